@@ -1,0 +1,41 @@
+# `make` needs only a C11 compiler. Everything it writes goes under $(BUILD).
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+            -Wformat=2 -Wno-missing-field-initializers
+ALL_CFLAGS = -std=c11 $(WARNINGS) -Iinclude -Isrc $(CPPFLAGS) $(CFLAGS)
+LDLIBS += -lm -pthread
+
+sources_in = $(sort $(wildcard $(1)/*.c $(1)/*/*.c $(1)/*/*/*.c))
+objects_of = $(1:%.c=$(BUILD)/obj/%.o)
+
+LIBRARY := $(BUILD)/libspvslim.a
+LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,src))
+
+# Each file in cli/programs is one program; the rest of cli is shared between them.
+PROGRAM_SOURCES := $(wildcard cli/programs/*.c)
+PROGRAMS := $(PROGRAM_SOURCES:cli/programs/%.c=$(BUILD)/%)
+CLI_OBJECTS := $(call objects_of,$(filter-out $(PROGRAM_SOURCES),$(call sources_in,cli)))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+
+all: $(LIBRARY) $(PROGRAMS)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+$(LIBRARY): $(LIBRARY_OBJECTS)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(PROGRAMS): $(BUILD)/%: $(BUILD)/obj/cli/programs/%.o $(CLI_OBJECTS) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include $(sort $(wildcard make/*.mk))
+-include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(call objects_of,$(call sources_in,cli)))
