@@ -19,6 +19,7 @@ $(BUILD)/tests/suites.inc: FORCE
 
 $(BUILD)/obj/tests/unit/main.o: $(BUILD)/tests/suites.inc
 $(UNIT_OBJECTS): ALL_CFLAGS += $(UNIT_CFLAGS)
+$(UNIT_OBJECTS): | setup-test
 
 $(UNIT): $(UNIT_OBJECTS) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs check) $(LDLIBS) -o $@

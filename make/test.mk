@@ -1,0 +1,31 @@
+# `make test` installs what is missing, then runs every test. docs/testing.md has the details.
+
+# The prefix of the reference tools. Where it does not exist, they come from the system.
+REF ?= $(shell pwd -P)/.tools/ref
+
+PYTEST_FLAGS ?= --numprocesses=auto
+VKRUN := $(BUILD)/tests/vkrun
+VULKAN_CFLAGS = -isystem "$(REF)/include"
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# A report must not pass for a refusal, whose exit status is 1.
+SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+
+.PHONY: test test-python test-sanitize setup-test setup-lint setup-grammar
+
+test: test-unit test-python
+
+test-python: all corpus $(VKRUN) | setup-test
+	SPVSLIM_BUILD="$(BUILD)" REF="$(REF)" pytest-3 -q $(PYTEST_FLAGS)
+
+test-sanitize:
+	$(SANITIZER_OPTIONS) $(MAKE) test BUILD=$(BUILD)-sanitize CFLAGS="-O1 -g $(SANITIZERS)"
+
+setup-test setup-lint setup-grammar: setup-%:
+	@tools/setup.sh $*
+
+# Built without $(CFLAGS), because a sanitizer would report on the driver.
+$(VKRUN): $(wildcard tests/gpu/runner/*) | setup-test
+	@mkdir -p $(@D)
+	$(CC) -std=c11 $(WARNINGS) $(CPPFLAGS) $(VULKAN_CFLAGS) $(filter %.c,$^) -o $@ \
+	    -L"$(REF)/lib" -Wl,-rpath,"$(abspath $(REF))/lib" -lvulkan

@@ -1,0 +1,81 @@
+#!/bin/sh
+# Installs whatever is missing for one job, and does nothing if all is there.
+#
+#   tools/setup.sh build     a C compiler, make and Python
+#   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, lavapipe and the validation layer
+#   tools/setup.sh lint      clang-format, clang-tidy, ruff and mypy
+#   tools/setup.sh grammar   the SPIRV-Headers release that src/grammar/generated comes from
+#
+# Packages from conda-forge go under .tools/. A prefix named by $REF or $SPIRV_HEADERS is used as
+# it is.
+set -eu
+
+tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+conda=$(command -v micromamba || command -v conda || true)
+
+fail() {
+    echo "setup: $*" >&2
+    exit 1
+}
+
+apt_install() {
+    command -v apt-get >/dev/null || fail "install these, or your system's equivalents: $*"
+    missing=
+    for package; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "setup: installing from apt:$missing"
+    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+    $sudo apt-get update -qq
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
+}
+
+# The package list is recorded last, so an interrupted install or a changed pin starts afresh.
+conda_install() {
+    prefix=$tools/$1
+    shift
+    [ "$(cat "$prefix/.packages" 2>/dev/null)" != "$*" ] || return 0
+    [ -n "$conda" ] || fail "micromamba or conda must be on PATH to install: $*"
+    echo "setup: installing from conda-forge: $*"
+    rm -rf "$prefix"
+    "$conda" create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$@"
+    echo "$*" >"$prefix/.packages"
+}
+
+setup_build() {
+    { command -v cc && command -v make && command -v python3; } >/dev/null ||
+        apt_install gcc libc6-dev make python3
+}
+
+setup_test() {
+    { pkg-config --exists check && /usr/bin/python3 -c 'import pytest, xdist'; } 2>/dev/null ||
+        apt_install pkg-config check python3-pytest python3-pytest-xdist
+    if [ "${REF:-$tools/ref}" != "$tools/ref" ]; then
+        [ -d "$REF" ] || fail "\$REF names $REF, which is not a folder"
+    elif [ -n "$conda" ] || [ -f "$tools/ref/.packages" ]; then
+        conda_install ref spirv-tools=2026.4 glslang=16.6.0 mesa-lavapipe=26.2.3 \
+            libvulkan-loader=1.4.341.0 libvulkan-headers=1.4.341.0 vulkan-validation-layers=1.4.341.0
+    else
+        apt_install spirv-tools glslang-tools mesa-vulkan-drivers libvulkan-dev vulkan-validationlayers
+    fi
+}
+
+setup_lint() {
+    { command -v clang-format && command -v clang-tidy; } >/dev/null ||
+        apt_install clang-format clang-tidy
+    { command -v ruff && command -v mypy; } >/dev/null || conda_install lint ruff=0.16.9 mypy=2.3.0
+}
+
+setup_grammar() {
+    # The pinned SPIRV-Tools package excludes this release, so it has a prefix of its own.
+    case ${SPIRV_HEADERS:-.tools/spirv-headers} in
+    .tools/spirv-headers | "$tools/spirv-headers") conda_install spirv-headers spirv-headers=1.4.350.0 ;;
+    esac
+}
+
+case ${1:-} in
+build | test | lint | grammar) "setup_$1" ;;
+*) fail "usage: tools/setup.sh build|test|lint|grammar" ;;
+esac
