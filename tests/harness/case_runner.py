@@ -21,7 +21,8 @@ VALIDATOR_FLAG = re.compile(
 
 def expect_verdict(case: Case, result: Result) -> None:
     if result.returncode != (REFUSED if case.errors else 0):
-        raise AssertionError(f"expected {'an error' if case.errors else 'success'}: {describe(result)}")
+        expected = "an error" if case.errors else "success"
+        raise AssertionError(f"expected {expected}: {describe(result)}")
     for pattern in case.errors:
         if not pattern.search(result.stderr):
             raise AssertionError(f"fails ERROR: {pattern.pattern}\n{result.stderr.rstrip()}")
