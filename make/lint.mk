@@ -1,0 +1,32 @@
+# `make lint` checks the style of all C and Python, and the direction of includes.
+# clang-tidy has one target for each file, so `make -j` shares the work and a rerun skips what is
+# unchanged: for example, make build/tidy/src/ir/module.c.ok
+
+LINT_FOLDERS := $(wildcard include src cli tests tools bench examples)
+LINT_FILES := $(shell find $(LINT_FOLDERS) -name '*.[ch]' -not -path 'src/grammar/generated/*')
+TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(LINT_FILES)))
+LINT_PATH = PATH="$$PATH:$(CURDIR)/.tools/lint/bin"
+
+.PHONY: lint lint-format lint-tidy lint-python lint-includes
+
+lint: lint-format lint-python lint-includes lint-tidy
+
+lint-format: | setup-lint
+	@clang-format --dry-run --Werror $(LINT_FILES)
+
+lint-python: | setup-lint
+	$(LINT_PATH) ruff check --quiet
+	$(LINT_PATH) ruff format --quiet --diff
+	$(LINT_PATH) mypy $(wildcard tools/*.py tools/*/*.py bench/*.py) tests/harness tests/run_cases.py
+
+lint-includes:
+	tools/check_includes.py
+
+lint-tidy: $(TIDY_STAMPS)
+
+$(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h,$(LINT_FILES)) | setup-lint setup-test
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(ALL_CFLAGS) $(UNIT_CFLAGS) $(VULKAN_CFLAGS) -fno-caret-diagnostics
+	@touch $@
+
+$(BUILD)/tidy/tests/unit/main.c.ok: $(BUILD)/tests/suites.inc
