@@ -6,7 +6,7 @@ from harness.lavapipe import execute
 
 PIPELINES = {
     "dxc": [Module(CORPUS / "asm/dxc_counter.spvasm")],
-    "slang": [Module(CORPUS / "run/foliage.vert"), Module(CORPUS / "asm/slang_fog.spvasm")],
+    "slang": [Module(CORPUS / "glsl/textured.vert"), Module(CORPUS / "asm/slang_fog.spvasm")],
     "glslang": [Module(CORPUS / "run/particles.comp.hlsl", FULL_DEBUG)],
 }
 BARE_DEVICE = ("--bare", "--validate")
