@@ -1,5 +1,6 @@
 """Runs shaders on lavapipe through tests/gpu/runner, and compares what they wrote."""
 
+import json
 import math
 import platform
 from array import array
@@ -13,6 +14,8 @@ from .programs import BUILD, REF, succeed
 OUTPUT_WORDS = 2048
 # The driver may fuse and reorder float operations, differently in two equivalent modules.
 FLOAT_TOLERANCE = 1e-4
+# Older layers reject a module for naming Slang as its source language.
+LAYER_RELEASE = (1, 4)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,14 @@ def find_manifest(*patterns: str) -> Path:
     raise SkipTest(f"needs share/vulkan/{patterns[0]}")
 
 
+def validation_layer() -> Path:
+    manifest = find_manifest("explicit_layer.d/VkLayer_khronos_validation.json")
+    version = json.loads(manifest.read_bytes())["layer"]["api_version"]
+    if tuple(map(int, version.split("."))) < LAYER_RELEASE:
+        raise SkipTest("needs the validation layer of Vulkan {}.{} or newer".format(*LAYER_RELEASE))
+    return manifest
+
+
 def execute(shaders: Sequence[Path], folder: Path, *options: str) -> Outcome:
     """Runs a compute shader, or a vertex and a fragment shader, with the runner's options."""
     driver = find_manifest(f"icd.d/lvp_icd.{platform.machine()}.json", "icd.d/lvp_icd.json")
@@ -53,9 +64,8 @@ def execute(shaders: Sequence[Path], folder: Path, *options: str) -> Outcome:
         "MESA_SHADER_CACHE_DISABLE": "true",
     }
     if "--validate" in options:
-        layer = find_manifest("explicit_layer.d/VkLayer_khronos_validation.json")
         # The layer would otherwise remember a module's verdict from an earlier run.
-        env |= {"VK_LAYER_PATH": str(layer.parent), "XDG_CACHE_HOME": str(folder)}
+        env |= {"VK_LAYER_PATH": str(validation_layer().parent), "XDG_CACHE_HOME": str(folder)}
     saved = folder / "outcome.bin"
     result = succeed(BUILD / "tests/vkrun", *options, saved, *shaders, env=env)
     data = saved.read_bytes()
