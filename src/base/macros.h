@@ -1,0 +1,17 @@
+#ifndef SPVSLIM_BASE_MACROS_H
+#define SPVSLIM_BASE_MACROS_H
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#endif
+
+/* Marks error paths, so that the checks that lead to them stay small and straight. */
+#define COLD __attribute__((cold, noinline))
+
+#endif

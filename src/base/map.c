@@ -1,0 +1,103 @@
+#include "base/map.h"
+
+#include "base/context.h"
+
+enum { FIRST_CAPACITY = 16 };
+
+static uint32_t first_probe(const Map *map, uint64_t stored_key)
+{
+    uint64_t mixed = (stored_key ^ stored_key >> 29) * UINT64_C(0x9E3779B97F4A7C15);
+
+    return (uint32_t)(mixed >> 32) & (map->capacity - 1);
+}
+
+static uint32_t next_probe(const Map *map, uint32_t index)
+{
+    return (index + 1) & (map->capacity - 1);
+}
+
+static MapSlot *find_free_slot(const Map *map, uint64_t stored_key)
+{
+    uint32_t index = first_probe(map, stored_key);
+
+    while (map->slots[index].key)
+        index = next_probe(map, index);
+    return &map->slots[index];
+}
+
+static void grow(Arena *arena, Map *map)
+{
+    const Map old = *map;
+
+    if (old.capacity > UINT32_MAX / 2)
+        context_fail(arena->context, FAILURE_MEMORY, "out of memory");
+    map->capacity = MAX(2 * old.capacity, FIRST_CAPACITY);
+    map->slots = ARENA_ARRAY(arena, MapSlot, map->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].key)
+            *find_free_slot(map, old.slots[i].key) = old.slots[i];
+}
+
+static MapValue *add(Arena *arena, Map *map, uint64_t key)
+{
+    if (map->count >= map->capacity / 2)
+        grow(arena, map);
+    MapSlot *slot = find_free_slot(map, key + 1);
+    slot->key = key + 1;
+    map->count++;
+    return &slot->value;
+}
+
+static MapValue *find(const Map *map, uint64_t key, HashSetMatch *match, const void *wanted)
+{
+    if (!map->count)
+        return NULL;
+    for (uint32_t i = first_probe(map, key + 1); map->slots[i].key; i = next_probe(map, i)) {
+        MapSlot *slot = &map->slots[i];
+        if (slot->key == key + 1 && (!match || match(slot->value.pointer, wanted)))
+            return &slot->value;
+    }
+    return NULL;
+}
+
+MapValue map_get(const Map *map, uint64_t key)
+{
+    const MapValue *value = find(map, key, NULL, NULL);
+
+    return value ? *value : (MapValue){.number = 0};
+}
+
+MapValue *map_at(Arena *arena, Map *map, uint64_t key)
+{
+    MapValue *value = find(map, key, NULL, NULL);
+
+    return value ? value : add(arena, map, key);
+}
+
+void *hash_set_find(const HashSet *set, uint32_t hash, HashSetMatch *match, const void *wanted)
+{
+    const MapValue *value = find(&set->by_hash, hash, match, wanted);
+
+    return value ? value->pointer : NULL;
+}
+
+void hash_set_add(Arena *arena, HashSet *set, uint32_t hash, void *object)
+{
+    add(arena, &set->by_hash, hash)->pointer = object;
+}
+
+uint32_t hash_words(uint32_t hash, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = hash_word(hash, words[i]);
+    return hash;
+}
+
+uint32_t hash_bytes(const void *bytes, size_t count)
+{
+    uint32_t hash = 0;
+
+    for (size_t i = 0; i < count; i++)
+        hash = hash_word(hash, ((const unsigned char *)bytes)[i]);
+    return hash;
+}

@@ -1,0 +1,127 @@
+#include "base/text.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { FIRST_CAPACITY = 64 };
+
+Text text_create(Arena *arena)
+{
+    return (Text){arena, arena_allocate_zeroed(arena, FIRST_CAPACITY), 0, FIRST_CAPACITY};
+}
+
+static void make_room(Text *text, size_t count)
+{
+    if (count < text->capacity - text->length)
+        return;
+    size_t capacity = 2 * text->capacity + count;
+    text->chars = memcpy(arena_allocate(text->arena, capacity), text->chars, text->length + 1);
+    text->capacity = capacity;
+}
+
+void text_append_bytes(Text *text, const char *bytes, size_t count)
+{
+    make_room(text, count);
+    memcpy(text->chars + text->length, bytes, count);
+    text->length += count;
+    text->chars[text->length] = '\0';
+}
+
+void text_append(Text *text, const char *string)
+{
+    text_append_bytes(text, string, strlen(string));
+}
+
+void text_append_char(Text *text, char character)
+{
+    text_append_bytes(text, &character, 1);
+}
+
+void text_vprintf(Text *text, const char *format, va_list arguments)
+{
+    va_list measured;
+
+    va_copy(measured, arguments);
+    int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    if (length <= 0)
+        return;
+    make_room(text, (size_t)length);
+    vsnprintf(text->chars + text->length, (size_t)length + 1, format, arguments);
+    text->length += (size_t)length;
+}
+
+void text_printf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    Text text = text_create(arena);
+    va_list arguments;
+
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return text.chars;
+}
+
+size_t utf8_character_length(const char *bytes, size_t count)
+{
+    /* The second byte's range rules out overlong forms, surrogates and values past U+10FFFF. */
+    static const struct {
+        unsigned char last_lead, length, second_low, second_high;
+    } forms[] = {
+        {0x7F, 1},
+        {0xC1, 0},
+        {0xDF, 2, 0x80, 0xBF},
+        {0xE0, 3, 0xA0, 0xBF},
+        {0xEC, 3, 0x80, 0xBF},
+        {0xED, 3, 0x80, 0x9F},
+        {0xEF, 3, 0x80, 0xBF},
+        {0xF0, 4, 0x90, 0xBF},
+        {0xF3, 4, 0x80, 0xBF},
+        {0xF4, 4, 0x80, 0x8F},
+        {0xFF, 0},
+    };
+    const unsigned char *units = (const unsigned char *)bytes;
+    size_t form = 0;
+
+    if (count == 0)
+        return 0;
+    while (units[0] > forms[form].last_lead)
+        form++;
+    size_t length = forms[form].length;
+    if (length > count)
+        return 0;
+    if (length > 1 && (units[1] < forms[form].second_low || units[1] > forms[form].second_high))
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((units[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+static bool is_control_character(const unsigned char *units)
+{
+    return (units[0] < ' ' && units[0] != '\t') || units[0] == 0x7F ||
+           (units[0] == 0xC2 && units[1] < 0xA0);
+}
+
+void text_append_printable(Text *text, const char *bytes, size_t count)
+{
+    for (size_t at = 0; at < count;) {
+        size_t length = utf8_character_length(bytes + at, count - at);
+        if (length == 0 || is_control_character((const unsigned char *)bytes + at)) {
+            text_printf(text, "\\x%02X", (unsigned char)bytes[at++]);
+        } else {
+            text_append_bytes(text, bytes + at, length);
+            at += length;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+/* Growable arrays in an arena. A zeroed vector is empty. */
+#ifndef SPVSLIM_BASE_VEC_H
+#define SPVSLIM_BASE_VEC_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+
+#define VEC(Type)                                                                                  \
+    struct {                                                                                       \
+        Type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        uint32_t count, capacity;                                                                  \
+    }
+
+typedef VEC(uint32_t) WordVec;
+
+void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
+
+/* The value may be a compound literal, and must not itself change the vector. */
+#define vec_push(arena, vec, ...)                                                                  \
+    do {                                                                                           \
+        if ((vec)->count == (vec)->capacity)                                                       \
+            (vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof(*(vec)->items)); \
+        (vec)->items[(vec)->count] = (__VA_ARGS__);                                                \
+        (vec)->count++;                                                                            \
+    } while (0)
+
+#define vec_pop(vec) ((vec)->items[--(vec)->count])
+#define vec_last(vec) ((vec)->items[(vec)->count - 1])
+
+/* Visits each item by value, those pushed meanwhile included. Works on anything with `items` and
+ * `count`. */
+#define vec_for_each(item, vec)                                                                    \
+    for (uint32_t item##_index = 0, item##_broke = 0;                                              \
+         !item##_broke && item##_index < (vec)->count; item##_index++)                             \
+        for (__typeof__(*(vec)->items) item = (item##_broke = 1, (vec)->items[item##_index]);      \
+             item##_broke; item##_broke = 0)
+
+#endif

@@ -1,0 +1,122 @@
+#include "grammar/grammar.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/macros.h"
+
+/* One way to write something in assembly. Runs of these are sorted by name. */
+typedef struct {
+    uint32_t name, value;
+} Spelling;
+
+typedef struct {
+    uint32_t import_name; /* a final dot stands for any version number */
+    Span instructions, spellings;
+} ExtSetInfo;
+
+#include "grammar/generated/tables.inc"
+
+const EnumerantInfo *enumerant_info(OperandKind kind, uint32_t value)
+{
+    const EnumerantInfo *rows = &enumerants[grammar_kinds[kind].enumerants.first];
+    uint32_t count = grammar_kinds[kind].enumerants.count;
+
+    /* The common enumerants are numbered from zero with few gaps. */
+    if (value < count && rows[value].value == value)
+        return &rows[value];
+    while (count > 1) {
+        uint32_t half = count / 2;
+        rows += rows[half].value <= value ? half : 0;
+        count -= half;
+    }
+    return count && rows->value == value ? rows : NULL;
+}
+
+static int compare_number(const void *number, const void *row)
+{
+    uint32_t wanted = *(const uint32_t *)number;
+    uint32_t found = ((const InstructionInfo *)row)->number;
+
+    return (wanted > found) - (wanted < found);
+}
+
+const InstructionInfo *ext_inst_info(ExtSet set, uint32_t number)
+{
+    Span rows = ext_sets[set].instructions;
+
+    return bsearch(&number, &ext_instructions[rows.first], rows.count, sizeof(InstructionInfo),
+                   compare_number);
+}
+
+const char *opcode_name(uint32_t opcode)
+{
+    return opcode_is_known(opcode) ? grammar_string(opcode_info(opcode)->name) : "?";
+}
+
+const char *kind_name(OperandKind kind)
+{
+    return grammar_string(grammar_kinds[kind].name);
+}
+
+const char *enumerant_name(OperandKind kind, uint32_t value)
+{
+    const EnumerantInfo *info = enumerant_info(kind, value);
+
+    return info ? grammar_string(info->name) : "?";
+}
+
+const char *extension_name(Extension extension)
+{
+    return grammar_string(extensions[extension].name);
+}
+
+static int compare_name(const void *name, const void *row)
+{
+    return strcmp(name, grammar_string(((const Spelling *)row)->name));
+}
+
+static bool find_spelling(const Spelling *table, Span rows, const char *name, uint32_t *value)
+{
+    const Spelling *found =
+        bsearch(name, &table[rows.first], rows.count, sizeof(Spelling), compare_name);
+
+    if (found)
+        *value = found->value;
+    return found != NULL;
+}
+
+bool opcode_by_name(const char *name, uint32_t *opcode)
+{
+    return find_spelling(spellings, opcode_spellings, name, opcode);
+}
+
+bool enumerant_by_name(OperandKind kind, const char *name, uint32_t *value)
+{
+    return find_spelling(spellings, grammar_kinds[kind].spellings, name, value);
+}
+
+bool ext_inst_by_name(ExtSet set, const char *name, uint32_t *number)
+{
+    return find_spelling(spellings, ext_sets[set].spellings, name, number);
+}
+
+bool extension_by_name(const char *name, uint32_t *extension)
+{
+    return find_spelling(extensions, (Span){0, EXTENSION_COUNT}, name, extension);
+}
+
+static bool import_name_matches(const char *name, const char *pattern)
+{
+    size_t length = strlen(pattern);
+
+    return strncmp(name, pattern, pattern[length - 1] == '.' ? length : length + 1) == 0;
+}
+
+ExtSet ext_set_by_name(const char *name)
+{
+    for (size_t set = ExtSetGlsl; set < COUNT_OF(ext_sets); set++)
+        if (import_name_matches(name, grammar_string(ext_sets[set].import_name)))
+            return (ExtSet)set;
+    return import_name_matches(name, "NonSemantic.") ? ExtSetUnknownNonSemantic : ExtSetUnknown;
+}
