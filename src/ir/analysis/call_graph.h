@@ -1,0 +1,30 @@
+/* Who calls whom, through OpFunctionCall. It is a snapshot, like the CFG. */
+#ifndef SPVSLIM_IR_ANALYSIS_CALL_GRAPH_H
+#define SPVSLIM_IR_ANALYSIS_CALL_GRAPH_H
+
+#include "grammar/stages.h"
+#include "ir/module.h"
+
+typedef struct {
+    InstVec calls;       /* those that it makes, in order */
+    FunctionVec callees; /* each once */
+    uint32_t call_sites; /* how many calls name it */
+    bool is_entry_point;
+    bool reaches_cycle; /* it, or something that it calls, is recursive */
+} CallNode;
+
+typedef struct CallGraph {
+    CallNode *nodes;       /* by function index */
+    Stages *stages;        /* by function index: of the entry points that reach it */
+    FunctionVec bottom_up; /* every function, after its callees where recursion allows */
+} CallGraph;
+
+const CallGraph *ir_call_graph(Module *module);
+
+/* Given flags by function index, gives each function those of all its callers, however remote. */
+void call_graph_spread(Module *module, const CallGraph *graph, uint32_t *flags);
+
+/* The function and all that it calls, however remotely; in scratch memory. */
+FunctionVec call_graph_closure(Module *module, const CallGraph *graph, Function *root);
+
+#endif

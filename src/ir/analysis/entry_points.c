@@ -1,0 +1,45 @@
+#include "ir/analysis/entry_points.h"
+
+static EntryPoint *describe(Module *module, Inst *inst, InstVec *modes_by_function)
+{
+    static const InstVec no_modes = {0};
+    uint32_t first = inst->opcode == OpConditionalEntryPointINTEL ? 1 : 0;
+    EntryPoint *entry = ARENA_NEW(&module->analyses, EntryPoint);
+
+    entry->inst = inst;
+    entry->model = (ExecutionModel)ir_word(inst, first);
+    entry->stage = stage_of_model(entry->model);
+    entry->function = ir_operand_function(module, inst, first + 1);
+    entry->name = ir_string(inst, first + 2);
+    entry->first_interface = ir_next_operand(inst, first + 2);
+    entry->modes = entry->function ? &modes_by_function[entry->function->index] : &no_modes;
+    return entry;
+}
+
+const EntryPoints *ir_entry_points(Module *module)
+{
+    if (module->entry_points)
+        return module->entry_points;
+
+    Arena *arena = &module->analyses;
+    EntryPoints *entries = ARENA_NEW(arena, EntryPoints);
+    InstVec *modes_by_function = ARENA_ARRAY(arena, InstVec, module->function_limit);
+
+    ir_for_each_in_section (inst, module, SECTION_ENTRY_POINTS)
+        if (ir_home_section(inst->opcode) == SECTION_ENTRY_POINTS)
+            vec_push(arena, entries, describe(module, inst, modes_by_function));
+    ir_for_each_in_section (inst, module, SECTION_EXECUTION_MODES) {
+        const Function *function = ir_operand_function(module, inst, MODE_FUNCTION);
+        if (function && ir_home_section(inst->opcode) == SECTION_EXECUTION_MODES)
+            vec_push(arena, &modes_by_function[function->index], inst);
+    }
+    return module->entry_points = entries;
+}
+
+Inst *entry_point_mode(const EntryPoint *entry, ExecutionMode mode)
+{
+    vec_for_each (inst, entry->modes)
+        if (ir_word(inst, MODE_KIND) == mode)
+            return inst;
+    return NULL;
+}

@@ -1,0 +1,23 @@
+/* Between words and modules. Reading and then writing gives the same bytes. */
+#ifndef SPVSLIM_IR_BINARY_H
+#define SPVSLIM_IR_BINARY_H
+
+#include "ir/module.h"
+
+/* Reads words in either byte order, and keeps a copy of them.
+ *
+ * It refuses, with a diagnostic and FAILURE_REFUSED, only what it cannot represent: a bad header,
+ * an instruction of the wrong shape, an id that is defined twice or out of bounds. The rest is for
+ * the validator to judge, what is newer than the grammar included. */
+Module *ir_read(Context *context, const uint32_t *words, size_t count);
+
+/* Writes in the byte order that was read. */
+Words ir_write(const Module *module, Arena *arena);
+
+/* The size of the binary, in words. */
+size_t ir_module_word_count(const Module *module);
+
+/* Where an instruction would be written. It walks the module, so it suits messages only. */
+size_t ir_word_offset(const Module *module, const Inst *inst);
+
+#endif

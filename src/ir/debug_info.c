@@ -1,0 +1,56 @@
+#include "ir/debug_info.h"
+
+#include "ir/constants.h"
+#include "ir/edit.h"
+#include "ir/types.h"
+
+static bool is_observable(const Inst *def)
+{
+    return def->block || opcode_is(def->opcode, FAMILY_VARIABLE | FAMILY_SPEC_CONSTANT);
+}
+
+bool ir_debug_operand_observes(const Module *module, const Inst *user, uint32_t index)
+{
+    const Inst *def = ir_operand(module, user, index);
+
+    if (!kind_is_id(user->kinds[index]) || def->ext_set == user->ext_set || !is_observable(def))
+        return false;
+    switch (ir_word(user, EXT_NUMBER)) {
+    case DebugDeclare:
+    case DebugValue:
+    case DebugFunctionDefinition: return true;
+    case DebugFunction: return def->opcode == OpFunction;
+    case DebugGlobalVariable: return opcode_is(def->opcode, FAMILY_VARIABLE | FAMILY_SPEC_CONSTANT);
+    default: return false;
+    }
+}
+
+/* It stands right after the void type, which every user of it comes after too. */
+static Inst *debug_info_none(Module *module, const Inst *user)
+{
+    Id import = ir_word(user, EXT_IMPORT);
+    Cursor cursor = ir_after(module, user->type);
+    Inst *next = ir_next(user->type);
+
+    if (ir_is_debug_inst(next, DebugInfoNone) && ir_word(next, EXT_IMPORT) == import)
+        return next;
+    return ir_emit(&cursor, OpExtInst, user->type, WORDS(import, DebugInfoNone));
+}
+
+static Inst *unavailable_value(Module *module, const Inst *target)
+{
+    bool is_plain = !ir_is_erased(target->type) && type_is(target->type, T_NUMBER | T_BOOL);
+    bool can_be_undefined = is_plain && !type_contains(target->type, HAS_SMALL_NUMBER);
+
+    return ir_undef(module, can_be_undefined ? target->type : ir_type_uint(module));
+}
+
+Inst *ir_debug_stand_in(Module *module, const Inst *user, const Inst *target)
+{
+    switch (ir_word(user, EXT_NUMBER)) {
+    case DebugValue: return unavailable_value(module, target);
+    case DebugFunction:
+    case DebugGlobalVariable: return debug_info_none(module, user);
+    default: return NULL;
+    }
+}

@@ -1,0 +1,22 @@
+/* How debug info refers to code without holding on to it. */
+#ifndef SPVSLIM_IR_DEBUG_INFO_H
+#define SPVSLIM_IR_DEBUG_INFO_H
+
+#include "ir/module.h"
+
+/* The operands of DebugDeclare and DebugValue. */
+enum {
+    DEBUG_RECORD_VARIABLE = EXT_FIRST_ARGUMENT,
+    DEBUG_RECORD_VALUE, /* a pointer, in DebugDeclare */
+    DEBUG_RECORD_EXPRESSION,
+    DEBUG_RECORD_FIRST_INDEX,
+};
+
+/* Whether an operand of a debug-info instruction only watches its target. What debug info brings
+ * along for itself, such as strings, plain constants and other debug info, it holds strongly. */
+bool ir_debug_operand_observes(const Module *module, const Inst *user, uint32_t index);
+
+/* What an observer refers to once its target is erased; null if the observer must go as well. */
+Inst *ir_debug_stand_in(Module *module, const Inst *user, const Inst *target);
+
+#endif

@@ -1,0 +1,97 @@
+/* Decorations by target and member, whichever instruction or group applies them; and names.
+ *
+ * The index is built on first need. It follows new and erased annotations and changed arguments at
+ * no cost, but is rebuilt after any other edit of one: to retarget many, add and erase. */
+#ifndef SPVSLIM_IR_DECORATIONS_H
+#define SPVSLIM_IR_DECORATIONS_H
+
+#include "ir/module.h"
+
+/* In place of a member number: the target itself. */
+#define NO_MEMBER UINT32_MAX
+
+typedef struct Decor {
+    struct Decor *next;
+    Inst *inst; /* which may decorate a group that the target is in */
+    Decoration kind;
+    uint32_t first_argument; /* an operand index of inst */
+} Decor;
+
+typedef struct DecorationList {
+    uint64_t filter; /* has the decoration_filter_bit of all that it and its members ever had */
+    Decor *own;
+    Decor **members;
+    uint32_t member_count;
+} DecorationList;
+
+static inline uint64_t decoration_filter_bit(Decoration kind)
+{
+    return UINT64_C(1) << (kind < 48 ? kind : 48 + kind % 16);
+}
+
+static inline uint32_t decor_word(const Decor *decor, uint32_t index)
+{
+    return ir_word(decor->inst, decor->first_argument + index);
+}
+
+void ir_build_decorations(Module *module);
+
+/* Null for a target that never had any. */
+static inline const DecorationList *ir_decoration_list(Module *module, const Inst *target)
+{
+    if (!module->decorations)
+        ir_build_decorations(module);
+    return target->id < module->id_limit ? module->decorations[target->id] : NULL;
+}
+
+const Decor *ir_first_decoration(Module *module, const Inst *target, uint32_t member);
+const Decor *ir_next_decoration(const Decor *decor);
+
+/* The body may erase them. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define ir_for_each_decoration(decor, module, target, member)                                      \
+    for (const Decor *decor = ir_first_decoration(module, target, member); decor;                  \
+         decor = ir_next_decoration(decor))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Null if there is none. */
+const Decor *ir_member_decoration(Module *module, const Inst *target, uint32_t member,
+                                  Decoration kind);
+
+static inline const Decor *ir_decoration(Module *module, const Inst *target, Decoration kind)
+{
+    return ir_decoration_list(module, target)
+               ? ir_member_decoration(module, target, NO_MEMBER, kind)
+               : NULL;
+}
+
+/* Whether it or any of its members has a decoration. */
+bool ir_is_decorated(Module *module, const Inst *target);
+bool ir_any_member_has(Module *module, const Inst *structure, Decoration kind);
+
+/* Of a decorating instruction: the operand index of the Decoration, which its arguments follow. */
+static inline uint32_t ir_decoration_index(const Inst *annotation)
+{
+    return opcode_is(annotation->opcode, FAMILY_MEMBER_DECORATE) ? 2 : 1;
+}
+
+static inline bool ir_is_decoration_argument(const Inst *annotation, uint32_t index)
+{
+    return opcode_is(annotation->opcode, FAMILY_DECORATE | FAMILY_MEMBER_DECORATE) &&
+           index > ir_decoration_index(annotation);
+}
+
+/* Adds a decoration with literal arguments, unless one of that kind is there. */
+void ir_decorate(Module *module, const Inst *target, uint32_t member, Decoration kind,
+                 Words arguments);
+
+/* Applies the same decoration to another target, which is to lack it. */
+void ir_copy_decoration(Module *module, const Decor *decor, const Inst *target, uint32_t member);
+
+/* Copies those of `from` and its members that `to` has none of the kind of. */
+void ir_copy_decorations(Module *module, const Inst *from, const Inst *to);
+
+/* The OpName, or the OpMemberName of a member; null if there is none. It builds the uses. */
+const char *ir_name(Module *module, const Inst *target, uint32_t member);
+
+#endif

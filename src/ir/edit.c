@@ -1,0 +1,284 @@
+/* Creating, moving and changing instructions. Erasing is in erase.c. */
+#include "ir/edit.h"
+
+#include "ir/decorations.h"
+#include "ir/internal.h"
+#include "ir/uses.h"
+
+void ir_note_change(Module *module, const Inst *inst)
+{
+    module->revision++;
+    if (inst->block &&
+        (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE)))
+        inst->block->function->cfg = NULL;
+    if (inst->opcode == OpFunctionCall || inst->opcode == OpFunction)
+        module->call_graph = NULL;
+    if (inst->section <= SECTION_EXTENSIONS)
+        module->features = NULL;
+    if (inst->section == SECTION_ENTRY_POINTS || inst->section == SECTION_EXECUTION_MODES) {
+        module->entry_points = NULL;
+        module->call_graph = NULL;
+    }
+}
+
+Cursor ir_after_phis(Module *module, const Block *block)
+{
+    Inst *last = block->label;
+
+    ir_for_each_phi (phi, block)
+        last = phi;
+    return ir_after(module, last);
+}
+
+Cursor ir_before_terminator(Module *module, const Block *block)
+{
+    Inst *merge = ir_merge_inst(block);
+
+    return ir_before(module, merge ? merge : block->last);
+}
+
+static void *extend_table(Module *module, void *table, size_t entry_size, Id capacity)
+{
+    if (!table)
+        return NULL;
+    return arena_extend(&module->arena, table, module->id_limit * entry_size,
+                        capacity * entry_size);
+}
+
+static void extend_tables(Module *module)
+{
+    if (module->id_capacity > UINT32_MAX / 2)
+        context_fail(module->context, FAILURE_LIMIT, "the module has run out of ids");
+    Id capacity = 2 * module->id_capacity;
+
+    module->defs = extend_table(module, module->defs, sizeof(void *), capacity);
+    module->first_uses = extend_table(module, module->first_uses, sizeof(void *), capacity);
+    module->decorations = extend_table(module, module->decorations, sizeof(void *), capacity);
+    module->written_ids = extend_table(module, module->written_ids, sizeof(Id), capacity);
+    module->id_capacity = capacity;
+}
+
+Id ir_new_id(Module *module)
+{
+    if (module->id_limit == module->id_capacity)
+        extend_tables(module);
+    if (!module->written_ids) {
+        module->written_bound = module->id_limit + 1;
+    } else if (module->written_bound < UINT32_MAX) {
+        module->written_ids[module->id_limit] = module->written_bound++;
+    }
+    return module->id_limit++;
+}
+
+static void set_contents(Module *module, Inst *inst, Opcode opcode, Words operands)
+{
+    inst->opcode = (uint16_t)opcode;
+    inst->count = 0;
+    if (operands.count > SPIRV_MAX_INSTRUCTION_WORDS - ir_word_count(inst))
+        context_fail(module->context, FAILURE_LIMIT, "%s would be longer than %d words",
+                     opcode_name(opcode), SPIRV_MAX_INSTRUCTION_WORDS);
+    inst->count = (uint16_t)operands.count;
+    inst->words = arena_allocate(&module->arena, operands.count * (sizeof(uint32_t) + 1));
+    inst->kinds = (uint8_t *)(inst->words + operands.count);
+    for (uint32_t i = 0; i < operands.count; i++)
+        inst->words[i] = operands.items[i];
+}
+
+static void decode(Module *module, Inst *inst)
+{
+    const char *problem = ir_decode(module, inst, NULL);
+
+    if (problem)
+        context_fail(module->context, FAILURE_INTERNAL, "a new %s %s", opcode_name(inst->opcode),
+                     problem);
+}
+
+static void place(Cursor *cursor, Inst *inst)
+{
+    Inst *anchor = ir_is_erased(cursor->after) ? ir_prev(cursor->after) : cursor->after;
+
+    ir_list_insert(cursor->module, anchor, inst);
+    cursor->after = inst;
+    ir_note_change(cursor->module, inst);
+}
+
+static void add(Cursor *cursor, Inst *inst)
+{
+    Module *module = cursor->module;
+
+    if (inst->id) {
+        ir_require(module, inst->id < module->id_limit && !module->defs[inst->id]);
+        module->defs[inst->id] = inst;
+    }
+    place(cursor, inst);
+    ir_link_uses(module, inst);
+    if (inst->section == SECTION_ANNOTATIONS)
+        ir_index_decoration(module, inst);
+    else if (inst->section == SECTION_GLOBALS)
+        ir_index_global(module, inst);
+}
+
+Inst *ir_emit_as(Cursor *cursor, Id id, Opcode opcode, Inst *type, Words operands)
+{
+    Module *module = cursor->module;
+    Inst *inst = arena_allocate(&module->arena, sizeof *inst);
+
+    *inst = (Inst){.type = type ? type : &module->none, .id = id, .location = cursor->location};
+    set_contents(module, inst, opcode, operands);
+    decode(module, inst);
+    add(cursor, inst);
+    return inst;
+}
+
+Inst *ir_emit(Cursor *cursor, Opcode opcode, Inst *type, Words operands)
+{
+    bool has_result = opcode_info(opcode)->flags & INSTRUCTION_HAS_RESULT;
+
+    return ir_emit_as(cursor, has_result ? ir_new_id(cursor->module) : 0, opcode, type, operands);
+}
+
+static Id remapped(const Map *remap, Id id)
+{
+    Id replacement = remap ? (Id)map_get(remap, id).number : 0;
+
+    return replacement ? replacement : id;
+}
+
+Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap)
+{
+    Module *module = cursor->module;
+    Inst *inst = arena_copy(&module->arena, original, sizeof *inst);
+
+    ir_require(module, !(original->flags & INST_UNKNOWN));
+    inst->flags = 0;
+    inst->uses = NULL;
+    set_contents(module, inst, original->opcode, ir_words_from(original, 0));
+    for (uint32_t i = 0; i < inst->count; i++) {
+        inst->kinds[i] = original->kinds[i];
+        if (kind_is_id(inst->kinds[i]))
+            inst->words[i] = remapped(remap, inst->words[i]);
+    }
+    inst->id = remapped(remap, original->id);
+    if (inst->id && inst->id == original->id)
+        inst->id = ir_new_id(module);
+    add(cursor, inst);
+    if (inst->id)
+        ir_copy_decorations(module, original, inst);
+    return inst;
+}
+
+void ir_move(Cursor *cursor, Inst *inst)
+{
+    Module *module = cursor->module;
+
+    ir_require(module, inst->opcode != OpLabel && inst->opcode != OpFunction);
+    if (cursor->after == inst)
+        return;
+    ir_note_change(module, inst);
+    ir_list_remove(module, inst);
+    place(cursor, inst);
+}
+
+void ir_move_block(Module *module, Block *block, Block *after)
+{
+    if (block == after || block->prev == after)
+        return;
+    if (block->function != after->function)
+        module->call_graph = NULL;
+    ir_note_change(module, block->label);
+    ir_list_move_block(block, after);
+    ir_note_change(module, block->label);
+}
+
+static void note_new_contents(Module *module, Inst *inst)
+{
+    ir_note_change(module, inst);
+    if (inst->section != SECTION_GLOBALS)
+        return;
+    if (opcode_is(inst->opcode, FAMILY_TYPE))
+        inst->traits = ir_compute_type_traits(module, inst);
+    ir_index_global(module, inst);
+}
+
+void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
+{
+    ir_require(module, index < inst->count && inst->kinds[index] != KindUnknown);
+    if (inst->words[index] == word)
+        return;
+    if (inst->section == SECTION_ANNOTATIONS && !ir_is_decoration_argument(inst, index))
+        module->decorations = NULL;
+    ir_unlink_use(module, inst, index);
+    inst->words[index] = word;
+    ir_link_use(module, inst, index);
+    note_new_contents(module, inst);
+}
+
+void ir_set_type(Module *module, Inst *inst, Inst *type)
+{
+    if (inst->type == type)
+        return;
+    ir_unlink_use(module, inst, RESULT_TYPE_INDEX);
+    inst->type = type;
+    ir_link_use(module, inst, RESULT_TYPE_INDEX);
+    note_new_contents(module, inst);
+}
+
+void ir_rewrite(Module *module, Inst *inst, Opcode opcode, Words operands)
+{
+    const unsigned result_flags = INSTRUCTION_HAS_TYPE | INSTRUCTION_HAS_RESULT;
+
+    ir_require(module, (opcode_info(opcode)->flags & result_flags) ==
+                           (opcode_info(inst->opcode)->flags & result_flags));
+    ir_note_change(module, inst);
+    if (inst->section == SECTION_ANNOTATIONS)
+        module->decorations = NULL;
+    ir_unlink_uses(module, inst);
+    set_contents(module, inst, opcode, operands);
+    decode(module, inst);
+    ir_link_uses(module, inst);
+    note_new_contents(module, inst);
+}
+
+void ir_replace_uses(Module *module, Inst *from, Inst *to)
+{
+    ir_require(module, from->id && to->id);
+    ir_for_each_use (use, module, from) {
+        uint32_t index = ir_use_index(use);
+        if (index == RESULT_TYPE_INDEX)
+            ir_set_type(module, use->user, to);
+        else if (ir_use_role(module, use) != ROLE_ANNOTATION)
+            ir_set_operand(module, use->user, index, to->id);
+    }
+}
+
+void ir_replace(Module *module, Inst *from, Inst *to)
+{
+    ir_replace_uses(module, from, to);
+    ir_erase(module, from);
+}
+
+void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)
+{
+    bool differs = bound != module->written_bound;
+
+    ir_require(module, !module->has_unknown);
+    for (Id id = 1; id < module->id_limit && !differs; id++)
+        differs = module->defs[id] && numbers[id] != ir_written_id(module, id);
+    if (!differs)
+        return;
+    module->written_ids = arena_extend(&module->arena, numbers, module->id_limit * sizeof(Id),
+                                       module->id_capacity * sizeof(Id));
+    module->written_bound = bound;
+    module->revision++;
+}
+
+void ir_push_string(Arena *arena, WordVec *words, const char *string)
+{
+    size_t length = strlen(string);
+
+    for (size_t at = 0; at <= length; at += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, string + at, MIN(length - at, sizeof word));
+        vec_push(arena, words, word);
+    }
+}

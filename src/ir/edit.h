@@ -1,0 +1,84 @@
+/* The only way to change a module. Each function keeps the uses and the indexes current, records
+ * that something changed, and drops the analyses that it outdates. */
+#ifndef SPVSLIM_IR_EDIT_H
+#define SPVSLIM_IR_EDIT_H
+
+#include "ir/module.h"
+
+/* A place between two instructions. It moves past what is put there, and it survives the erasing
+ * of its neighbours. */
+typedef struct {
+    Module *module;
+    Inst *after;
+    uint32_t location; /* given to what is emitted */
+} Cursor;
+
+/* These two take on the instruction's location. Before a label is the end of the block above. */
+static inline Cursor ir_after(Module *module, Inst *inst)
+{
+    return (Cursor){module, inst, inst->location};
+}
+
+static inline Cursor ir_before(Module *module, Inst *inst)
+{
+    return (Cursor){module, inst->prev, inst->location};
+}
+
+static inline Cursor ir_at_section_end(Module *module, Section section)
+{
+    return (Cursor){module, module->heads[section + 1].prev, 0};
+}
+
+Cursor ir_after_phis(Module *module, const Block *block);
+
+/* Before the terminator, and before the merge instruction that goes with it. */
+Cursor ir_before_terminator(Module *module, const Block *block);
+
+/* An id for a later ir_emit_as or ir_clone. Operands may refer to it meanwhile. */
+Id ir_new_id(Module *module);
+
+/* Creates an instruction, with a new result id if its opcode has one. `type` is null if it has
+ * none. OpFunction starts a function. OpLabel starts a block, which takes over the rest of the
+ * block that the cursor is in, at a cost in proportion to that rest. */
+Inst *ir_emit(Cursor *cursor, Opcode opcode, Inst *type, Words operands);
+Inst *ir_emit_as(Cursor *cursor, Id id, Opcode opcode, Inst *type, Words operands);
+
+/* Copies an instruction with its decorations and location. Ids that `remap` has, the result
+ * included, are replaced by the number there; any other result is new. `remap` may be null. */
+Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap);
+
+/* Not for labels or the ends of a function. */
+void ir_move(Cursor *cursor, Inst *inst);
+
+/* Puts a block after another, which may be in another function. */
+void ir_move_block(Module *module, Block *block, Block *after);
+
+/* Sets an id, or a literal that has no bearing on the other operands' kinds. */
+void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word);
+void ir_set_type(Module *module, Inst *inst, Inst *type);
+
+/* Makes it another instruction in place, with the same result id, type, uses and decorations. The
+ * operands may be a part of its old ones. */
+void ir_rewrite(Module *module, Inst *inst, Opcode opcode, Words operands);
+
+/* Redirects strong uses and observers. Names and decorations stay where they are. */
+void ir_replace_uses(Module *module, Inst *from, Inst *to);
+
+/* Erases an instruction with its names and decorations, and lets its observers know. A strong use
+ * that remains is an internal error. Erasing a label joins its block to the one above. */
+void ir_erase(Module *module, Inst *inst);
+
+/* The same for instructions that may use each other. Repeats do no harm. */
+void ir_erase_all(Module *module, const InstVec *insts);
+void ir_erase_function(Module *module, Function *function);
+
+/* ir_replace_uses, then ir_erase. */
+void ir_replace(Module *module, Inst *from, Inst *to);
+
+/* Sets the numbers that the binary will have: numbers[id], all distinct and below the bound. */
+void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound);
+
+/* Appends a string operand. */
+void ir_push_string(Arena *arena, WordVec *words, const char *string);
+
+#endif

@@ -1,0 +1,35 @@
+/* What the files of src/ir share, and no pass may call: each leaves part of the module stale. */
+#ifndef SPVSLIM_IR_INTERNAL_H
+#define SPVSLIM_IR_INTERNAL_H
+
+#include "ir/module.h"
+
+/* Turns a number from the binary into an id. */
+typedef struct {
+    Id (*translate)(void *state, uint32_t number);
+    void *state;
+} IdTranslator;
+
+/* Fills in kinds, ext_set and INST_UNKNOWN from the opcode, type and words, translating ids on the
+ * way if there is a translator. Returns what is wrong with the instruction's shape, or null. */
+const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator);
+
+uint32_t ir_compute_type_traits(const Module *module, const Inst *type);
+
+/* The list, and the blocks and functions on it. */
+void ir_list_insert(Module *module, Inst *anchor, Inst *inst);
+void ir_list_remove(Module *module, Inst *inst);
+void ir_list_move_block(Block *block, Block *after);
+
+/* Records an edit, and drops the analyses that it outdates. */
+void ir_note_change(Module *module, const Inst *inst);
+
+/* Each of these does nothing until its index has been built. */
+void ir_link_uses(Module *module, Inst *user);
+void ir_unlink_uses(Module *module, Inst *user);
+void ir_link_use(Module *module, Inst *user, uint32_t index);
+void ir_unlink_use(Module *module, Inst *user, uint32_t index);
+void ir_index_decoration(Module *module, Inst *annotation);
+void ir_index_global(Module *module, Inst *global);
+
+#endif

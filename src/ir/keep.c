@@ -1,0 +1,72 @@
+#include "ir/keep.h"
+
+#include "ir/decorations.h"
+#include "ir/types.h"
+
+static bool is_interface(Module *module, const Inst *global)
+{
+    StorageClass storage = type_storage_class(global->type);
+
+    if (opcode_is(global->opcode, FAMILY_VARIABLE))
+        return storage != StorageClassPrivate && storage != StorageClassWorkgroup;
+    return ir_decoration(module, global, DecorationSpecId) != NULL;
+}
+
+static Bitset find_interface(Module *module)
+{
+    Bitset found = bitset_create(&module->scratch, module->id_limit);
+    InstVec pending = {0};
+
+    ir_for_each_in_section (global, module, SECTION_GLOBALS) {
+        if (!is_interface(module, global))
+            continue;
+        bitset_add(&found, global->id);
+        vec_push(&module->scratch, &pending, ir_variable_data_type(module, global));
+    }
+    while (pending.count) {
+        const Inst *type = vec_pop(&pending);
+        if (opcode_is(type->opcode, FAMILY_TYPE) && bitset_add(&found, type->id))
+            ir_for_each_id_operand (index, type)
+                vec_push(&module->scratch, &pending, ir_operand(module, type, index));
+    }
+    return found;
+}
+
+Keep ir_keep(Module *module, unsigned flags)
+{
+    return (Keep){flags, flags & KEEP_INTERFACE_NAMES ? find_interface(module) : (Bitset){0}};
+}
+
+static unsigned ext_set_baggage(const Keep *keep, ExtSet set)
+{
+    if (set == ExtSetDebugPrintf && (keep->flags & KEEP_PRINTF))
+        return 0;
+    return (ext_set_is_debug_info(set) ? BAGGAGE_DEBUG : 0) |
+           (ext_set_is_non_semantic(set) ? BAGGAGE_NON_SEMANTIC : 0);
+}
+
+static bool is_reflection(Decoration kind)
+{
+    return kind == DecorationUserSemantic || kind == DecorationUserTypeGOOGLE ||
+           kind == DecorationCounterBuffer;
+}
+
+unsigned ir_baggage(const Keep *keep, const Inst *inst)
+{
+    switch (inst->opcode) {
+    case OpName:
+    case OpMemberName: return bitset_has(&keep->named, ir_word(inst, 0)) ? 0 : BAGGAGE_DEBUG;
+    case OpSource:
+    case OpSourceContinued:
+    case OpSourceExtension:
+    case OpModuleProcessed:
+    case OpLine:
+    case OpNoLine: return BAGGAGE_DEBUG;
+    default: break;
+    }
+    if (inst->ext_set != ExtSetNone)
+        return ext_set_baggage(keep, inst->ext_set);
+    if (opcode_is(inst->opcode, FAMILY_DECORATE | FAMILY_MEMBER_DECORATE))
+        return is_reflection(ir_word(inst, ir_decoration_index(inst))) ? BAGGAGE_REFLECTION : 0;
+    return 0;
+}

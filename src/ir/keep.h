@@ -1,0 +1,33 @@
+/* What must not ship, and the exceptions that --keep makes. The strip passes and the validator's
+ * release gate both ask here, so that they cannot disagree. */
+#ifndef SPVSLIM_IR_KEEP_H
+#define SPVSLIM_IR_KEEP_H
+
+#include "base/bitset.h"
+#include "ir/module.h"
+
+enum {
+    KEEP_INTERFACE_NAMES = 1 << 0, /* of interface variables, resources and their members */
+    KEEP_PRINTF = 1 << 1,
+};
+
+/* Kinds of baggage. Shader debug info is of both of the first two. */
+enum {
+    BAGGAGE_DEBUG = 1 << 0,
+    BAGGAGE_NON_SEMANTIC = 1 << 1,
+    BAGGAGE_REFLECTION = 1 << 2,
+};
+
+typedef struct {
+    unsigned flags;
+    Bitset named; /* the ids whose names stay */
+} Keep;
+
+/* In scratch memory. */
+Keep ir_keep(Module *module, unsigned flags);
+
+/* The kinds of baggage that an instruction is; 0 if it is none or is kept. OpString and OpExtension
+ * are not baggage in themselves: that depends on who still needs them. */
+unsigned ir_baggage(const Keep *keep, const Inst *inst);
+
+#endif

@@ -1,0 +1,133 @@
+/* Keeps the instruction list, and the blocks and functions that are ranges of it.
+ *
+ * Structure follows from the instructions: a label starts a block, so inserting one splits a block
+ * and removing one joins two. */
+#include "ir/internal.h"
+
+static void link_block(Block *block, Function *function, Block *prev)
+{
+    Block **forward = prev ? &prev->next : &function->first_block;
+
+    block->prev = prev;
+    block->next = *forward;
+    *(block->next ? &block->next->prev : &function->last_block) = block;
+    *forward = block;
+    if (block->function != function)
+        block->index = function->block_limit++;
+    block->function = function;
+}
+
+static void unlink_block(Block *block)
+{
+    *(block->prev ? &block->prev->next : &block->function->first_block) = block->next;
+    *(block->next ? &block->next->prev : &block->function->last_block) = block->prev;
+}
+
+/* Hands the instructions from `first` to the end of one block over to another. */
+static void hand_over(Inst *first, const Block *from, Block *to)
+{
+    for (Inst *inst = first; inst->block == from; inst = inst->next) {
+        inst->block = to;
+        to->last = inst;
+    }
+}
+
+static void open_block(Module *module, Inst *label)
+{
+    Block *split = label->prev->block;
+    Block *block = ARENA_NEW(&module->arena, Block);
+    const Inst *before = label->prev;
+
+    while (!ir_is_in_block(before) && before->opcode != OpFunction)
+        before = before->prev;
+    link_block(block, split->function, ir_is_in_block(before) ? before->block : NULL);
+    block->label = block->last = label;
+    label->block = block;
+    if (split->label) {
+        hand_over(label->next, split, block);
+        split->last = label->prev;
+    }
+}
+
+static void open_function(Module *module, Inst *inst)
+{
+    Function *function = ARENA_NEW(&module->arena, Function);
+    const Inst *before = inst->prev;
+
+    while (!before->block && !(before->flags & INST_SECTION_HEAD))
+        before = before->prev;
+    function->prev = before->block ? before->block->function : NULL;
+    if (!function->prev && inst->section > SECTION_FUNCTIONS)
+        function->prev = module->last_function;
+
+    Function **forward = function->prev ? &function->prev->next : &module->first_function;
+    function->next = *forward;
+    *(function->next ? &function->next->prev : &module->last_function) = function;
+    *forward = function;
+    function->inst = inst;
+    function->frame.function = function;
+    function->index = module->function_limit++;
+    inst->block = &function->frame;
+}
+
+static void unlink_function(Module *module, Function *function)
+{
+    *(function->prev ? &function->prev->next : &module->first_function) = function->next;
+    *(function->next ? &function->next->prev : &module->last_function) = function->prev;
+}
+
+void ir_list_insert(Module *module, Inst *anchor, Inst *inst)
+{
+    Block *block = anchor->opcode == OpFunctionEnd ? NULL : anchor->block;
+
+    inst->prev = anchor;
+    inst->next = anchor->next;
+    anchor->next = inst->next->prev = inst;
+    inst->section = anchor->section;
+    inst->block = block;
+    if (inst->opcode == OpFunction) {
+        open_function(module, inst);
+    } else if (!block) {
+        return;
+    } else if (inst->opcode == OpLabel) {
+        open_block(module, inst);
+    } else if (inst->opcode == OpFunctionEnd) {
+        inst->block = &block->function->frame;
+        block->function->end = inst;
+    } else if (block->last == anchor) {
+        block->last = inst;
+    }
+}
+
+void ir_list_remove(Module *module, Inst *inst)
+{
+    Block *block = inst->block;
+
+    inst->prev->next = inst->next;
+    inst->next->prev = inst->prev;
+    if (!block)
+        return;
+    if (inst->opcode == OpFunction) {
+        unlink_function(module, block->function);
+    } else if (inst->opcode == OpLabel) {
+        hand_over(inst->next, block, block->prev ? block->prev : &block->function->frame);
+        unlink_block(block);
+    } else if (block->last == inst) {
+        block->last = inst->prev;
+    }
+}
+
+void ir_list_move_block(Block *block, Block *after)
+{
+    Inst *first = block->label;
+    Inst *last = block->last;
+
+    first->prev->next = last->next;
+    last->next->prev = first->prev;
+    first->prev = after->last;
+    last->next = after->last->next;
+    first->prev->next = first;
+    last->next->prev = last;
+    unlink_block(block);
+    link_block(block, after->function, after);
+}

@@ -1,0 +1,144 @@
+#include "ir/module.h"
+
+/* Below this, outdated analyses cost less to keep than the current ones cost to rebuild. */
+enum { ANALYSES_WORTH_FREEING = 256 << 10 };
+
+Module *ir_module_create(Context *context, Id id_limit)
+{
+    Arena arena = arena_create(context);
+    Module *module = ARENA_NEW(&arena, Module);
+
+    module->context = context;
+    module->arena = arena;
+    module->scratch = arena_create(context);
+    module->analyses = arena_create(context);
+    module->none.type = module->none.prev = module->none.next = &module->none;
+    module->none.section = SECTION_END;
+    for (Section section = 0; section <= SECTION_END; section++) {
+        Inst *head = &module->heads[section];
+        head->prev = section == 0 ? &module->none : head - 1;
+        head->next = section == SECTION_END ? head : head + 1;
+        head->type = &module->none;
+        head->section = (uint8_t)section;
+        head->flags = section == SECTION_END ? 0 : INST_SECTION_HEAD;
+    }
+    module->id_limit = MAX(id_limit, 1);
+    module->id_capacity = module->id_limit + module->id_limit / 4;
+    module->defs = ARENA_ARRAY(&module->arena, Inst *, module->id_capacity);
+    module->written_bound = id_limit;
+    return module;
+}
+
+void ir_module_destroy(Module *module)
+{
+    Arena arena = module->arena;
+
+    arena_clear(&module->scratch);
+    arena_clear(&module->analyses);
+    arena_clear(&arena);
+}
+
+static void renumber_blocks(Function *function)
+{
+    function->block_limit = 0;
+    ir_for_each_block (block, function)
+        block->index = function->block_limit++;
+}
+
+void ir_end_pass(Module *module)
+{
+    bool free_analyses = module->analyses.size > ANALYSES_WORTH_FREEING;
+
+    arena_clear(&module->scratch);
+    if (free_analyses) {
+        arena_clear(&module->analyses);
+        module->features = NULL;
+        module->call_graph = NULL;
+        module->entry_points = NULL;
+    }
+    ir_for_each_function (function, module) {
+        if (free_analyses)
+            function->cfg = NULL;
+        if (!function->cfg)
+            renumber_blocks(function);
+    }
+}
+
+void ir_number_instructions(Module *module)
+{
+    uint32_t order = 0;
+
+    ir_for_each_inst (inst, module)
+        inst->order = ++order;
+}
+
+Section ir_home_section(uint32_t opcode)
+{
+    switch (opcode) {
+    case OpCapability:
+    case OpConditionalCapabilityINTEL: return SECTION_CAPABILITIES;
+    case OpExtension:
+    case OpConditionalExtensionINTEL: return SECTION_EXTENSIONS;
+    case OpExtInstImport: return SECTION_IMPORTS;
+    case OpMemoryModel: return SECTION_MEMORY_MODEL;
+    case OpSamplerImageAddressingModeNV: return SECTION_SAMPLER_ADDRESSING;
+    case OpEntryPoint:
+    case OpConditionalEntryPointINTEL: return SECTION_ENTRY_POINTS;
+    case OpExecutionMode:
+    case OpExecutionModeId: return SECTION_EXECUTION_MODES;
+    case OpString:
+    case OpSource:
+    case OpSourceContinued:
+    case OpSourceExtension: return SECTION_SOURCES;
+    case OpName:
+    case OpMemberName: return SECTION_NAMES;
+    case OpModuleProcessed: return SECTION_PROCESSES;
+    case OpDecorationGroup:
+    case OpGroupDecorate:
+    case OpGroupMemberDecorate: return SECTION_ANNOTATIONS;
+    case OpLine:
+    case OpNoLine:
+    case OpUndef:
+    case OpPoisonKHR:
+    case OpTypeForwardPointer:
+    case OpTypeStructContinuedINTEL:
+    case OpConstantCompositeContinuedINTEL:
+    case OpSpecConstantCompositeContinuedINTEL:
+    case OpAsmTargetINTEL:
+    case OpAsmINTEL:
+    case OpAliasDomainDeclINTEL:
+    case OpAliasScopeDeclINTEL:
+    case OpAliasScopeListDeclINTEL:
+    case OpGraphConstantARM: return SECTION_GLOBALS;
+    case OpGraphEntryPointARM:
+    case OpGraphARM:
+    case OpGraphInputARM:
+    case OpGraphSetOutputARM:
+    case OpGraphEndARM: return SECTION_GRAPHS;
+    default: break;
+    }
+    if (opcode_is(opcode, FAMILY_DECORATE | FAMILY_MEMBER_DECORATE))
+        return SECTION_ANNOTATIONS;
+    if (opcode_is(opcode, FAMILY_TYPE | FAMILY_CONSTANT | FAMILY_VARIABLE | FAMILY_EXT_INST))
+        return SECTION_GLOBALS;
+    return SECTION_FUNCTIONS;
+}
+
+static Inst *next_if_opcode(const Inst *inst, Opcode opcode)
+{
+    Inst *next = ir_next(inst);
+
+    while (next->opcode == OpLine || next->opcode == OpNoLine || ir_is_debug_info(next))
+        next = ir_next(next);
+    return next->opcode == opcode ? next : NULL;
+}
+
+Inst *ir_next_phi(const Inst *inst)
+{
+    return next_if_opcode(inst, OpPhi);
+}
+
+Inst *ir_next_parameter(const Inst *inst)
+{
+    return next_if_opcode(inst, OpFunctionParameter);
+}

@@ -1,0 +1,227 @@
+/* Builds a module from its words in one sweep. */
+#include "ir/binary.h"
+#include "ir/edit.h"
+#include "ir/internal.h"
+
+enum { HEADER_MAGIC, HEADER_VERSION, HEADER_GENERATOR, HEADER_BOUND, HEADER_SCHEMA };
+
+/* Ids are renumbered once the bound passes the number of words by this much. */
+enum { SPARSE_BOUND_MARGIN = 2048 };
+
+/* 1 GiB, so that positions and ids stay well within 32 bits. */
+enum { MOST_MODULE_WORDS = 1 << 28 };
+
+typedef struct {
+    Module *module;
+    uint32_t *words;
+    uint8_t *kinds; /* parallel to words */
+    size_t count;
+    size_t offset; /* of the instruction being read */
+    uint32_t bound;
+    Inst *last;
+    Map dense_ids;                  /* by the number in the binary */
+    const IdTranslator *translator; /* null while ids keep their numbers */
+    InstVec with_late_type;         /* whose result type was not declared in time */
+} Reader;
+
+static COLD _Noreturn PRINTF_LIKE(3, 4) void refuse(Context *context, size_t offset,
+                                                    const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vdiagnose(context, SEVERITY_ERROR, format, arguments)->word_offset = offset;
+    va_end(arguments);
+    context_abandon(context, FAILURE_REFUSED);
+}
+
+static COLD _Noreturn void refuse_instruction(const Reader *reader, const char *problem)
+{
+    refuse(reader->module->context, reader->offset, "%s %s",
+           opcode_name(reader->words[reader->offset] & 0xFFFF), problem);
+}
+
+static Id dense_id(void *state, uint32_t number)
+{
+    Reader *reader = state;
+    Module *module = reader->module;
+
+    if (number == 0)
+        return 0;
+    MapValue *id = map_at(&module->scratch, &reader->dense_ids, number);
+    if (!id->number) {
+        id->number = ir_new_id(module);
+        module->written_ids[id->number] = number;
+    }
+    return (Id)id->number;
+}
+
+static Id read_id(Reader *reader, uint32_t number)
+{
+    return reader->translator ? dense_id(reader, number) : number;
+}
+
+static void read_result_type(Reader *reader, Inst *inst, uint32_t number)
+{
+    Module *module = reader->module;
+    Id id = read_id(reader, number);
+
+    inst->type = ir_def(module, id);
+    if (inst->type->id == id)
+        return;
+
+    /* A stand-in keeps the number, for the writer and for the validator's message. */
+    inst->type = arena_copy(&module->arena, &module->none, sizeof(Inst));
+    inst->type->id = id;
+    vec_push(&module->scratch, &reader->with_late_type, inst);
+}
+
+static void resolve_late_types(Reader *reader)
+{
+    vec_for_each (inst, &reader->with_late_type) {
+        Inst *type = ir_def(reader->module, inst->type->id);
+        if (type->id)
+            inst->type = type;
+    }
+}
+
+static void read_result_id(Reader *reader, Inst *inst, uint32_t number)
+{
+    Module *module = reader->module;
+
+    if (number == 0 || number >= reader->bound)
+        refuse(module->context, reader->offset,
+               "%s defines %%%u, but ids must be above 0 and below the header's bound of %u",
+               opcode_name(inst->opcode), number, reader->bound);
+    inst->id = read_id(reader, number);
+    if (module->defs[inst->id])
+        refuse(module->context, reader->offset, "%s defines %%%u, which %s has already defined",
+               opcode_name(inst->opcode), number, opcode_name(module->defs[inst->id]->opcode));
+}
+
+/* Sections only advance, so that a misplaced instruction stays where it was found. */
+static Section section_for(const Reader *reader, const Inst *inst)
+{
+    Section current = reader->last->section;
+
+    if (!opcode_is_known(inst->opcode) ||
+        (reader->last->block && reader->last->opcode != OpFunctionEnd))
+        return current;
+    Section home = ir_home_section(inst->opcode);
+    if (home == SECTION_FUNCTIONS && inst->opcode != OpFunction)
+        home = SECTION_GLOBALS;
+    return MAX(current, home);
+}
+
+static void append(Reader *reader, Inst *inst)
+{
+    Module *module = reader->module;
+    Inst *last = reader->last;
+    Section section = section_for(reader, inst);
+
+    ir_list_insert(module, section == last->section ? last : &module->heads[section], inst);
+
+    /* What follows a terminator, such as OpNoLine, is in the function but in no block. */
+    if (inst->block && inst->block == last->block && last->block->label &&
+        opcode_is(last->opcode, FAMILY_TERMINATOR)) {
+        last->block->last = last;
+        inst->block = &last->block->function->frame;
+    }
+    reader->last = inst;
+}
+
+static void read_instruction(Reader *reader, uint32_t length)
+{
+    Module *module = reader->module;
+    uint32_t *words = &reader->words[reader->offset];
+    uint16_t opcode = (uint16_t)words[0];
+    uint32_t flags = opcode_info(opcode)->flags;
+    uint32_t first = 1U + !!(flags & INSTRUCTION_HAS_TYPE) + !!(flags & INSTRUCTION_HAS_RESULT);
+
+    if (length < first)
+        refuse_instruction(reader, "lacks its result id");
+    Inst *inst = arena_allocate(&module->arena, sizeof *inst);
+    *inst = (Inst){.type = &module->none,
+                   .words = words + first,
+                   .kinds = &reader->kinds[reader->offset + first],
+                   .opcode = opcode,
+                   .count = (uint16_t)(length - first)};
+    if (flags & INSTRUCTION_HAS_TYPE)
+        read_result_type(reader, inst, words[1]);
+    if (flags & INSTRUCTION_HAS_RESULT)
+        read_result_id(reader, inst, words[first - 1]);
+
+    const char *problem = ir_decode(module, inst, reader->translator);
+    if (problem)
+        refuse_instruction(reader, problem);
+    if (inst->id)
+        module->defs[inst->id] = inst;
+    if (inst->flags & INST_UNKNOWN)
+        module->has_unknown = true;
+    append(reader, inst);
+}
+
+static void read_instructions(Reader *reader)
+{
+    while (reader->offset < reader->count) {
+        uint32_t length = reader->words[reader->offset] >> 16;
+        size_t left = reader->count - reader->offset;
+        if (length == 0)
+            refuse(reader->module->context, reader->offset,
+                   "the module is damaged: an instruction claims a length of 0 words");
+        if (length > left)
+            refuse(reader->module->context, reader->offset,
+                   "the module is cut short: its last instruction has %zu of its %u words", left,
+                   length);
+        read_instruction(reader, length);
+        reader->offset += length;
+    }
+}
+
+static void check_header(Context *context, const uint32_t *words, size_t count)
+{
+    if (count == 0)
+        refuse(context, 0, "the module is empty");
+    if (words[HEADER_MAGIC] != SPIRV_MAGIC && __builtin_bswap32(words[HEADER_MAGIC]) != SPIRV_MAGIC)
+        refuse(context, 0, "not SPIR-V: it starts with 0x%08x, not the magic number 0x%08x",
+               words[HEADER_MAGIC], SPIRV_MAGIC);
+    if (count < SPIRV_HEADER_WORDS)
+        refuse(context, 0, "the module is cut short: its header has %zu of its %d words", count,
+               SPIRV_HEADER_WORDS);
+    if (count > MOST_MODULE_WORDS)
+        context_fail(context, FAILURE_LIMIT, "the module is larger than the limit of 1 GiB");
+}
+
+Module *ir_read(Context *context, const uint32_t *words, size_t count)
+{
+    check_header(context, words, count);
+
+    bool is_swapped = words[HEADER_MAGIC] != SPIRV_MAGIC;
+    uint32_t bound = is_swapped ? __builtin_bswap32(words[HEADER_BOUND]) : words[HEADER_BOUND];
+    bool is_sparse = bound > count + SPARSE_BOUND_MARGIN;
+    Module *module = ir_module_create(context, is_sparse ? 1 : bound);
+    Reader reader = {.module = module,
+                     .words = arena_copy(&module->arena, words, count * sizeof *words),
+                     .kinds = arena_allocate(&module->arena, count),
+                     .count = count,
+                     .offset = SPIRV_HEADER_WORDS,
+                     .bound = bound,
+                     .last = module->heads};
+    const IdTranslator to_dense_ids = {dense_id, &reader};
+
+    for (size_t i = 0; is_swapped && i < count; i++)
+        reader.words[i] = __builtin_bswap32(words[i]);
+    if (is_sparse) {
+        module->written_ids = ARENA_ARRAY(&module->arena, Id, module->id_capacity);
+        reader.translator = &to_dense_ids;
+    }
+    module->is_byte_swapped = is_swapped;
+    module->version = reader.words[HEADER_VERSION];
+    module->generator = reader.words[HEADER_GENERATOR];
+    module->schema = reader.words[HEADER_SCHEMA];
+    read_instructions(&reader);
+    resolve_late_types(&reader);
+    module->written_bound = bound;
+    arena_clear(&module->scratch);
+    return module;
+}

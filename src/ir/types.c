@@ -1,0 +1,171 @@
+#include "ir/types.h"
+
+#include "ir/constants.h"
+#include "ir/internal.h"
+
+static uint32_t width_traits(uint32_t width)
+{
+    switch (width) {
+    case 8: return T_8;
+    case 16: return T_16;
+    case 32: return T_32;
+    case 64: return T_64 | HAS_64_BIT;
+    default: return T_OTHER_WIDTH;
+    }
+}
+
+static uint32_t int_traits(uint32_t width, bool is_signed)
+{
+    return T_SCALAR | (is_signed ? T_SIGNED : T_UNSIGNED) | width_traits(width) |
+           (width == 8 ? HAS_INT8 : 0) | (width == 16 ? HAS_INT16 : 0);
+}
+
+static uint32_t float_traits(uint32_t width, bool is_encoded)
+{
+    if (is_encoded)
+        return T_SCALAR | T_ENCODED_FLOAT | width_traits(width) | HAS_ENCODED_FLOAT;
+    return T_SCALAR | T_IEEE_FLOAT | width_traits(width) | (width == 16 ? HAS_FLOAT16 : 0);
+}
+
+static uint32_t vector_shape(uint32_t lanes)
+{
+    return lanes >= 2 && lanes <= 4 ? (uint32_t)T_VEC2 << (lanes - 2) : T_VEC_OTHER;
+}
+
+static uint32_t contents(const Module *module, const Inst *type, uint32_t index)
+{
+    const Inst *part = ir_operand(module, type, index);
+
+    /* Only a pointer may be used before it is declared, and in a shader only a buffer's. */
+    return ir_is_none(part) ? HAS_BUFFER_POINTER : part->traits & HAS_ANY;
+}
+
+static uint32_t reshaped(const Module *module, const Inst *type, uint32_t shape)
+{
+    return (ir_operand(module, type, 0)->traits & ~(uint32_t)T_ANY_SHAPE) | shape;
+}
+
+uint32_t ir_compute_type_traits(const Module *module, const Inst *type)
+{
+    uint32_t traits = 0;
+
+    switch (type->opcode) {
+    case OpTypeBool: return T_SCALAR | T_BOOL | HAS_BOOL;
+    case OpTypeInt: return int_traits(ir_word(type, 0), ir_word(type, 1));
+    case OpTypeFloat: return float_traits(ir_word(type, 0), type->count > 1);
+    case OpTypeVector: return reshaped(module, type, vector_shape(ir_word(type, 1)));
+    case OpTypeMatrix: return reshaped(module, type, T_MATRIX);
+    case OpTypeVectorIdEXT: return reshaped(module, type, T_VECTOR_ID | HAS_COOPERATIVE);
+    case OpTypeCooperativeMatrixKHR:
+    case OpTypeCooperativeMatrixNV: return reshaped(module, type, T_COOP_MATRIX | HAS_COOPERATIVE);
+    case OpTypePointer:
+    case OpTypeUntypedPointerKHR:
+        return T_SCALAR | T_POINTER |
+               (ir_word(type, 0) == StorageClassPhysicalStorageBuffer ? HAS_BUFFER_POINTER
+                                                                      : HAS_LOGICAL_POINTER);
+    case OpTypeArray:
+        if (opcode_is(ir_operand(module, type, 1)->opcode, FAMILY_SPEC_CONSTANT))
+            traits = HAS_SPEC_SIZED_ARRAY;
+        return traits | contents(module, type, 0);
+    case OpTypeRuntimeArray: return HAS_RUNTIME_ARRAY | contents(module, type, 0);
+    case OpTypeStruct:
+        for (uint32_t member = 0; member < type->count; member++)
+            traits |= contents(module, type, member);
+        return traits;
+    default: return opcode_is(type->opcode, FAMILY_OPAQUE) ? HAS_OPAQUE : 0;
+    }
+}
+
+Inst *ir_variable_data_type(const Module *module, const Inst *variable)
+{
+    if (variable->opcode == OpUntypedVariableKHR)
+        return ir_operand(module, variable, 1);
+    return type_pointee(module, variable->type);
+}
+
+Inst *type_element(const Module *module, const Inst *type, uint32_t index)
+{
+    switch (type->opcode) {
+    case OpTypeStruct: return ir_operand(module, type, index);
+    case OpTypeVector:
+    case OpTypeVectorIdEXT:
+    case OpTypeMatrix:
+    case OpTypeArray:
+    case OpTypeRuntimeArray:
+    case OpTypeNodePayloadArrayAMDX:
+    case OpTypeCooperativeMatrixKHR:
+    case OpTypeCooperativeMatrixNV: return ir_operand(module, type, 0);
+    default: return ir_def(module, 0);
+    }
+}
+
+uint64_t type_element_count(const Module *module, const Inst *type)
+{
+    uint64_t length = 0;
+
+    switch (type->opcode) {
+    case OpTypeStruct: return type->count;
+    case OpTypeVector:
+    case OpTypeMatrix: return ir_word(type, 1);
+    case OpTypeVectorIdEXT:
+    case OpTypeArray: return ir_int_value(ir_operand(module, type, 1), &length) ? length : 0;
+    default: return 0;
+    }
+}
+
+Inst *type_scalar(const Module *module, const Inst *type)
+{
+    Inst *part = ir_def(module, type->id);
+
+    if (part->opcode == OpTypeMatrix)
+        part = ir_operand(module, part, 0);
+    if (part->traits & (T_VECTOR | T_VECTOR_ID | T_COOP_MATRIX))
+        part = ir_operand(module, part, 0);
+    return part;
+}
+
+uint32_t type_width(const Module *module, const Inst *type)
+{
+    return type->traits & T_NUMBER ? ir_word(type_scalar(module, type), 0) : 0;
+}
+
+uint32_t type_lanes(const Module *module, const Inst *type)
+{
+    if (type->traits & (T_VECTOR | T_VECTOR_ID))
+        return (uint32_t)type_element_count(module, type);
+    return type->traits & T_SCALAR ? 1 : 0;
+}
+
+Inst *type_without_arrays(const Module *module, const Inst *type)
+{
+    Inst *element = ir_def(module, type->id);
+
+    while (type_is_array(element))
+        element = ir_operand(module, element, 0);
+    return element;
+}
+
+Inst *ir_type_bool(Module *module)
+{
+    return ir_intern(module, OpTypeBool, NULL, NO_WORDS);
+}
+
+Inst *ir_type_int(Module *module, uint32_t width, bool is_signed)
+{
+    return ir_intern(module, OpTypeInt, NULL, WORDS(width, is_signed));
+}
+
+Inst *ir_type_uint(Module *module)
+{
+    return ir_type_int(module, 32, false);
+}
+
+Inst *ir_type_pointer(Module *module, StorageClass storage, const Inst *pointee)
+{
+    return ir_intern(module, OpTypePointer, NULL, WORDS(storage, pointee->id));
+}
+
+Inst *ir_type_vector(Module *module, Inst *scalar, uint32_t lanes)
+{
+    return lanes == 1 ? scalar : ir_intern(module, OpTypeVector, NULL, WORDS(scalar->id, lanes));
+}
