@@ -1,0 +1,156 @@
+#include "passes/manager.h"
+
+#include "ir/audit.h"
+#include "ir/binary.h"
+#include "passes/passes.h"
+
+static void notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
+{
+    if (pipeline->options.observe)
+        pipeline->options.observe(pipeline->options.observer, event, pass, pipeline->module);
+}
+
+Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
+                        const PipelineOptions *options)
+{
+    Module *module = ir_read(context, words, count);
+    Pipeline pipeline = {.module = module,
+                         .options = *options,
+                         .input = {words, (uint32_t)count},
+                         .checked_revision = module->revision,
+                         .has_sound_structure = !options->skip_validation};
+
+    pipeline.options.passes.environment = options->validator.environment;
+
+    /* The release gate is for what comes out, not for what goes in. */
+    pipeline.options.validator.require_stripped = false;
+    pipeline.requires_stripped_output = options->validator.require_stripped;
+    if (!options->skip_validation && !val_validate(module, &pipeline.options.validator))
+        context_abandon(context, FAILURE_REFUSED);
+    return pipeline;
+}
+
+/* --skip-validation waives the rules, but not what keeps a pass within its memory. */
+static void require_sound_structure(Pipeline *pipeline)
+{
+    Module *module = pipeline->module;
+
+    if (!pipeline->has_sound_structure &&
+        !val_validate_structure(module, &pipeline->options.validator))
+        context_fail(module->context, FAILURE_REFUSED,
+                     "this pass cannot work on such a module, even with --skip-validation");
+    pipeline->has_sound_structure = true;
+}
+
+static void require_valid(const Pipeline *pipeline, Module *module)
+{
+    if (!pipeline->options.skip_validation && !val_validate(module, &pipeline->options.validator))
+        context_fail(module->context, FAILURE_INTERNAL,
+                     "a valid module was made invalid, so nothing is written");
+}
+
+static void audit(const Pipeline *pipeline)
+{
+    Module *module = pipeline->module;
+    Words words = ir_write(module, &module->scratch);
+    Module *reread = ir_read(module->context, words.items, words.count);
+
+    ir_audit(module, reread);
+    require_valid(pipeline, reread);
+    ir_module_destroy(reread);
+}
+
+static void keep_ids_within_bound(const Pipeline *pipeline)
+{
+    Module *module = pipeline->module;
+    uint32_t limit = pipeline->options.validator.limits.id_bound;
+
+    if (module->written_bound > limit)
+        pass_compact_ids(module, &pipeline->options.passes);
+    if (module->written_bound > limit)
+        context_fail(module->context, FAILURE_LIMIT,
+                     "the module needs an id bound of %u, but --max-id-bound is %u",
+                     module->written_bound, limit);
+}
+
+static void check(Pipeline *pipeline)
+{
+    Module *module = pipeline->module;
+
+    if (module->revision == pipeline->checked_revision)
+        return;
+    keep_ids_within_bound(pipeline);
+    if (pipeline->options.validate_after_all)
+        audit(pipeline);
+    require_valid(pipeline, module);
+    pipeline->has_sound_structure = !pipeline->options.skip_validation;
+    pipeline->checked_revision = module->revision;
+}
+
+static void run_pass(Pipeline *pipeline, const Pass *pass)
+{
+    Module *module = pipeline->module;
+
+    module->context->pass = pass->name;
+    notify(pipeline, PASS_STARTS, pass);
+    if (!(pass->traits & PASS_NEEDS_NO_STRUCTURE))
+        require_sound_structure(pipeline);
+    pass->run(module, &pipeline->options.passes);
+    notify(pipeline, PASS_ENDED, pass);
+    check(pipeline);
+    notify(pipeline, PASS_CHECKED, pass);
+    ir_end_pass(module);
+    module->context->pass = NULL;
+}
+
+bool pipeline_step(Pipeline *pipeline, PassStep step)
+{
+    uint64_t revision = pipeline->module->revision;
+
+    pipeline->options.passes.argument = step.argument;
+    if (step.pass->recipe)
+        step.pass->recipe(pipeline);
+    else
+        run_pass(pipeline, step.pass);
+    return pipeline->module->revision != revision;
+}
+
+bool pipeline_run(Pipeline *pipeline, PassFunction *function)
+{
+    size_t row = 0;
+
+    while (row < pass_count && pass_table[row].run != function)
+        row++;
+    ir_require(pipeline->module, row < pass_count);
+    return pipeline_step(pipeline, (PassStep){&pass_table[row], NULL});
+}
+
+static bool equals_input(const Pipeline *pipeline, Words words)
+{
+    return words.count == pipeline->input.count &&
+           memcmp(words.items, pipeline->input.items, words.count * sizeof(uint32_t)) == 0;
+}
+
+static void require_stripped(const Pipeline *pipeline)
+{
+    ValOptions gate = pipeline->options.validator;
+
+    gate.require_stripped = true;
+    if (!val_validate(pipeline->module, &gate))
+        context_abandon(pipeline->module->context, FAILURE_REFUSED);
+}
+
+Words pipeline_output(Pipeline *pipeline)
+{
+    Context *context = pipeline->module->context;
+    Words words = ir_write(pipeline->module, &context->arena);
+
+    if (pipeline->requires_stripped_output)
+        require_stripped(pipeline);
+    if (!pipeline->options.skip_validation && !equals_input(pipeline, words)) {
+        Module *reread = ir_read(context, words.items, words.count);
+        require_valid(pipeline, reread);
+        ir_module_destroy(reread);
+    }
+    return words;
+}

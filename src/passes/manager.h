@@ -1,0 +1,53 @@
+/* Runs passes, and lets no bad module out.
+ *
+ *     read -> validate -> [ pass -> validate ]* -> write -> re-read, validate
+ *
+ * Anything amiss unwinds, with context->pass naming the pass to blame. */
+#ifndef SPVSLIM_PASSES_MANAGER_H
+#define SPVSLIM_PASSES_MANAGER_H
+
+#include "passes/pass.h"
+#include "val/val.h"
+
+typedef struct {
+    const Pass *pass;
+    const char *argument;
+} PassStep;
+
+typedef enum { PASS_STARTS, PASS_ENDED, PASS_CHECKED } PassEvent;
+
+typedef struct {
+    PassOptions passes; /* the manager fills in environment, argument and for_size */
+    ValOptions validator;
+    bool skip_validation;
+    bool validate_after_all; /* also re-read the bytes and audit the IR after every pass */
+
+    /* Told of every pass, those in recipes included. May be null. */
+    void (*observe)(void *observer, PassEvent event, const Pass *pass, Module *module);
+    void *observer;
+} PipelineOptions;
+
+struct Pipeline {
+    Module *module;
+    PipelineOptions options;
+    Words input;
+    uint64_t checked_revision; /* of the module when it was last validated */
+    bool has_sound_structure;
+    bool requires_stripped_output;
+};
+
+/* Reads and validates the input, which must outlive the pipeline. */
+Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
+                        const PipelineOptions *options);
+
+/* Runs a pass or a recipe, and returns whether the module changed. */
+bool pipeline_step(Pipeline *pipeline, PassStep step);
+
+/* The same for a recipe's own use: the pass that has this function. */
+bool pipeline_run(Pipeline *pipeline, PassFunction *function);
+
+/* The module as it stands, in the context's arena, validated afresh from those very words. More
+ * steps may follow. */
+Words pipeline_output(Pipeline *pipeline);
+
+#endif

@@ -1,0 +1,57 @@
+/* What a pass is. It is a plain function: it edits the module through ir/edit.h, and reports
+ * neither progress nor what it preserves. It may assume a valid module. To refuse one, it adds a
+ * diagnostic and unwinds with FAILURE_REFUSED. */
+#ifndef SPVSLIM_PASSES_PASS_H
+#define SPVSLIM_PASSES_PASS_H
+
+#include "grammar/environment.h"
+#include "ir/ir.h"
+
+typedef struct {
+    const Environment *environment;
+    const char *argument; /* what followed "=" in the flag, or null */
+    unsigned keep;        /* KEEP_ flags */
+    bool for_size;        /* fewer words matter more than fewer executed instructions */
+    bool preserve_bindings;
+    bool preserve_interface;
+    bool preserve_spec_constants;
+} PassOptions;
+
+typedef void PassFunction(Module *module, const PassOptions *options);
+
+/* A recipe runs other passes, through passes/manager.h. */
+typedef struct Pipeline Pipeline;
+typedef void Recipe(Pipeline *pipeline);
+
+enum {
+    /* It never looks into code, so it is safe on any module that can be read. */
+    PASS_NEEDS_NO_STRUCTURE = 1 << 0,
+    /* It sees line and scope markers where they stand. For all other passes they are taken off the
+     * list and attached to instructions, as `location`. */
+    PASS_SEES_MARKERS = 1 << 1,
+    /* It exists to change what an application or another stage sees of the module. */
+    PASS_CHANGES_INTERFACE = 1 << 2,
+    /* It exists to change what the module computes. */
+    PASS_CHANGES_RESULTS = 1 << 3,
+    /* Its flag may come without the argument. */
+    PASS_ARGUMENT_IS_OPTIONAL = 1 << 4,
+};
+
+typedef struct {
+    const char *name; /* its flag without the dashes */
+    PassFunction *run;
+    unsigned traits;
+    const char *help;
+    Recipe *recipe;       /* in place of `run` */
+    const char *argument; /* its form, for --help; null if it takes none */
+    bool (*accepts)(const char *argument);
+} Pass;
+
+/* Every pass, in the order of --help. */
+extern const Pass pass_table[];
+extern const size_t pass_count;
+
+/* Null if there is none. */
+const Pass *pass_by_name(const char *name);
+
+#endif

@@ -1,0 +1,191 @@
+/* Runs the rules in phases, and carries on after an error as far as it can without cascades. */
+#include "val/rules.h"
+
+enum { DEFAULT_MAX_ERRORS = 10 };
+
+/* A phase keeps its place here, so that it can be resumed after a rule has unwound. */
+typedef struct {
+    Validator v;
+    const Inst *next_inst;
+    Section end;
+    InstructionRule *instruction_rule;
+    Function *next_function;
+    FunctionRule *function_rule;
+    uint32_t next_entry;
+    ModuleRule *module_rule;
+} Run;
+
+ValOptions val_default_options(void)
+{
+    return (ValOptions){.environment = environment_default(),
+                        .limits = {.struct_members = 16383,
+                                   .struct_depth = 255,
+                                   .local_variables = 524287,
+                                   .global_variables = 65535,
+                                   .switch_branches = 16383,
+                                   .function_arguments = 255,
+                                   .control_flow_depth = 1023,
+                                   .access_chain_indexes = 255,
+                                   .id_bound = 0x3FFFFF},
+                        .max_errors = DEFAULT_MAX_ERRORS};
+}
+
+static void set_subject(Validator *v, const Inst *inst)
+{
+    const Function *function = ir_function_of(inst);
+
+    v->inst = inst;
+    v->stages = function ? ir_call_graph(v->module)->stages[function->index] : 0;
+}
+
+static bool uses_broken(const Validator *v, const Inst *inst)
+{
+    ir_for_each_id_operand (index, inst)
+        if (bitset_has(&v->broken, inst->words[index]))
+            return true;
+    return bitset_has(&v->broken, inst->type->id);
+}
+
+static void resume_instructions(void *argument)
+{
+    Run *run = argument;
+    Validator *v = &run->v;
+
+    while (run->next_inst->section < run->end) {
+        const Inst *inst = run->next_inst;
+        run->next_inst = ir_next(inst);
+        if (inst->block != v->inst->block)
+            set_subject(v, inst);
+        v->inst = inst;
+        if (!v->error_count || !uses_broken(v, inst))
+            run->instruction_rule(v, inst);
+        else if (inst->id)
+            bitset_add(&v->broken, inst->id);
+    }
+}
+
+static void resume_functions(void *argument)
+{
+    Run *run = argument;
+
+    while (run->next_function) {
+        Function *function = run->next_function;
+        run->next_function = function->next;
+        set_subject(&run->v, function->inst);
+        run->function_rule(&run->v, function);
+    }
+}
+
+static void resume_entry_points(void *argument)
+{
+    Run *run = argument;
+    const EntryPoints *entries = ir_entry_points(run->v.module);
+
+    while (run->next_entry < entries->count) {
+        const EntryPoint *entry = entries->items[run->next_entry++];
+        set_subject(&run->v, entry->inst);
+        val_entry_point_rules(&run->v, entry);
+    }
+}
+
+static void resume_module(void *argument)
+{
+    Run *run = argument;
+    ModuleRule *rule = run->module_rule;
+
+    run->module_rule = NULL;
+    set_subject(&run->v, &run->v.module->none);
+    if (rule)
+        rule(&run->v);
+}
+
+/* Returns whether the phase found nothing. */
+static bool run_phase(Run *run, void (*resume)(void *run))
+{
+    Validator *v = &run->v;
+    Context *context = v->module->context;
+    uint32_t errors_before = v->error_count;
+
+    while (v->error_count < MAX(v->options->max_errors, 1)) {
+        Failure failure = context_protect(context, resume, run);
+        if (failure == FAILURE_NONE)
+            return v->error_count == errors_before;
+        if (failure != FAILURE_REFUSED)
+            context_propagate(context);
+        if (v->error_count++ == 0)
+            v->broken = bitset_create(v->arena, v->module->id_limit);
+        if (v->inst->id)
+            bitset_add(&v->broken, v->inst->id);
+    }
+    return false;
+}
+
+static bool check_sections(Run *run, Section first, Section end, InstructionRule *rule)
+{
+    run->next_inst = ir_next(&run->v.module->heads[first]);
+    run->end = end;
+    run->instruction_rule = rule;
+    return run_phase(run, resume_instructions);
+}
+
+static bool check_functions(Run *run, FunctionRule *rule)
+{
+    run->next_function = run->v.module->first_function;
+    run->function_rule = rule;
+    return run_phase(run, resume_functions);
+}
+
+static bool check_module(Run *run, ModuleRule *rule)
+{
+    run->module_rule = rule;
+    return run_phase(run, resume_module);
+}
+
+static bool check_structure(Run *run)
+{
+    ir_number_instructions(run->v.module);
+    return check_module(run, val_header_rules) &&
+           check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules) &&
+           check_functions(run, val_control_flow_rules);
+}
+
+static void check_meaning(Run *run)
+{
+    bool globals_hold =
+        check_sections(run, SECTION_CAPABILITIES, SECTION_FUNCTIONS, val_instruction_rules);
+
+    if (check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_instruction_rules) && globals_hold)
+        check_functions(run, val_function_rules);
+    if (!globals_hold)
+        return;
+    check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
+    run_phase(run, resume_entry_points);
+    check_module(run, val_module_rules);
+}
+
+static bool validate(Module *module, const ValOptions *options, bool structure_only)
+{
+    Arena arena = arena_create(module->context);
+    Run run = {.v = {.module = module,
+                     .options = options,
+                     .environment = options->environment,
+                     .arena = &arena,
+                     .is_vulkan = options->environment->api == API_VULKAN,
+                     .is_opencl = options->environment->api == API_OPENCL,
+                     .inst = &module->none}};
+
+    if (check_structure(&run) && !structure_only)
+        check_meaning(&run);
+    arena_clear(&arena);
+    return run.v.error_count == 0;
+}
+
+bool val_validate(Module *module, const ValOptions *options)
+{
+    return validate(module, options, false);
+}
+
+bool val_validate_structure(Module *module, const ValOptions *options)
+{
+    return validate(module, options, true);
+}

@@ -1,0 +1,30 @@
+/* Every family of rules. rules.c says when each runs. */
+#ifndef SPVSLIM_VAL_RULES_H
+#define SPVSLIM_VAL_RULES_H
+
+#include "val/validator.h"
+
+/* In the order that they run. Each may rely on those above it having passed: for the structure of
+ * the whole module, and for the globals before any code. */
+ModuleRule val_header_rules;
+InstructionRule val_structure_rules;
+FunctionRule val_control_flow_rules;
+InstructionRule val_instruction_rules;
+FunctionRule val_function_rules;
+InstructionRule val_declaration_rules;
+EntryPointRule val_entry_point_rules;
+ModuleRule val_module_rules;
+
+/* structure/ */
+
+/* declarations/ */
+
+/* code/ */
+
+/* extended/ */
+
+/* memory/ */
+
+/* interface/ */
+
+#endif

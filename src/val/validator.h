@@ -1,0 +1,122 @@
+/* What the validator's rules share.
+ *
+ * A rule that finds an error calls val_fail, which does not return: the driver goes on with the
+ * next subject, and skips those that depend on a broken one. So a rule is a plain list of
+ * requirements, each of which may rely on those above it.
+ *
+ * Rules keep nothing for each other, apart from caches that any of them can fill. Any subject can
+ * therefore be checked again alone. For the same reason, and so that validating needs no use lists,
+ * a rule about how a value may be used is checked at the user. */
+#ifndef SPVSLIM_VAL_VALIDATOR_H
+#define SPVSLIM_VAL_VALIDATOR_H
+
+#include "ir/ir.h"
+#include "val/val.h"
+
+typedef struct {
+    Module *module;
+    const ValOptions *options;
+    const Environment *environment;
+    Arena *arena; /* lives as long as this validation */
+    bool is_vulkan, is_opencl;
+
+    const Inst *inst; /* the subject: what an error is reported at */
+    Stages stages;    /* of the entry points that reach the subject's function; 0 for a global */
+    uint32_t error_count;
+    Bitset broken; /* ids whose definitions failed, or use one that did */
+
+    /* Caches, each null until the file that defines its type needs it. */
+} Validator;
+
+/* The subject is also in v->inst: for a function, its OpFunction. */
+typedef void InstructionRule(Validator *v, const Inst *inst);
+typedef void FunctionRule(Validator *v, Function *function);
+typedef void EntryPointRule(Validator *v, const EntryPoint *entry);
+typedef void ModuleRule(Validator *v);
+
+static inline bool val_has(const Validator *v, Capability capability)
+{
+    return ir_has_capability(v->module, capability);
+}
+
+static inline Inst *val_operand(const Validator *v, const Inst *inst, uint32_t index)
+{
+    return ir_operand(v->module, inst, index);
+}
+
+static inline Inst *val_operand_type(const Validator *v, const Inst *inst, uint32_t index)
+{
+    return ir_operand_type(v->module, inst, index);
+}
+
+/* Reporting: report.c */
+
+/* A VUID is given without its "VUID-", or is null. It is cited only when the target is Vulkan. */
+#define STANDALONE(rest) "StandaloneSpirv-" rest
+#define RUNTIME(rest) "RuntimeSpirv-" rest
+
+COLD _Noreturn void val_fail(Validator *v, const char *vuid, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* The same, about another instruction than the subject. */
+COLD _Noreturn void val_fail_at(Validator *v, const Inst *inst, const char *vuid,
+                                const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* The same, naming the option that would permit it. */
+COLD _Noreturn void val_fail_without(Validator *v, const char *option, const char *vuid,
+                                     const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* The message's arguments are evaluated only on failure. */
+#define val_require(v, condition, vuid, ...)                                                       \
+    ((condition) ? (void)0 : val_fail(v, vuid, __VA_ARGS__))
+
+/* Spelling things in messages: spell.c */
+
+const char *val_spell_id(Validator *v, const Inst *def);     /* %color */
+const char *val_spell_type(Validator *v, const Inst *type);  /* vec4<f32> */
+const char *val_spell_class(Validator *v, TypeClass wanted); /* a 32-bit integer scalar or vector */
+const char *val_spell_stages(Validator *v, Stages stages);   /* Vertex or Fragment */
+const char *val_spell_opcode(const Inst *inst);              /* OpLoad, or an extended name: Pow */
+const char *val_spell_operand(const Inst *inst,
+                              uint32_t index); /* the grammar's name: Coordinate */
+
+/* Common requirements of the subject: expect.c. An index may be RESULT_TYPE_INDEX. */
+
+static inline Inst *val_type_at(const Validator *v, uint32_t index)
+{
+    return index == RESULT_TYPE_INDEX ? v->inst->type : val_operand_type(v, v->inst, index);
+}
+
+/* "The Coordinate of OpImageFetch must be <expected>, but is vec2<f32>". */
+COLD _Noreturn void val_fail_type(Validator *v, uint32_t index, const char *vuid,
+                                  const char *expected);
+
+/* These return the type that they checked. */
+static inline Inst *val_expect_class(Validator *v, uint32_t index, TypeClass wanted,
+                                     const char *vuid)
+{
+    Inst *type = val_type_at(v, index);
+
+    if (!type_is(type, wanted))
+        val_fail_type(v, index, vuid, val_spell_class(v, wanted));
+    return type;
+}
+
+static inline Inst *val_expect_type(Validator *v, uint32_t index, const Inst *wanted)
+{
+    Inst *type = val_type_at(v, index);
+
+    if (type != wanted)
+        val_fail_type(v, index, NULL, val_spell_type(v, wanted));
+    return type;
+}
+
+Inst *val_expect_type_opcode(Validator *v, uint32_t index, Opcode wanted);
+
+/* Returns the operand, which must be a constant; specialization constants count. */
+Inst *val_expect_constant(Validator *v, uint32_t index, const char *vuid);
+
+/* `what` may be reached only from entry points of these stages; null means the subject's opcode. */
+void val_expect_stages(Validator *v, Stages allowed, const char *vuid, const char *what);
+
+#endif
