@@ -24,7 +24,9 @@ static void audit_instruction(Module *module, const Inst *inst, Module *reread, 
 {
     ir_require(module, inst->prev->next == inst && inst->next->prev == inst);
     ir_require(module, inst->opcode == fresh->opcode && inst->count == fresh->count);
-    ir_require(module, inst->section == fresh->section || module->has_unknown);
+    /* What stood between two functions counts as global once the first is gone. */
+    ir_require(module, inst->section == fresh->section || module->has_unknown ||
+                           (inst->section == SECTION_FUNCTIONS && !inst->block));
     ir_require(module, inst->ext_set == fresh->ext_set);
     ir_require(module, inst->traits == fresh->traits || !opcode_is(inst->opcode, FAMILY_TYPE));
     ir_require(module, memcmp(inst->kinds, fresh->kinds, inst->count) == 0);

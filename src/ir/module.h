@@ -121,6 +121,7 @@ typedef struct {
     struct CallGraph *call_graph;
     struct EntryPoints *entry_points;
 
+    struct Locations *locations; /* while they are attached */
     InstVec erasing; /* the worklist of ir_erase, kept for its memory */
 } Module;
 
