@@ -297,8 +297,8 @@ static Inst *inlined_scope(Module *module, const Inst *scope, const Location *ca
         return NULL;
     const Inst *chain =
         graft_chain(module, ir_operand(module, scope, SCOPE_INLINED_AT), call_site(module, call));
-    return take_marker(
-        module, emit_like(module, scope, DebugScope, WORDS(ir_word(scope, SCOPE_SCOPE), chain->id)));
+    return take_marker(module, emit_like(module, scope, DebugScope,
+                                         WORDS(ir_word(scope, SCOPE_SCOPE), chain->id)));
 }
 
 uint32_t ir_inlined_location(Module *module, uint32_t in_callee, uint32_t of_call)

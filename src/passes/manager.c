@@ -2,6 +2,7 @@
 
 #include "ir/audit.h"
 #include "ir/binary.h"
+#include "ir/locations.h"
 #include "passes/passes.h"
 
 static void notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
@@ -95,6 +96,10 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
     notify(pipeline, PASS_STARTS, pass);
     if (!(pass->traits & PASS_NEEDS_NO_STRUCTURE))
         require_sound_structure(pipeline);
+    if (pass->traits & PASS_SEES_MARKERS)
+        ir_place_locations(module);
+    else
+        ir_attach_locations(module);
     pass->run(module, &pipeline->options.passes);
     notify(pipeline, PASS_ENDED, pass);
     check(pipeline);
@@ -143,8 +148,11 @@ static void require_stripped(const Pipeline *pipeline)
 Words pipeline_output(Pipeline *pipeline)
 {
     Context *context = pipeline->module->context;
-    Words words = ir_write(pipeline->module, &context->arena);
 
+    ir_place_locations(pipeline->module);
+    keep_ids_within_bound(pipeline);
+
+    Words words = ir_write(pipeline->module, &context->arena);
     if (pipeline->requires_stripped_output)
         require_stripped(pipeline);
     if (!pipeline->options.skip_validation && !equals_input(pipeline, words)) {

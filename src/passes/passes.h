@@ -7,6 +7,8 @@
 /* recipes.c */
 
 /* strip/ */
+PassFunction pass_strip_debug;
+PassFunction pass_strip_non_semantic;
 PassFunction pass_compact_ids;
 
 /* control/ */

@@ -1,4 +1,5 @@
 /* Numbers ids from 1, in the order that the binary first mentions them. */
+#include "ir/locations.h"
 #include "passes/passes.h"
 
 typedef struct {
@@ -27,5 +28,7 @@ void pass_compact_ids(Module *module, const PassOptions *options)
         ir_for_each_id_operand (index, inst)
             mention(module, &numbering, inst->words[index]);
     }
+    vec_for_each (marker, ir_attached_markers(module))
+        mention(module, &numbering, marker->id);
     ir_set_written_ids(module, numbering.numbers, numbering.bound);
 }
