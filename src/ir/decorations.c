@@ -31,6 +31,7 @@ static void record(Module *module, Id id, uint32_t member, Inst *annotation)
     *decor = (Decor){*head, annotation, (Decoration)ir_word(annotation, index), index + 1};
     *head = decor;
     list->filter |= decoration_filter_bit(decor->kind);
+    module->decoration_filter |= list->filter;
 }
 
 static bool applies_group(const Inst *inst)

@@ -44,6 +44,14 @@ static inline const DecorationList *ir_decoration_list(Module *module, const Ins
     return target->id < module->id_limit ? module->decorations[target->id] : NULL;
 }
 
+/* False if nothing in the module has it, which saves looking at each target. */
+static inline bool ir_module_may_have_decoration(Module *module, Decoration kind)
+{
+    if (!module->decorations)
+        ir_build_decorations(module);
+    return module->decoration_filter & decoration_filter_bit(kind);
+}
+
 const Decor *ir_first_decoration(Module *module, const Inst *target, uint32_t member);
 const Decor *ir_next_decoration(const Decor *decor);
 

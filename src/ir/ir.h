@@ -11,6 +11,7 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/edit.h"
+#include "ir/effects.h"
 #include "ir/module.h"
 #include "ir/types.h"
 #include "ir/uses.h"

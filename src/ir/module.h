@@ -114,6 +114,7 @@ typedef struct {
     /* Built on first need, and then kept current by the editing functions. */
     Use **first_uses;
     struct DecorationList **decorations;
+    uint64_t decoration_filter; /* of all those lists together */
     HashSet *interned;
 
     /* Built on first need, and dropped by an edit that outdates them. */
