@@ -5,9 +5,9 @@ GENERATE_GRAMMAR = tools/generate_grammar.py $(SPIRV_HEADERS)/include/spirv/unif
 
 .PHONY: grammar check-grammar
 
-grammar:
+grammar: | setup-grammar
 	$(GENERATE_GRAMMAR) src/grammar/generated
 
-check-grammar:
+check-grammar: | setup-grammar
 	$(GENERATE_GRAMMAR) $(BUILD)/grammar
 	diff -ru src/grammar/generated $(BUILD)/grammar
