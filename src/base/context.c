@@ -16,11 +16,14 @@ static void release_with_free(void *user, void *memory)
     free(memory);
 }
 
+Allocator allocator_standard(void)
+{
+    return (Allocator){allocate_with_malloc, release_with_free, NULL};
+}
+
 void context_init(Context *context, const Allocator *allocator)
 {
-    static const Allocator standard = {allocate_with_malloc, release_with_free, NULL};
-
-    *context = (Context){.allocator = allocator ? *allocator : standard};
+    *context = (Context){.allocator = allocator ? *allocator : allocator_standard()};
     context->arena = arena_create(context);
 }
 

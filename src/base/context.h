@@ -28,6 +28,9 @@ typedef struct {
     void *user;
 } Allocator;
 
+/* malloc and free. */
+Allocator allocator_standard(void);
+
 struct Context {
     Allocator allocator;
     ArenaChunk *chunks; /* every chunk of every arena */

@@ -1,0 +1,234 @@
+#include "command.h"
+
+#include <stdlib.h>
+
+#include "base/spelling.h"
+#include "base/text.h"
+#include "files.h"
+
+enum { MOST_JOBS = 1024 };
+
+/* Arguments from the command line, or from an -Oconfig file. */
+typedef struct {
+    Command *command;
+    char **next; /* ends with null */
+    const char *config_path;
+} Parser;
+
+typedef struct {
+    const char *name; /* a single letter takes its value without "=": -j4 */
+    unsigned tools;
+    void (*apply)(Parser *parser, const char *value);
+    const char *help;
+    const char *value;
+    bool value_is_optional;
+} OwnFlag;
+
+static void parse(Parser *parser);
+
+static _Noreturn void refuse(const Parser *parser, const char *problem)
+{
+    if (parser->config_path)
+        command_refuse(parser->command, "in '%s': %s", parser->config_path, problem);
+    command_refuse(parser->command, "%s", problem);
+}
+
+static void set_output(Parser *parser, const char *value)
+{
+    if (parser->command->output)
+        refuse(parser, "-o is given twice");
+    parser->command->output = value;
+}
+
+static void set_out_dir(Parser *parser, const char *value)
+{
+    parser->command->out_dir = value;
+}
+
+static void set_jobs(Parser *parser, const char *value)
+{
+    unsigned long jobs = strtoul(value, NULL, 10);
+
+    if (jobs == 0 || value[strspn(value, "0123456789")])
+        refuse(parser, arena_printf(parser->command->arena,
+                                    "-j needs a number of threads above 0, not '%s'", value));
+    parser->command->jobs = (unsigned)MIN(jobs, MOST_JOBS);
+}
+
+static void ask_for_help(Parser *parser, const char *value)
+{
+    (void)value;
+    parser->command->wants_help = true;
+}
+
+static void ask_for_version(Parser *parser, const char *value)
+{
+    (void)value;
+    parser->command->wants_version = true;
+}
+
+/* Cuts the next word off a line and removes its quotes. Null at the end or at a comment. */
+static char *take_word(const Parser *parser, char **line)
+{
+    char *word = *line + strspn(*line, " \t");
+    char *from = word, *to = word;
+    bool is_quoted = false;
+
+    if (!*word || *word == '#')
+        return NULL;
+    for (; *from && (is_quoted || !strchr(" \t", *from)); from++) {
+        if (*from == '"')
+            is_quoted = !is_quoted;
+        else
+            *to++ = *from;
+    }
+    if (is_quoted)
+        refuse(parser, "a quotation mark is not closed");
+    *line = from + (*from != '\0');
+    *to = '\0';
+    return word;
+}
+
+static void read_config(Parser *parser, const char *path)
+{
+    Arena *arena = parser->command->arena;
+    Parser config = {parser->command, NULL, path};
+    VEC(char *) words = {0};
+
+    if (parser->config_path)
+        refuse(parser, "one -Oconfig file cannot name another");
+    char *text = read_text_file(arena, path);
+    for (char *line; (line = take_line(&text));)
+        for (char *word; (word = take_word(&config, &line));)
+            vec_push(arena, &words, word);
+    vec_push(arena, &words, NULL);
+    config.next = words.items;
+    parse(&config);
+}
+
+enum {
+    OPTIMIZER = 1 << SPVSLIM_OPTIMIZER,
+    VALIDATOR = 1 << SPVSLIM_VALIDATOR,
+    WRITERS = OPTIMIZER | 1 << SPVSLIM_DISASSEMBLER | 1 << SPVSLIM_ASSEMBLER,
+    ALL_TOOLS = WRITERS | VALIDATOR,
+};
+
+/* clang-format off */
+static const OwnFlag own_flags[] = {
+    {"o", WRITERS, set_output,
+     "Write the output to FILE, which may be the input; - is standard output.", "FILE"},
+    {"out-dir", OPTIMIZER, set_out_dir,
+     "Write each input's output under DIR, keeping the tree of an input folder.", "DIR"},
+    {"j", OPTIMIZER | VALIDATOR, set_jobs,
+     "Work on N inputs at a time. The default is one for each core.", "N"},
+    {"Oconfig", OPTIMIZER, read_config,
+     "Read more flags from FILE, where white space parts them and # starts a comment.", "FILE"},
+    {"h", ALL_TOOLS, ask_for_help, "The same as --help."},
+    {"help", ALL_TOOLS, ask_for_help, "Show this text."},
+    {"version", ALL_TOOLS, ask_for_version, "Show the version of spvslim and of its grammar."},
+};
+/* clang-format on */
+
+void command_list_flags(SpvslimTool tool, SpvslimFlagVisitor *visit, void *user)
+{
+    for (const OwnFlag *own = own_flags; own < own_flags + COUNT_OF(own_flags); own++)
+        if (own->tools >> tool & 1)
+            visit(user, &(SpvslimFlag){own->name, own->value, own->value_is_optional, "General",
+                                       own->help});
+    spvslim_list_flags(tool, visit, user);
+}
+
+/* What follows the flag's name in the argument, or null if the argument is another flag. */
+static const char *match(const OwnFlag *flag, const char *argument)
+{
+    const char *dashes = flag_dashes(flag->name);
+    size_t length = strlen(flag->name);
+
+    if (strncmp(argument, dashes, strlen(dashes)) != 0 ||
+        strncmp(argument + strlen(dashes), flag->name, length) != 0)
+        return NULL;
+    const char *rest = argument + strlen(dashes) + length;
+    return !*rest || (flag->value && (*rest == '=' || length == 1)) ? rest : NULL;
+}
+
+static void apply_own_flag(Parser *parser, const OwnFlag *flag, const char *rest)
+{
+    const char *value = *rest ? rest + (*rest == '=') : NULL;
+    bool needs_value = flag->value && !flag->value_is_optional;
+
+    if (!value && needs_value && *parser->next)
+        value = *parser->next++;
+    if (value ? !*value : needs_value)
+        refuse(parser, arena_printf(parser->command->arena, "%s%s needs a value: %s",
+                                    flag_dashes(flag->name), flag->name, flag->value));
+    flag->apply(parser, value);
+}
+
+static void consider_flag(void *suggestion, const SpvslimFlag *flag)
+{
+    if (flag->name[1] || flag->name[0] == 'O')
+        suggestion_consider(suggestion, flag->name);
+}
+
+/* The library has a suggestion too, but it does not know the flags that are read here. */
+static _Noreturn void refuse_unknown(const Parser *parser, const char *argument)
+{
+    const char *name = argument + strspn(argument, "-");
+    Suggestion suggestion = suggestion_for(name, strcspn(name, "="));
+    Text problem = text_create(parser->command->arena);
+
+    command_list_flags(parser->command->program->tool, consider_flag, &suggestion);
+    text_printf(&problem, "unknown flag '%s'; ", argument);
+    if (suggestion.best)
+        text_printf(&problem, "did you mean %s%s?", flag_dashes(suggestion.best), suggestion.best);
+    else
+        text_append(&problem, "--help lists the flags");
+    refuse(parser, problem.chars);
+}
+
+static void apply_library_flag(Parser *parser, const char *argument)
+{
+    Command *command = parser->command;
+    SpvslimStatus status = spvslim_options_set(command->options, argument);
+
+    if (status == SPVSLIM_MISSING_VALUE && *parser->next)
+        status = spvslim_options_set(
+            command->options, arena_printf(command->arena, "%s=%s", argument, *parser->next++));
+    if (status == SPVSLIM_UNKNOWN_FLAG)
+        refuse_unknown(parser, argument);
+    if (status != SPVSLIM_OK)
+        refuse(parser, spvslim_options_error(command->options));
+}
+
+static void apply_flag(Parser *parser, const char *argument)
+{
+    for (const OwnFlag *own = own_flags; own < own_flags + COUNT_OF(own_flags); own++) {
+        const char *rest = match(own, argument);
+        if (rest && own->tools >> parser->command->program->tool & 1) {
+            apply_own_flag(parser, own, rest);
+            return;
+        }
+    }
+    apply_library_flag(parser, argument);
+}
+
+static void parse(Parser *parser)
+{
+    Command *command = parser->command;
+    bool takes_flags = true;
+
+    while (*parser->next && !command->wants_help && !command->wants_version) {
+        const char *argument = *parser->next++;
+        if (!takes_flags || argument[0] != '-' || is_standard_stream(argument))
+            vec_push(command->arena, &command->inputs, argument);
+        else if (strcmp(argument, "--") == 0)
+            takes_flags = false;
+        else
+            apply_flag(parser, argument);
+    }
+}
+
+void command_parse(Command *command, char **arguments)
+{
+    parse(&(Parser){command, arguments + (*arguments != NULL)});
+}

@@ -1,0 +1,31 @@
+/* A command line, understood. Flags about files and threads are read here; all others go to the
+ * library. */
+#ifndef SPVSLIM_CLI_COMMAND_H
+#define SPVSLIM_CLI_COMMAND_H
+
+#include "base/context.h"
+#include "program.h"
+
+typedef VEC(const char *) Strings;
+
+typedef struct {
+    const Program *program;
+    Arena *arena;
+    SpvslimOptions *options;
+    Strings inputs; /* as given: files, folders and @lists */
+    const char *output;
+    const char *out_dir;
+    unsigned jobs; /* 0: one for each core */
+    bool wants_help, wants_version;
+} Command;
+
+/* Unwinds if the arguments are wrong. */
+void command_parse(Command *command, char **arguments);
+
+/* Describes every flag of a tool's program: those read here, then the library's. */
+void command_list_flags(SpvslimTool tool, SpvslimFlagVisitor *visit, void *user);
+
+#define command_refuse(command, ...)                                                               \
+    context_fail((command)->arena->context, FAILURE_REFUSED, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,156 @@
+/* Expands folders and @lists. Links to folders are not followed inside a folder, so a loop of links
+ * is harmless and no file is found twice. */
+#include "inputs.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "files.h"
+#include "os/os.h"
+
+typedef struct {
+    Arena *arena;
+    Inputs inputs;
+    VEC(Folder *) unlisted;
+} Search;
+
+char *input_path(Arena *arena, const Input *input)
+{
+    Text path = text_create(arena);
+
+    text_append(&path, input->folder->path);
+    text_append(&path, input->name);
+    return path.chars;
+}
+
+static void add_input(Search *search, const Folder *folder, const char *name)
+{
+    size_t size = strlen(name) + 1;
+    Input *input = arena_allocate(search->arena, sizeof *input + size);
+
+    input->folder = folder;
+    memcpy(input->name, name, size);
+    vec_push(search->arena, &search->inputs, input);
+}
+
+static Folder *create_folder(Arena *arena, const char *path, size_t root_length)
+{
+    return arena_copy(arena, &(Folder){path, path + root_length}, sizeof(Folder));
+}
+
+static bool is_module_name(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+
+    return extension && strcmp(extension, ".spv") == 0;
+}
+
+static void add_entry(Search *search, const Folder *folder, OsEntry entry)
+{
+    Arena *arena = search->arena;
+
+    if (entry.is_file && is_module_name(entry.name))
+        add_input(search, folder, entry.name);
+    if (entry.is_folder && strcmp(entry.name, ".") != 0 && strcmp(entry.name, "..") != 0)
+        vec_push(arena, &search->unlisted,
+                 create_folder(arena, arena_printf(arena, "%s%s/", folder->path, entry.name),
+                               (size_t)(folder->subpath - folder->path)));
+}
+
+static int list_folder(Search *search, const Folder *folder)
+{
+    OsFolder *listing;
+    OsEntry entry;
+    int error = os_open_folder(folder->path, &listing);
+
+    if (error)
+        return error;
+    while ((error = os_read_folder(listing, &entry)) == 0 && entry.name)
+        add_entry(search, folder, entry);
+    os_close_folder(listing);
+    return error;
+}
+
+static int compare_inputs(const void *left, const void *right)
+{
+    const Input *a = *(const Input *const *)left, *b = *(const Input *const *)right;
+
+    return a->folder == b->folder ? strcmp(a->name, b->name)
+                                  : strcmp(a->folder->path, b->folder->path);
+}
+
+static void add_tree(Search *search, const char *path)
+{
+    Arena *arena = search->arena;
+    const char *root = arena_printf(arena, "%s%s", path, *path_name(path) ? "/" : "");
+    Inputs *inputs = &search->inputs;
+    uint32_t first = inputs->count;
+
+    vec_push(arena, &search->unlisted, create_folder(arena, root, strlen(root)));
+    while (search->unlisted.count > 0) {
+        Folder *folder = vec_pop(&search->unlisted);
+        folder->error = list_folder(search, folder);
+        if (folder->error)
+            add_input(search, folder, "");
+    }
+    if (inputs->count > first)
+        qsort(inputs->items + first, inputs->count - first, sizeof(Input *), compare_inputs);
+    inputs->is_batch = true;
+}
+
+static void add_file(Search *search, const char *path)
+{
+    const char *name = path_name(path);
+    size_t length = (size_t)(name - path);
+    const Folder *folder = search->inputs.count ? vec_last(&search->inputs)->folder : NULL;
+
+    if (!folder || folder->error || folder->subpath != folder->path + length || *folder->subpath ||
+        memcmp(folder->path, path, length) != 0)
+        folder = create_folder(search->arena, arena_extend(search->arena, path, length, length + 1),
+                               length);
+    add_input(search, folder, name);
+}
+
+static void add_path(Search *search, const char *path)
+{
+    if (!is_standard_stream(path) && os_is_folder(path))
+        add_tree(search, path);
+    else
+        add_file(search, path);
+}
+
+static char *trim(char *line)
+{
+    char *end = line + strlen(line);
+
+    while (end > line && strchr(" \t", end[-1]))
+        *--end = '\0';
+    return line + strspn(line, " \t");
+}
+
+static void add_list(Search *search, const char *list)
+{
+    char *text = read_text_file(search->arena, list);
+
+    for (char *line; (line = take_line(&text));) {
+        const char *path = trim(line);
+        if (*path)
+            add_path(search, path);
+    }
+    search->inputs.is_batch = true;
+}
+
+Inputs find_inputs(const Command *command)
+{
+    Search search = {command->arena, {.is_batch = command->inputs.count > 1}};
+
+    if (command->inputs.count == 0)
+        add_file(&search, "-");
+    vec_for_each (argument, &command->inputs) {
+        if (argument[0] == '@')
+            add_list(&search, argument + 1);
+        else
+            add_path(&search, argument);
+    }
+    return search.inputs;
+}

@@ -1,0 +1,305 @@
+/* os.h for Linux, macOS and the BSDs. */
+#ifndef _WIN32
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#endif
+
+#include "os.h"
+
+#ifndef _WIN32
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "base/text.h"
+
+enum { MOST_LINKS = 40, RETAINED_HEAP = 32 << 20 };
+
+static atomic_int pending_signal;
+static atomic_int deferring_threads;
+static unsigned process_id;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int error_if(bool has_failed)
+{
+    return has_failed ? errno : 0;
+}
+
+static void die_of_pending_signal(void)
+{
+    signal(pending_signal, SIG_DFL);
+    raise(pending_signal);
+}
+
+static void on_interruption(int number)
+{
+    pending_signal = number;
+    if (deferring_threads == 0)
+        die_of_pending_signal();
+}
+
+void os_allow_interruptions(void)
+{
+    if (--deferring_threads == 0 && pending_signal)
+        die_of_pending_signal();
+}
+
+void os_defer_interruptions(void)
+{
+    deferring_threads++;
+    if (!pending_signal)
+        return;
+
+    /* Begin nothing new. The last thread to finish its files ends the process. */
+    os_allow_interruptions();
+    for (;;)
+        pause();
+}
+
+char **os_start(Arena *arena, char **arguments)
+{
+    static const int interruptions[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    (void)arena;
+    for (size_t i = 0; i < COUNT_OF(interruptions); i++) {
+        struct sigaction action = {.sa_handler = on_interruption}, inherited;
+        sigaction(interruptions[i], &action, &inherited);
+        if (inherited.sa_handler == SIG_IGN)
+            sigaction(interruptions[i], &inherited, NULL);
+    }
+
+    /* A closed pipe and a limit on file size then fail a write like any other fault. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    process_id = (unsigned)getpid();
+#ifdef __GLIBC__
+    /* Otherwise each module's memory goes back to the kernel, to be faulted in for the next. */
+    mallopt(M_TRIM_THRESHOLD, RETAINED_HEAP);
+    mallopt(M_MMAP_THRESHOLD, RETAINED_HEAP / 8);
+#endif
+    return arguments;
+}
+
+bool os_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}
+
+int os_open(const char *path, OsOpenMode mode, int *file)
+{
+    static const int flags[] = {[OS_OPEN_TO_READ] = O_RDONLY,
+                                [OS_OPEN_TO_OVERWRITE] = O_WRONLY | O_TRUNC,
+                                [OS_OPEN_NEW] = O_WRONLY | O_CREAT | O_EXCL};
+
+    *file = open(path, flags[mode], 0666);
+    return error_if(*file < 0);
+}
+
+int os_close(int file)
+{
+    return error_if(close(file) != 0);
+}
+
+unsigned long long os_size(int file)
+{
+    struct stat status;
+
+    return fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (unsigned long long)status.st_size
+                                                                : 0;
+}
+
+int os_read(int file, void *buffer, size_t room, size_t *count)
+{
+    ssize_t result;
+
+    do
+        result = read(file, buffer, room);
+    while (result < 0 && errno == EINTR);
+    *count = result < 0 ? 0 : (size_t)result;
+    return error_if(result < 0);
+}
+
+int os_write_all(int file, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        /* Nobody may be reading the pipe, and an interruption must not wait for ever. */
+        if (done > 0 && pending_signal)
+            return EINTR;
+        ssize_t count = write(file, (const char *)bytes + done, size - done);
+        if (count < 0)
+            return errno;
+        done += (size_t)count;
+    }
+    return 0;
+}
+
+/* Such a link leads to a file that someone holds open, and who would not see a replacement. */
+static bool names_open_file(const char *link)
+{
+    return strncmp(link, "/proc/", strlen("/proc/")) == 0 ||
+           strncmp(link, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
+static int follow_link(Arena *arena, const char **path)
+{
+    char content[PATH_MAX];
+    ssize_t length = readlink(*path, content, sizeof content);
+    const char *slash = strrchr(*path, '/');
+
+    if (length < 0)
+        return errno;
+    int folder_length = slash && content[0] != '/' ? (int)(slash + 1 - *path) : 0;
+    *path = arena_printf(arena, "%.*s%.*s", folder_length, *path, (int)length, content);
+    return 0;
+}
+
+int os_find_target(Arena *arena, const char *path, OsTarget *target)
+{
+    *target = (OsTarget){path};
+    for (int links = 0; links < MOST_LINKS; links++) {
+        struct stat status;
+        if (lstat(target->path, &status) != 0)
+            return error_if(errno != ENOENT);
+        if (!S_ISLNK(status.st_mode) || names_open_file(target->path)) {
+            *target =
+                (OsTarget){target->path, !S_ISREG(status.st_mode), true, status.st_mode & 0777};
+            return S_ISDIR(status.st_mode) ? EISDIR : 0;
+        }
+        int error = follow_link(arena, &target->path);
+        if (error)
+            return error;
+    }
+    return ELOOP;
+}
+
+void os_inherit_permissions(int file, const OsTarget *target)
+{
+    if (target->exists)
+        fchmod(file, (mode_t)target->permissions);
+}
+
+int os_rename(const char *old_path, const char *new_path)
+{
+    return error_if(rename(old_path, new_path) != 0);
+}
+
+void os_remove(const char *path)
+{
+    unlink(path);
+}
+
+unsigned os_process_id(void)
+{
+    return process_id;
+}
+
+bool os_is_folder(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+int os_make_folder(const char *path)
+{
+    return error_if(mkdir(path, 0777) != 0);
+}
+
+int os_open_folder(const char *path, OsFolder **folder)
+{
+    *folder = (OsFolder *)opendir(path);
+    return error_if(!*folder);
+}
+
+static bool has_type(DIR *folder, const char *name, int flags, mode_t type)
+{
+    struct stat status;
+
+    return fstatat(dirfd(folder), name, &status, flags) == 0 && (status.st_mode & S_IFMT) == type;
+}
+
+int os_read_folder(OsFolder *folder, OsEntry *entry)
+{
+    DIR *stream = (DIR *)folder;
+
+    errno = 0;
+    const struct dirent *found = readdir(stream);
+    if (!found) {
+        *entry = (OsEntry){0};
+        return errno;
+    }
+    *entry = (OsEntry){found->d_name, found->d_type == DT_DIR, found->d_type == DT_REG};
+    if (found->d_type == DT_UNKNOWN || found->d_type == DT_LNK) {
+        entry->is_folder = has_type(stream, entry->name, AT_SYMLINK_NOFOLLOW, S_IFDIR);
+        entry->is_file = has_type(stream, entry->name, 0, S_IFREG);
+    }
+    return 0;
+}
+
+void os_close_folder(OsFolder *folder)
+{
+    closedir((DIR *)folder);
+}
+
+unsigned os_core_count(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (unsigned)count : 1;
+}
+
+typedef struct {
+    void (*work)(void *argument);
+    void *argument;
+} Task;
+
+static void *run_task(void *argument)
+{
+    const Task *task = argument;
+
+    task->work(task->argument);
+    return NULL;
+}
+
+void os_run_in_parallel(unsigned count, void (*work)(void *argument), void *argument)
+{
+    Task task = {work, argument};
+    pthread_t *threads = count > 1 ? calloc(count, sizeof *threads) : NULL;
+    unsigned started = 0;
+
+    while (threads && started + 1 < count &&
+           pthread_create(&threads[started], NULL, run_task, &task) == 0)
+        started++;
+    work(argument);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+    free(threads);
+}
+
+void os_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void os_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* Where each input's outputs go. */
+#ifndef SPVSLIM_CLI_OUTPUTS_H
+#define SPVSLIM_CLI_OUTPUTS_H
+
+#include "inputs.h"
+
+typedef struct {
+    SpvslimOutput kind;
+    const char *path;
+} Destination;
+
+typedef struct {
+    Destination items[3];
+    uint32_t count;
+} Destinations;
+
+Destinations destinations_of(Arena *arena, const Command *command, const Input *input);
+
+/* Refuses a command whose outputs have no place, or would overwrite each other. */
+void check_destinations(const Command *command, const Inputs *inputs);
+
+#endif

@@ -1,0 +1,207 @@
+/* Each flag that is not a pass: its name, its help and the field that it sets. */
+#include "api/flags.h"
+
+#include "base/spelling.h"
+#include "ir/keep.h"
+
+static bool turn_on(SpvslimOptions *options, void *field, const char *value)
+{
+    (void)options, (void)value;
+    *(bool *)field = true;
+    return true;
+}
+
+/* Returns where the digits end, or null if there are none or too many. */
+static const char *scan_number(const char *text, uint32_t *number)
+{
+    const char *end = text;
+    uint64_t sum = 0;
+
+    while (*end >= '0' && *end <= '9' && sum <= UINT32_MAX)
+        sum = sum * 10 + (uint64_t)(*end++ - '0');
+    *number = (uint32_t)sum;
+    return end > text && sum <= UINT32_MAX ? end : NULL;
+}
+
+static bool set_number(SpvslimOptions *options, void *field, const char *value)
+{
+    uint32_t number;
+    const char *end = scan_number(value, &number);
+
+    (void)options;
+    if (!end || *end)
+        return false;
+    *(uint32_t *)field = number;
+    return true;
+}
+
+static bool set_positive_number(SpvslimOptions *options, void *field, const char *value)
+{
+    return value[strspn(value, "0")] && set_number(options, field, value);
+}
+
+static bool set_descriptor_layout(SpvslimOptions *options, void *field, const char *value)
+{
+    DescriptorLayout layout;
+    const char *colon = scan_number(value, &layout.size);
+
+    if (!colon || *colon != ':' || !set_number(options, &layout.alignment, colon + 1))
+        return false;
+    *(DescriptorLayout *)field = layout;
+    return true;
+}
+
+static bool set_environment(SpvslimOptions *options, void *field, const char *value)
+{
+    const Environment *environment = environment_by_name(value);
+
+    if (environment) {
+        *(const Environment **)field = environment;
+        return true;
+    }
+    if (strcmp(value, "webgpu0") == 0)
+        options_refuse(options, SPVSLIM_BAD_FLAG,
+                       "the environment webgpu0 was withdrawn; to forbid debug instructions as it "
+                       "did, use --require-stripped");
+
+    Suggestion suggestion = suggestion_for(value, strlen(value));
+    for (size_t i = 0; i < environment_count; i++)
+        suggestion_consider(&suggestion, environments[i].name);
+    if (suggestion.best)
+        options_refuse(options, SPVSLIM_BAD_FLAG,
+                       "unknown target environment '%s'; did you mean %s?", value, suggestion.best);
+    options_refuse(options, SPVSLIM_BAD_FLAG, "unknown target environment '%s'; --help lists them",
+                   value);
+}
+
+static unsigned keep_flag(const char *word, size_t length)
+{
+    static const struct {
+        char name[16];
+        unsigned flag;
+    } kinds[] = {{"interface-names", KEEP_INTERFACE_NAMES}, {"printf", KEEP_PRINTF}};
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strlen(kinds[i].name) == length && memcmp(kinds[i].name, word, length) == 0)
+            return kinds[i].flag;
+    return 0;
+}
+
+static bool add_keep(SpvslimOptions *options, void *field, const char *value)
+{
+    unsigned flags = 0;
+
+    do {
+        size_t length = strcspn(value, ",");
+        unsigned flag = keep_flag(value, length);
+        if (!flag)
+            return false;
+        flags |= flag;
+        value += length;
+    } while (*value++ == ',');
+    *(unsigned *)field |= flags;
+    options->pipeline.passes.keep |= flags;
+    return true;
+}
+
+#define FIELD(member) offsetof(SpvslimOptions, member)
+#define PASSES(member) FIELD(pipeline.passes.member)
+#define VALIDATOR(member) FIELD(pipeline.validator.member)
+#define LIMIT(member) VALIDATOR(limits.member)
+
+/* clang-format off */
+static const Flag target_flags[] = {
+    {"target-env", set_environment, VALIDATOR(environment),
+     "Who will consume the module: vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 "
+     "(the default), opengl4.0 to opengl4.3, opengl4.5, or opencl1.2 and opencl2.0 to opencl2.2, "
+     "which may end in \"embedded\".", "ENV"},
+};
+
+static const Flag optimizer_flags[] = {
+    {"preserve-bindings", turn_on, PASSES(preserve_bindings),
+     "Keep resources that have a binding, even if they are unused."},
+    {"preserve-interface", turn_on, PASSES(preserve_interface),
+     "Keep every variable that an entry point lists."},
+    {"preserve-spec-constants", turn_on, PASSES(preserve_spec_constants),
+     "Keep specialization constants, even if they are unused."},
+    {"skip-validation", turn_on, FIELD(pipeline.skip_validation),
+     "Do not validate the input or the output."},
+    {"validate-after-all", turn_on, FIELD(pipeline.validate_after_all),
+     "After each pass, also read the module back and audit the optimizer's own records."},
+};
+
+static const Flag release_flags[] = {
+    {"require-stripped", turn_on, VALIDATOR(require_stripped),
+     "Fail if any debug, non-semantic or reflection instruction is left."},
+    {"keep", add_keep, VALIDATOR(keep),
+     "Exempt from stripping: the names of interface variables, resources and their members; or "
+     "DebugPrintf; or both.", "interface-names,printf"},
+};
+
+static const Flag rule_flags[] = {
+    {"before-hlsl-legalization", turn_on, VALIDATOR(before_hlsl_legalization),
+     "Accept what HLSL compilers write before legalization."},
+    {"relax-logical-pointer", turn_on, VALIDATOR(relax_logical_pointer),
+     "Accept pointers in variables and as return values under logical addressing."},
+    {"relax-struct-store", turn_on, VALIDATOR(relax_struct_store),
+     "Accept a store of one struct type to another with the same members and layout."},
+    {"relax-block-layout", turn_on, VALIDATOR(relax_block_layout),
+     "Use the layout rules of VK_KHR_relaxed_block_layout, as Vulkan 1.1 and later do."},
+    {"uniform-buffer-standard-layout", turn_on, VALIDATOR(uniform_buffer_standard_layout),
+     "Use the layout rules of VK_KHR_uniform_buffer_standard_layout."},
+    {"scalar-block-layout", turn_on, VALIDATOR(scalar_block_layout),
+     "Use the layout rules of VK_EXT_scalar_block_layout."},
+    {"workgroup-scalar-block-layout", turn_on, VALIDATOR(workgroup_scalar_block_layout),
+     "Use scalar layout rules for Workgroup blocks."},
+    {"skip-block-layout", turn_on, VALIDATOR(skip_block_layout),
+     "Do not check the layout of blocks."},
+    {"allow-localsizeid", turn_on, VALIDATOR(allow_local_size_id),
+     "Accept LocalSizeId in any environment."},
+    {"allow-offset-texture-operand", turn_on, VALIDATOR(allow_offset_texture_operand),
+     "Accept the Offset image operand outside gathers in Vulkan."},
+    {"allow-vulkan-32-bit-bitwise", turn_on, VALIDATOR(allow_vulkan_32_bit_bitwise),
+     "Accept bit-field and bit-count operations of any width in Vulkan."},
+    {"buffer-descriptor-layout", set_descriptor_layout, VALIDATOR(buffer_descriptor),
+     "The bytes that a buffer or acceleration structure takes in a descriptor heap.", "SIZE:ALIGN"},
+    {"image-descriptor-layout", set_descriptor_layout, VALIDATOR(image_descriptor),
+     "The same for an image.", "SIZE:ALIGN"},
+    {"sampler-descriptor-layout", set_descriptor_layout, VALIDATOR(sampler_descriptor),
+     "The same for a sampler.", "SIZE:ALIGN"},
+    {"tensor-descriptor-layout", set_descriptor_layout, VALIDATOR(tensor_descriptor),
+     "The same for a tensor.", "SIZE:ALIGN"},
+};
+
+static const Flag limit_flags[] = {
+    {"max-errors", set_positive_number, VALIDATOR(max_errors), "Errors to report for one module.", "N"},
+    {"max-id-bound", set_number, LIMIT(id_bound), "The id bound in the header.", "N"},
+    {"max-struct-members", set_number, LIMIT(struct_members), "Members of a struct.", "N"},
+    {"max-struct-depth", set_number, LIMIT(struct_depth), "Nesting of structs.", "N"},
+    {"max-local-variables", set_number, LIMIT(local_variables), "Local variables.", "N"},
+    {"max-global-variables", set_number, LIMIT(global_variables), "Global variables.", "N"},
+    {"max-switch-branches", set_number, LIMIT(switch_branches), "Cases of a switch.", "N"},
+    {"max-function-args", set_number, LIMIT(function_arguments), "Parameters of a function.", "N"},
+    {"max-control-flow-nesting-depth", set_number, LIMIT(control_flow_depth),
+     "Nesting of control flow.", "N"},
+    {"max-access-chain-indexes", set_number, LIMIT(access_chain_indexes),
+     "Indexes of an access chain.", "N"},
+};
+/* clang-format on */
+
+enum {
+    OPTIMIZER = 1 << SPVSLIM_OPTIMIZER,
+    VALIDATING = OPTIMIZER | 1 << SPVSLIM_VALIDATOR,
+    DISASSEMBLER = 1 << SPVSLIM_DISASSEMBLER,
+    ASSEMBLER = 1 << SPVSLIM_ASSEMBLER,
+};
+
+#define FLAGS(array) array, COUNT_OF(array)
+
+const FlagGroup flag_groups[] = {
+    {"Target", VALIDATING | ASSEMBLER, FLAGS(target_flags)},
+    {"Running passes", OPTIMIZER, FLAGS(optimizer_flags)},
+    {"What may ship", VALIDATING, FLAGS(release_flags)},
+    {"Validation rules", VALIDATING, FLAGS(rule_flags)},
+    {"Validation limits", VALIDATING, FLAGS(limit_flags)},
+};
+
+const size_t flag_group_count = COUNT_OF(flag_groups);

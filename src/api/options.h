@@ -1,0 +1,20 @@
+/* What the flags of one tool have asked for. */
+#ifndef SPVSLIM_API_OPTIONS_H
+#define SPVSLIM_API_OPTIONS_H
+
+#include "passes/manager.h"
+#include "spvslim.h"
+
+struct SpvslimOptions {
+    Context context;
+    SpvslimStatus status; /* of the last flag */
+    SpvslimTool tool;
+    PipelineOptions pipeline;
+    VEC(PassStep) steps;
+};
+
+/* Refuses the flag that is being applied. */
+_Noreturn void options_refuse(SpvslimOptions *options, SpvslimStatus status, const char *format,
+                              ...) PRINTF_LIKE(3, 4);
+
+#endif
