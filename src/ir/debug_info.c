@@ -3,6 +3,7 @@
 #include "ir/constants.h"
 #include "ir/edit.h"
 #include "ir/types.h"
+#include "ir/uses.h"
 
 static bool is_observable(const Inst *def)
 {
@@ -52,5 +53,18 @@ Inst *ir_debug_stand_in(Module *module, const Inst *user, const Inst *target)
     case DebugFunction:
     case DebugGlobalVariable: return debug_info_none(module, user);
     default: return NULL;
+    }
+}
+
+void ir_release_observers(Module *module, const Inst *target)
+{
+    ir_for_each_use (use, module, target) {
+        if (ir_use_role(module, use) != ROLE_OBSERVER)
+            continue;
+        const Inst *stand_in = ir_debug_stand_in(module, use->user, target);
+        if (stand_in)
+            ir_set_operand(module, use->user, ir_use_index(use), stand_in->id);
+        else
+            ir_erase(module, use->user);
     }
 }

@@ -19,4 +19,8 @@ bool ir_debug_operand_observes(const Module *module, const Inst *user, uint32_t 
 /* What an observer refers to once its target is erased; null if the observer must go as well. */
 Inst *ir_debug_stand_in(Module *module, const Inst *user, const Inst *target);
 
+/* For a value that stays, but no longer is what debug info says: its observers carry on as if it
+ * had been erased. */
+void ir_release_observers(Module *module, const Inst *target);
+
 #endif

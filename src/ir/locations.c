@@ -95,6 +95,7 @@ static Inst *take_marker(Module *module, Inst *marker)
     ir_note_change(module, marker);
     ir_list_remove(module, marker);
     marker->block = NULL;
+    marker->order = 0;
     vec_push(&module->arena, &locations->markers, marker);
     hash_set_add(&module->arena, &locations->markers_by_contents, hash, marker);
     return marker;

@@ -64,12 +64,13 @@ void ir_end_pass(Module *module)
     }
 }
 
-void ir_number_instructions(Module *module)
+uint32_t ir_number_instructions(Module *module)
 {
     uint32_t order = 0;
 
     ir_for_each_inst (inst, module)
         inst->order = ++order;
+    return order;
 }
 
 Section ir_home_section(uint32_t opcode)

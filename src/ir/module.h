@@ -135,8 +135,8 @@ void ir_module_destroy(Module *module);
 /* Frees what only the finished pass could refer to: scratch memory and outdated analyses. */
 void ir_end_pass(Module *module);
 
-/* Brings every `order` up to date. The first instruction gets 1. */
-void ir_number_instructions(Module *module);
+/* Brings every `order` up to date. The first instruction gets 1. Returns the last one's. */
+uint32_t ir_number_instructions(Module *module);
 
 /* Where an opcode belongs. What may be either global or in a function counts as global. */
 Section ir_home_section(uint32_t opcode);

@@ -18,5 +18,11 @@ PassFunction pass_compact_ids;
 /* values/ */
 
 /* dead/ */
+PassFunction pass_dead_code;
+PassFunction pass_dead_functions;
+PassFunction pass_dead_variables;
+PassFunction pass_dead_constants;
+PassFunction pass_dead_lanes;
+PassFunction pass_dead_members;
 
 #endif

@@ -24,6 +24,20 @@ const Pass pass_table[] = {
     /* Values */
 
     /* Dead code */
+    {"eliminate-dead-code-aggressive", pass_dead_code, 0,
+     "Remove all code and declarations that have no effect on what the module does."},
+    {"eliminate-dead-functions", pass_dead_functions, 0,
+     "Remove functions that no entry point or export reaches."},
+    {"eliminate-dead-variables", pass_dead_variables, 0,
+     "Remove global variables that nothing refers to."},
+    {"eliminate-dead-const", pass_dead_constants, 0,
+     "Remove constants that nothing refers to."},
+    {"vector-dce", pass_dead_lanes, 0,
+     "Stop computing the components of vectors that nothing reads."},
+    {"eliminate-dead-inserts", pass_dead_lanes, 0,
+     "The same as --vector-dce."},
+    {"eliminate-dead-members", pass_dead_members, 0,
+     "Remove the members of structs that nothing names. Offsets stay as they are."},
 
 };
 /* clang-format on */

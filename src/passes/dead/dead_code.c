@@ -1,0 +1,72 @@
+/* Erases what liveness.c finds dead. Names, decorations and debug records go with it through
+ * ir_erase_all; only the references that keep nothing alive need letting go of here. */
+#include "passes/dead/liveness.h"
+#include "passes/passes.h"
+
+static bool is_live(const Module *module, const DeadCode *dead, Id id)
+{
+    return bitset_has(&dead->live, ir_def(module, id)->order);
+}
+
+static void prune_interface(Module *module, const DeadCode *dead, const EntryPoint *entry)
+{
+    Inst *inst = entry->inst;
+    WordVec kept = {0};
+
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (i < entry->first_interface || is_live(module, dead, inst->words[i]))
+            vec_push(&module->scratch, &kept, inst->words[i]);
+    if (kept.count < inst->count)
+        ir_rewrite(module, inst, inst->opcode, WORDS_OF(&kept));
+}
+
+static void prune_counter_buffers(Module *module, const DeadCode *dead)
+{
+    ir_for_each_in_section (inst, module, SECTION_ANNOTATIONS)
+        if (inst->opcode == OpDecorateId && ir_word(inst, 1) == DecorationCounterBuffer &&
+            !is_live(module, dead, ir_word(inst, 2)))
+            ir_erase(module, inst);
+}
+
+static void bypass_construct(Module *module, const Block *header)
+{
+    Inst *merge = ir_merge_inst(header);
+
+    ir_rewrite(module, header->last, OpBranch, WORDS(merge->words[0]));
+    ir_erase(module, merge);
+}
+
+void erase_dead_code(Module *module, const PassOptions *options, unsigned mortal)
+{
+    const DeadCode dead = find_dead_code(module, options, mortal);
+    const EntryPoints *entries = ir_entry_points(module);
+
+    if (!dead.insts.count && !dead.headers.count)
+        return;
+    vec_for_each (entry, entries)
+        prune_interface(module, &dead, entry);
+    prune_counter_buffers(module, &dead);
+    vec_for_each (header, &dead.headers)
+        bypass_construct(module, header);
+    ir_erase_all(module, &dead.insts);
+}
+
+void pass_dead_code(Module *module, const PassOptions *options)
+{
+    erase_dead_code(module, options, MORTAL_ALL);
+}
+
+void pass_dead_functions(Module *module, const PassOptions *options)
+{
+    erase_dead_code(module, options, MORTAL_FUNCTIONS);
+}
+
+void pass_dead_variables(Module *module, const PassOptions *options)
+{
+    erase_dead_code(module, options, MORTAL_VARIABLES);
+}
+
+void pass_dead_constants(Module *module, const PassOptions *options)
+{
+    erase_dead_code(module, options, MORTAL_CONSTANTS);
+}

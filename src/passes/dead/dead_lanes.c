@@ -1,0 +1,236 @@
+/* Stops computing the components of vectors that nothing reads.
+ *
+ * Demand flows backwards from effects, lane by lane, through extracts, inserts, shuffles,
+ * constructs and componentwise operations. Then an insert into a dead lane is bypassed, and an
+ * operand with no live lane is swapped for something that costs nothing. */
+#include "ir/debug_info.h"
+#include "passes/dead/liveness.h"
+#include "passes/passes.h"
+
+/* A bit for each lane. Any value but a small vector counts as one lane. */
+typedef uint32_t Lanes;
+
+enum { MOST_LANES = 16 };
+
+typedef struct {
+    Module *module;
+    Lanes *demand; /* by id */
+    InstVec pending;
+    InstVec altered; /* whose dead lanes no longer hold what they did */
+} LaneFlow;
+
+static uint32_t lane_count(const Inst *value)
+{
+    uint32_t lanes = value->type->opcode == OpTypeVector ? ir_word(value->type, 1) : 1;
+
+    return lanes <= MOST_LANES ? lanes : 1;
+}
+
+static Lanes all_lanes(const Inst *value)
+{
+    return (1U << lane_count(value)) - 1;
+}
+
+static bool is_narrow(const Inst *value)
+{
+    return lane_count(value) > 1 || type_is(value->type, T_SCALAR | T_NUMBER | T_BOOL);
+}
+
+static void demand(LaneFlow *flow, Inst *value, Lanes lanes)
+{
+    lanes &= all_lanes(value);
+    if (!ir_is_in_block(value) || !(lanes & ~flow->demand[value->id]))
+        return;
+    flow->demand[value->id] |= lanes;
+    vec_push(&flow->module->scratch, &flow->pending, value);
+}
+
+static bool mixes_lanes(const Inst *inst)
+{
+    switch (inst->opcode == OpExtInst ? ir_word(inst, EXT_NUMBER) : 0) {
+    case GlslCross:
+    case GlslNormalize:
+    case GlslFaceForward:
+    case GlslReflect:
+    case GlslRefract: return true;
+    default: break;
+    }
+    switch (opcode_info(inst->opcode)->opcode_class) {
+    case ClassArithmetic:
+    case ClassBit:
+    case ClassConversion:
+    case ClassRelationalAndLogical: return false;
+    default: return inst->ext_set != ExtSetGlsl && inst->opcode != OpCopyObject;
+    }
+}
+
+/* It must also be harmless in a lane that is undefined. */
+static bool is_componentwise(Module *module, const Inst *inst)
+{
+    if (inst->opcode == OpPhi)
+        return true;
+    if (mixes_lanes(inst) || !(ir_effects(module, inst) & EFFECT_SPECULATABLE))
+        return false;
+    ir_for_each_id_operand (index, inst) {
+        const Inst *operand = ir_operand(module, inst, index);
+        bool fits = lane_count(operand) == 1 || lane_count(operand) == lane_count(inst);
+        if (operand->type->id && !(is_narrow(operand) && fits))
+            return false;
+    }
+    return true;
+}
+
+static void demand_shuffled(LaneFlow *flow, const Inst *shuffle, Lanes lanes)
+{
+    Inst *first = ir_operand(flow->module, shuffle, 0);
+    Inst *second = ir_operand(flow->module, shuffle, 1);
+
+    for (uint32_t lane = 0; lane < lane_count(shuffle); lane++) {
+        uint32_t source = ir_word(shuffle, 2 + lane);
+        if (!(lanes >> lane & 1))
+            continue;
+        if (source < lane_count(first))
+            demand(flow, first, 1U << source);
+        else if (source - lane_count(first) < lane_count(second))
+            demand(flow, second, 1U << (source - lane_count(first)));
+    }
+}
+
+static bool operands_are_narrow(const Module *module, const Inst *inst)
+{
+    ir_for_each_id_operand (index, inst)
+        if (!is_narrow(ir_operand(module, inst, index)))
+            return false;
+    return true;
+}
+
+/* Returns whether the instruction only routes lanes, and so has passed the demand on. */
+static bool demand_routed(LaneFlow *flow, const Inst *inst, Lanes lanes)
+{
+    Module *module = flow->module;
+
+    if (opcode_info(inst->opcode)->opcode_class != ClassComposite || !is_narrow(inst) ||
+        !operands_are_narrow(module, inst))
+        return false;
+    switch (inst->opcode) {
+    case OpCompositeExtract:
+        demand(flow, ir_operand(module, inst, 0), 1U << ir_word(inst, 1) % MOST_LANES);
+        return true;
+    case OpCompositeInsert: {
+        Lanes inserted = 1U << ir_word(inst, 2) % MOST_LANES;
+        demand(flow, ir_operand(module, inst, 0), (lanes & inserted) != 0);
+        demand(flow, ir_operand(module, inst, 1), lanes & ~inserted);
+        return true;
+    }
+    case OpVectorShuffle: demand_shuffled(flow, inst, lanes); return true;
+    case OpCompositeConstruct:
+        ir_for_each_id_operand (index, inst) {
+            Inst *part = ir_operand(module, inst, index);
+            demand(flow, part, lanes);
+            lanes >>= lane_count(part);
+        }
+        return true;
+    default: return false;
+    }
+}
+
+static void demand_operands(LaneFlow *flow, const Inst *inst, Lanes lanes)
+{
+    if (demand_routed(flow, inst, lanes))
+        return;
+    bool by_lane = lanes != all_lanes(inst) && is_componentwise(flow->module, inst);
+
+    ir_for_each_id_operand (index, inst) {
+        Inst *operand = ir_operand(flow->module, inst, index);
+        demand(flow, operand, by_lane && lane_count(operand) > 1 ? lanes : all_lanes(operand));
+    }
+}
+
+static void find_demand(LaneFlow *flow, const Function *function)
+{
+    ir_for_each_in_function (inst, function) {
+        if (ir_is_debug_info(inst) || ir_is_removable(flow->module, inst))
+            continue;
+        if (inst->id)
+            flow->demand[inst->id] = all_lanes(inst);
+        demand_operands(flow, inst, all_lanes(inst));
+    }
+    while (flow->pending.count) {
+        const Inst *inst = vec_pop(&flow->pending);
+        demand_operands(flow, inst, flow->demand[inst->id]);
+    }
+}
+
+static bool is_unwanted(const LaneFlow *flow, const Inst *value)
+{
+    return ir_is_in_block(value) && value->type->id && !flow->demand[value->id];
+}
+
+/* Another operand of the same type if there is one, since an OpUndef takes words. */
+static Inst *filler_for(const LaneFlow *flow, const Inst *user, const Inst *unwanted)
+{
+    if (user->opcode != OpPhi) {
+        ir_for_each_id_operand (index, user) {
+            Inst *operand = ir_operand(flow->module, user, index);
+            if (operand->type == unwanted->type && !is_unwanted(flow, operand))
+                return operand;
+        }
+    }
+    return ir_undef(flow->module, unwanted->type);
+}
+
+static void drop_dead_lanes(LaneFlow *flow, Inst *inst)
+{
+    Module *module = flow->module;
+
+    if (inst->opcode == OpCompositeInsert && lane_count(inst) > 1 &&
+        !(flow->demand[inst->id] >> ir_word(inst, 2) % MOST_LANES & 1)) {
+        ir_for_each_use (use, module, inst) {
+            if (ir_use_role(module, use) != ROLE_STRONG)
+                continue;
+            vec_push(&module->scratch, &flow->altered, use->user);
+            ir_set_operand(module, use->user, ir_use_index(use), inst->words[1]);
+        }
+        return;
+    }
+    ir_for_each_id_operand (index, inst) {
+        const Inst *operand = ir_operand(module, inst, index);
+        if (is_unwanted(flow, operand) && !type_contains(operand->type, HAS_SMALL_NUMBER)) {
+            ir_set_operand(module, inst, index, filler_for(flow, inst, operand)->id);
+            vec_push(&module->scratch, &flow->altered, inst);
+        }
+    }
+}
+
+/* A debugger must not show the lanes that now hold something else. */
+static void hide_altered_values(LaneFlow *flow)
+{
+    Module *module = flow->module;
+
+    while (flow->altered.count) {
+        Inst *value = vec_pop(&flow->altered);
+        if (!value->id || flow->demand[value->id] == all_lanes(value))
+            continue;
+        flow->demand[value->id] = all_lanes(value);
+        ir_release_observers(module, value);
+        ir_for_each_use (use, module, value)
+            if (use->user->block)
+                vec_push(&module->scratch, &flow->altered, use->user);
+    }
+}
+
+void pass_dead_lanes(Module *module, const PassOptions *options)
+{
+    LaneFlow flow = {module, ARENA_ARRAY(&module->scratch, Lanes, module->id_limit)};
+    uint64_t revision = module->revision;
+
+    ir_for_each_function (function, module) {
+        find_demand(&flow, function);
+        ir_for_each_in_function (inst, function)
+            if (inst->id && flow.demand[inst->id] && is_narrow(inst))
+                drop_dead_lanes(&flow, inst);
+    }
+    hide_altered_values(&flow);
+    if (module->revision != revision)
+        erase_dead_code(module, options, MORTAL_CODE);
+}

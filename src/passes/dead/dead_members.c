@@ -1,0 +1,267 @@
+/* Removes the members of structs that no instruction names.
+ *
+ * Explicit offsets keep the others where they were. A struct stays whole if something outside the
+ * module sees it by position, or if an instruction that is not understood here handles it. */
+#include "ir/debug_info.h"
+#include "passes/passes.h"
+
+#define DEAD_MEMBER UINT32_MAX
+
+typedef struct {
+    Module *module;
+    const PassOptions *options;
+    uint32_t **numbers; /* by struct id, then by member: DEAD_MEMBER, or else its new number */
+    Bitset whole;       /* types whose members all stay, at every depth */
+    Bitset reshaped;    /* types that lose a member at some depth */
+} Members;
+
+static void keep_whole(Members *members, Inst *root)
+{
+    Module *module = members->module;
+    InstVec pending = {0};
+
+    if (!root->id || bitset_has(&members->whole, root->id))
+        return;
+    vec_push(&module->scratch, &pending, root);
+    while (pending.count) {
+        const Inst *type = vec_pop(&pending);
+        if (opcode_is(type->opcode, FAMILY_TYPE) && bitset_add(&members->whole, type->id))
+            ir_for_each_id_operand (index, type)
+                vec_push(&module->scratch, &pending, ir_operand(module, type, index));
+    }
+}
+
+static bool is_own_storage(Module *module, StorageClass storage)
+{
+    return storage == StorageClassFunction || storage == StorageClassPrivate ||
+           (storage == StorageClassWorkgroup &&
+            !ir_has_capability(module, CapabilityWorkgroupMemoryExplicitLayoutKHR));
+}
+
+static bool may_reshape_in(const Members *members, StorageClass storage)
+{
+    bool has_offsets = storage == StorageClassUniform || storage == StorageClassStorageBuffer ||
+                       storage == StorageClassPushConstant ||
+                       storage == StorageClassShaderRecordBufferKHR;
+
+    /* OpenGL matches blocks between stages member by member. */
+    return is_own_storage(members->module, storage) ||
+           (has_offsets && !members->options->preserve_bindings &&
+            members->options->environment->api != API_OPENGL);
+}
+
+/* The indexes with which an instruction steps into a composite. */
+typedef struct {
+    Inst *type; /* null if it has none */
+    uint32_t index;
+    bool by_id;
+} Path;
+
+static Path path_of(const Module *module, const Inst *inst)
+{
+    Inst *first = ir_operand_type(module, inst, 0);
+
+    switch (inst->opcode) {
+    case OpAccessChain:
+    case OpInBoundsAccessChain: return (Path){type_pointee(module, first), 1, true};
+    case OpPtrAccessChain:
+    case OpInBoundsPtrAccessChain: return (Path){type_pointee(module, first), 2, true};
+    case OpArrayLength: return (Path){type_pointee(module, first), 1, false};
+    case OpCompositeExtract: return (Path){first, 1, false};
+    case OpCompositeInsert: return (Path){inst->type, 2, false};
+    default: return (Path){0};
+    }
+}
+
+typedef void MemberVisitor(Members *members, Inst *inst, const Path *step, uint32_t member);
+
+static void visit_path(Members *members, Inst *inst, MemberVisitor *visit)
+{
+    Module *module = members->module;
+
+    for (Path path = path_of(module, inst); path.type && path.index < inst->count; path.index++) {
+        uint64_t member = inst->words[path.index];
+        if (path.by_id && !ir_int_value(ir_operand(module, inst, path.index), &member))
+            member = 0;
+        if (path.type->opcode == OpTypeStruct && member < path.type->count)
+            visit(members, inst, &path, (uint32_t)member);
+        path.type = type_element(module, path.type, (uint32_t)member);
+    }
+}
+
+static void keep_member(Members *members, Inst *inst, const Path *step, uint32_t member)
+{
+    (void)inst;
+    members->numbers[step->type->id][member] = 0;
+}
+
+static bool builds_composite(const Inst *inst)
+{
+    return inst->opcode == OpCompositeConstruct || inst->opcode == OpConstantComposite ||
+           inst->opcode == OpSpecConstantComposite;
+}
+
+/* Whether the instruction means the same with fewer members, once its indexes are renumbered. */
+static bool is_indifferent(Members *members, const Inst *inst)
+{
+    Module *module = members->module;
+
+    switch (inst->opcode) {
+    case OpTypeStruct:
+    case OpTypeArray:
+    case OpTypeRuntimeArray:
+    case OpTypeFunction:
+    case OpConstantNull:
+    case OpUndef:
+    case OpVariable:
+    case OpFunction:
+    case OpFunctionParameter:
+    case OpFunctionCall:
+    case OpReturnValue:
+    case OpCopyObject:
+    case OpSelect:
+    case OpPhi: return true;
+    case OpTypePointer: return may_reshape_in(members, type_storage_class(inst));
+    case OpLoad: return !(ir_effects(module, inst) & EFFECT_VOLATILE);
+    case OpStore:
+        return is_own_storage(module, type_storage_class(ir_operand_type(module, inst, 0))) &&
+               type_pointee(module, ir_operand_type(module, inst, 0)) ==
+                   ir_operand_type(module, inst, 1);
+    default: return builds_composite(inst) || path_of(module, inst).type || ir_is_debug_info(inst);
+    }
+}
+
+static void find_used_members(Members *members, Inst *inst)
+{
+    Module *module = members->module;
+
+    if (inst->opcode == OpTypeStruct) {
+        size_t size = inst->count * sizeof(uint32_t);
+        members->numbers[inst->id] = memset(arena_allocate(&module->scratch, size), 0xFF, size);
+    }
+    if (is_indifferent(members, inst)) {
+        visit_path(members, inst, keep_member);
+        return;
+    }
+    keep_whole(members, inst->type);
+    ir_for_each_id_operand (index, inst) {
+        Inst *operand = ir_operand(module, inst, index);
+        keep_whole(members, opcode_is(operand->opcode, FAMILY_TYPE) ? operand : operand->type);
+    }
+}
+
+/* Returns whether it loses a member. An empty struct upsets drivers, so one always stays. */
+static bool number_members(Members *members, const Inst *type)
+{
+    uint32_t *numbers = members->numbers[type->id];
+    uint32_t count = 0;
+
+    for (uint32_t member = 0; member < type->count; member++)
+        if (numbers[member] != DEAD_MEMBER || bitset_has(&members->whole, type->id))
+            numbers[member] = count++;
+    if (count == 0 && type->count > 0)
+        numbers[0] = count++;
+    return count < type->count;
+}
+
+static bool find_reshaped_types(Members *members)
+{
+    bool found = false;
+
+    ir_for_each_in_section (type, members->module, SECTION_GLOBALS) {
+        bool is_reshaped = type->opcode == OpTypeStruct && number_members(members, type);
+        if (opcode_is(type->opcode, FAMILY_TYPE))
+            ir_for_each_id_operand (index, type)
+                is_reshaped |= bitset_has(&members->reshaped, type->words[index]);
+        if (is_reshaped)
+            found = bitset_add(&members->reshaped, type->id);
+    }
+    return found;
+}
+
+static const uint32_t *new_numbers(const Members *members, const Inst *type)
+{
+    return bitset_has(&members->reshaped, type->id) ? members->numbers[type->id] : NULL;
+}
+
+static void renumber_index(Members *members, Inst *inst, const Path *step, uint32_t member)
+{
+    Module *module = members->module;
+    uint32_t number = members->numbers[step->type->id][member];
+
+    if (number == member)
+        return;
+    if (step->by_id)
+        number = ir_const_scalar(module, ir_operand_type(module, inst, step->index), number)->id;
+    ir_set_operand(module, inst, step->index, number);
+}
+
+static void drop_dead_operands(Members *members, Inst *inst, const uint32_t *numbers)
+{
+    WordVec kept = {0};
+
+    for (uint32_t member = 0; numbers && member < inst->count; member++)
+        if (numbers[member] != DEAD_MEMBER)
+            vec_push(&members->module->scratch, &kept, inst->words[member]);
+    if (numbers && kept.count < inst->count)
+        ir_rewrite(members->module, inst, inst->opcode, WORDS_OF(&kept));
+}
+
+static void renumber_annotation(const Members *members, Inst *inst)
+{
+    Module *module = members->module;
+    const uint32_t *numbers = new_numbers(members, ir_operand(module, inst, 0));
+
+    if (!numbers ||
+        !(inst->opcode == OpMemberName || opcode_is(inst->opcode, FAMILY_MEMBER_DECORATE)))
+        return;
+    if (numbers[inst->words[1]] == DEAD_MEMBER)
+        ir_erase(module, inst);
+    else
+        ir_set_operand(module, inst, 1, numbers[inst->words[1]]);
+}
+
+/* The structs go last, because paths are followed through their old members. */
+static void reshape(Members *members)
+{
+    Module *module = members->module;
+
+    ir_for_each_inst (inst, module) {
+        if (builds_composite(inst))
+            drop_dead_operands(members, inst, new_numbers(members, inst->type));
+        else if (inst->block)
+            visit_path(members, inst, renumber_index);
+
+        /* Its debug type still lists the old members. */
+        if (bitset_has(&members->reshaped, inst->type->id) && inst->opcode != OpFunction)
+            ir_release_observers(module, inst);
+    }
+    ir_for_each_in_section (name, module, SECTION_NAMES)
+        renumber_annotation(members, name);
+    ir_for_each_in_section (decoration, module, SECTION_ANNOTATIONS)
+        renumber_annotation(members, decoration);
+    ir_for_each_in_section (type, module, SECTION_GLOBALS)
+        if (type->opcode == OpTypeStruct)
+            drop_dead_operands(members, type, new_numbers(members, type));
+}
+
+void pass_dead_members(Module *module, const PassOptions *options)
+{
+    Arena *scratch = &module->scratch;
+    Members members = {.module = module,
+                       .options = options,
+                       .numbers = ARENA_ARRAY(scratch, uint32_t *, module->id_limit),
+                       .whole = bitset_create(scratch, module->id_limit),
+                       .reshaped = bitset_create(scratch, module->id_limit)};
+
+    /* Kernels lay structs out by position, and other modules link to them by type. */
+    if (ir_has_capability(module, CapabilityKernel) ||
+        ir_has_capability(module, CapabilityLinkage) ||
+        ir_has_capability(module, CapabilityAddresses))
+        return;
+    ir_for_each_inst (inst, module)
+        if (inst->section >= SECTION_GLOBALS || inst->opcode == OpGroupMemberDecorate)
+            find_used_members(&members, inst);
+    if (find_reshaped_types(&members))
+        reshape(&members);
+}

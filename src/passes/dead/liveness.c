@@ -1,0 +1,353 @@
+/* Marks what matters, starting from what the application can see and from instructions with
+ * effects. Nothing else is presumed live, so cycles of dead phis or functions die too.
+ *
+ * Two things wait for a reason. A store to memory that only this module can read is live once its
+ * variable is. A selection or switch is live once something in it is, or a live phi asks which way
+ * it went. Loops always are, because one may never end. */
+#include "passes/dead/liveness.h"
+
+#include "ir/locations.h"
+
+typedef struct WaitingStore {
+    struct WaitingStore *next;
+    Inst *inst;
+} WaitingStore;
+
+typedef struct {
+    Module *module;
+    const PassOptions *options;
+    unsigned mortal;
+    Bitset live; /* by order */
+    InstVec pending;
+    WaitingStore **waiting_stores; /* by the variable's id */
+    const Constructs **constructs; /* by function index; null where no construct may die */
+} Marker;
+
+static bool is_live(const Marker *marker, const Inst *inst)
+{
+    return bitset_has(&marker->live, inst->order);
+}
+
+static void mark(Marker *marker, Inst *inst)
+{
+    if (inst->order && bitset_add(&marker->live, inst->order))
+        vec_push(&marker->module->scratch, &marker->pending, inst);
+}
+
+/* The header of the innermost selection, switch or loop that a block heads or is in. */
+static Block *header_around(const Construct *construct)
+{
+    while (construct &&
+           (construct->kind == CONSTRUCT_CASE || construct->kind == CONSTRUCT_CONTINUE))
+        construct = construct->parent;
+    return construct ? construct->entry : NULL;
+}
+
+/* The header whose branch decides whether the block runs. */
+static Block *controlling_header(const Constructs *constructs, const Block *block)
+{
+    const Construct *construct = constructs_innermost(constructs, block);
+
+    return header_around(ir_merge_inst(block) && construct ? construct->parent : construct);
+}
+
+static void mark_branch_of(Marker *marker, const Block *header)
+{
+    if (header)
+        mark(marker, header->last);
+}
+
+static void mark_control(Marker *marker, const Inst *inst)
+{
+    const Constructs *constructs = marker->constructs[inst->block->function->index];
+
+    if (!constructs)
+        return;
+    if (inst->opcode == OpLabel)
+        mark_branch_of(marker, controlling_header(constructs, inst->block));
+    else if (inst->block->label)
+        mark(marker, inst->block->label);
+    for (uint32_t i = 1; inst->opcode == OpPhi && i < inst->count; i += 2) {
+        const Block *source = ir_operand_block(marker->module, inst, i);
+        mark_branch_of(marker, header_around(constructs_innermost(constructs, source)));
+    }
+}
+
+static bool is_read_only_by_module(Module *module, const Inst *variable)
+{
+    StorageClass storage = type_storage_class(variable->type);
+
+    if (variable->opcode != OpVariable ||
+        ir_decoration(module, variable, DecorationLinkageAttributes))
+        return false;
+    return storage == StorageClassFunction || storage == StorageClassPrivate ||
+           (storage == StorageClassWorkgroup &&
+            !ir_has_capability(module, CapabilityWorkgroupMemoryExplicitLayoutKHR));
+}
+
+/* Returns whether it is a store that can wait for its variable to come alive. */
+static bool defer_store(Marker *marker, Inst *inst)
+{
+    Module *module = marker->module;
+
+    if (inst->opcode != OpStore && inst->opcode != OpCopyMemory)
+        return false;
+    const Inst *variable = ir_pointer_root(module, ir_operand(module, inst, 0));
+    if (is_live(marker, variable) || !is_read_only_by_module(module, variable) ||
+        (ir_effects(module, inst) & EFFECT_VOLATILE))
+        return false;
+
+    WaitingStore *store = ARENA_NEW(&module->scratch, WaitingStore);
+    *store = (WaitingStore){marker->waiting_stores[variable->id], inst};
+    marker->waiting_stores[variable->id] = store;
+    return true;
+}
+
+/* Whether all that a branch does is to lead through its own construct, to the merge block. */
+static bool stays_on_course(Module *module, const Constructs *constructs, const Block *block)
+{
+    const Block *header = header_around(constructs_innermost(constructs, block));
+    const Construct *construct = header ? constructs_innermost(constructs, header) : NULL;
+    const Inst *branch = block->last;
+
+    if (!construct || construct->kind == CONSTRUCT_LOOP ||
+        !opcode_is(branch->opcode, FAMILY_BRANCH))
+        return false;
+    for (uint32_t i = ir_first_target_index(branch); i < branch->count; i++) {
+        const Block *target =
+            kind_is_id(branch->kinds[i]) ? ir_operand_block(module, branch, i) : NULL;
+        if (target && target != construct->merge &&
+            !construct_contains(constructs, construct, target))
+            return false;
+    }
+    return block == header || branch->opcode == OpBranch;
+}
+
+static const Constructs *mortal_constructs(const Marker *marker, Function *function)
+{
+    if (!(marker->mortal & MORTAL_CODE) || function->first_block == function->last_block)
+        return NULL;
+    const Constructs *constructs = ir_constructs(marker->module, function);
+
+    /* An unreachable block is in no construct, yet may branch into any. */
+    ir_for_each_block (block, function)
+        if (!cfg_is_reachable(constructs->cfg, block))
+            return NULL;
+    return constructs;
+}
+
+static bool matters_by_itself(Marker *marker, const Constructs *constructs, Inst *inst)
+{
+    if (!(marker->mortal & MORTAL_CODE) || !ir_is_in_block(inst))
+        return true;
+    if (inst == inst->block->last)
+        return !constructs || !stays_on_course(marker->module, constructs, inst->block);
+    if (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_MERGE) || ir_is_debug_info(inst))
+        return false;
+    return !ir_is_removable(marker->module, inst) && !defer_store(marker, inst);
+}
+
+static void mark_operands(Marker *marker, const Inst *inst)
+{
+    Module *module = marker->module;
+    bool is_plain = inst->block && inst->ext_set == ExtSetNone;
+
+    mark(marker, inst->type);
+    ir_for_each_id_operand (index, inst) {
+        Inst *operand = ir_operand(module, inst, index);
+        if (is_plain ? operand->opcode != OpLabel
+                     : ir_operand_role(module, inst, index) == ROLE_STRONG)
+            mark(marker, operand);
+    }
+}
+
+static void enter_function(Marker *marker, Function *function)
+{
+    const Constructs *constructs = mortal_constructs(marker, function);
+
+    marker->constructs[function->index] = constructs;
+    ir_for_each_in_function (inst, function) {
+        if (matters_by_itself(marker, constructs, inst))
+            mark(marker, inst);
+        else if (ir_is_debug_info(inst))
+            mark_operands(marker, inst);
+    }
+}
+
+/* A counter buffer is reflection data, and keeps nothing alive. */
+static void mark_decoration_arguments(Marker *marker, const Inst *target)
+{
+    uint32_t members = target->opcode == OpTypeStruct ? target->count : 0;
+
+    for (uint32_t member = NO_MEMBER; member != members; member++)
+        ir_for_each_decoration (decor, marker->module, target, member)
+            if (decor->kind != DecorationCounterBuffer)
+                mark_operands(marker, decor->inst);
+}
+
+static void propagate(Marker *marker, const Inst *inst)
+{
+    mark_operands(marker, inst);
+    if (inst->opcode == OpFunction)
+        enter_function(marker, inst->block->function);
+    else if (inst->block)
+        mark_control(marker, inst);
+    if (inst->opcode == OpVariable)
+        for (const WaitingStore *store = marker->waiting_stores[inst->id]; store;
+             store = store->next)
+            mark(marker, store->inst);
+    if (ir_decoration_list(marker->module, inst))
+        mark_decoration_arguments(marker, inst);
+}
+
+static bool is_exported(Module *module, const Inst *inst)
+{
+    const Decor *linkage = ir_decoration(module, inst, DecorationLinkageAttributes);
+
+    return linkage && ir_word(linkage->inst, linkage->inst->count - 1U) != LinkageTypeImport;
+}
+
+/* Such an input makes the fragment shader run for each sample, whether or not it is read. */
+static bool turns_on_sample_shading(Module *module, const Inst *variable)
+{
+    const Decor *built_in = ir_decoration(module, variable, DecorationBuiltIn);
+    const Inst *block = type_without_arrays(module, ir_variable_data_type(module, variable));
+
+    return ir_decoration(module, variable, DecorationSample) ||
+           ir_any_member_has(module, block, DecorationSample) ||
+           (built_in && (decor_word(built_in, 0) == BuiltInSampleId ||
+                         decor_word(built_in, 0) == BuiltInSamplePosition));
+}
+
+static bool variable_matters(const Marker *marker, const Inst *variable)
+{
+    Module *module = marker->module;
+    StorageClass storage = type_storage_class(variable->type);
+    bool is_bound = storage == StorageClassPushConstant ||
+                    ir_decoration(module, variable, DecorationBinding) ||
+                    ir_decoration(module, variable, DecorationDescriptorSet);
+
+    return !(marker->mortal & MORTAL_VARIABLES) || (is_bound && marker->options->preserve_bindings);
+}
+
+static bool global_matters(const Marker *marker, const Inst *inst)
+{
+    Module *module = marker->module;
+
+    if (is_exported(module, inst))
+        return true;
+    if (inst->opcode == OpFunction)
+        return !(marker->mortal & MORTAL_FUNCTIONS);
+    if (opcode_is(inst->opcode, FAMILY_VARIABLE))
+        return variable_matters(marker, inst);
+    if (opcode_is(inst->opcode, FAMILY_TYPE) || inst->opcode == OpExtInstImport)
+        return !(marker->mortal & MORTAL_TYPES);
+    if (opcode_is(inst->opcode, FAMILY_CONSTANT) || inst->opcode == OpUndef)
+        return !(marker->mortal & MORTAL_CONSTANTS) ||
+               ir_decoration(module, inst, DecorationBuiltIn) ||
+               (marker->options->preserve_spec_constants &&
+                ir_decoration(module, inst, DecorationSpecId));
+    return true;
+}
+
+static bool interface_variable_matters(const Marker *marker, const Inst *variable)
+{
+    StorageClass storage = type_storage_class(variable->type);
+
+    return !(marker->mortal & MORTAL_INTERFACE) || marker->options->preserve_interface ||
+           storage == StorageClassOutput ||
+           (storage == StorageClassInput && turns_on_sample_shading(marker->module, variable));
+}
+
+static void mark_entry_point(Marker *marker, const EntryPoint *entry)
+{
+    bitset_add(&marker->live, entry->inst->order);
+    ir_for_each_id_operand (index, entry->inst) {
+        Inst *operand = ir_operand(marker->module, entry->inst, index);
+        if (index < entry->first_interface || interface_variable_matters(marker, operand))
+            mark(marker, operand);
+    }
+}
+
+static bool continues_previous(const Inst *inst)
+{
+    return inst->opcode == OpTypeStructContinuedINTEL ||
+           inst->opcode == OpConstantCompositeContinuedINTEL ||
+           inst->opcode == OpSpecConstantCompositeContinuedINTEL;
+}
+
+static bool is_annotation(const Inst *inst)
+{
+    return inst->section == SECTION_NAMES || inst->section == SECTION_ANNOTATIONS;
+}
+
+static void mark_roots(Marker *marker)
+{
+    Module *module = marker->module;
+
+    vec_for_each (entry, ir_entry_points(module))
+        mark_entry_point(marker, entry);
+    vec_for_each (line, ir_attached_markers(module))
+        mark_operands(marker, line);
+    ir_for_each_inst (inst, module) {
+        if (inst->opcode == OpDecorationGroup ||
+            (!is_annotation(inst) && global_matters(marker, inst)))
+            mark(marker, inst);
+        if (continues_previous(inst))
+            mark(marker, inst->prev);
+        if (inst->opcode == OpFunction)
+            inst = inst->block->function->end;
+    }
+}
+
+/* A block goes only with its construct. Otherwise its frame and its debug records stay. */
+static void collect_block(const Marker *marker, Block *block, DeadCode *dead)
+{
+    const Constructs *constructs = marker->constructs[block->function->index];
+    const Block *header = constructs ? controlling_header(constructs, block) : NULL;
+    bool is_dead = header && !is_live(marker, header->last);
+    Arena *scratch = &marker->module->scratch;
+    const Inst *merge = ir_merge_inst(block);
+
+    if (is_dead)
+        vec_push(scratch, &dead->insts, block->label);
+    else if (merge && !is_live(marker, block->last))
+        vec_push(scratch, &dead->headers, block);
+    ir_for_each_in_block (inst, block)
+        if (is_dead || !(is_live(marker, inst) || inst == block->last || inst == merge ||
+                         ir_is_debug_info(inst)))
+            vec_push(scratch, &dead->insts, inst);
+}
+
+static DeadCode collect(const Marker *marker)
+{
+    Module *module = marker->module;
+    DeadCode dead = {.live = marker->live};
+
+    ir_for_each_inst (inst, module) {
+        if (inst->opcode == OpLabel && is_live(marker, inst->block->function->inst)) {
+            collect_block(marker, inst->block, &dead);
+            inst = inst->block->last;
+        } else if (!is_live(marker, inst) && !is_annotation(inst)) {
+            vec_push(&module->scratch, &dead.insts, inst);
+        }
+    }
+    return dead;
+}
+
+DeadCode find_dead_code(Module *module, const PassOptions *options, unsigned mortal)
+{
+    Arena *scratch = &module->scratch;
+    Marker marker = {.module = module,
+                     .options = options,
+                     .mortal = mortal,
+                     .live = bitset_create(scratch, ir_number_instructions(module) + 1),
+                     .waiting_stores = ARENA_ARRAY(scratch, WaitingStore *, module->id_limit),
+                     .constructs =
+                         ARENA_ARRAY(scratch, const Constructs *, module->function_limit)};
+
+    mark_roots(&marker);
+    while (marker.pending.count)
+        propagate(&marker, vec_pop(&marker.pending));
+    return collect(&marker);
+}
