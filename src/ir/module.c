@@ -94,6 +94,9 @@ Section ir_home_section(uint32_t opcode)
     case OpName:
     case OpMemberName: return SECTION_NAMES;
     case OpModuleProcessed: return SECTION_PROCESSES;
+    case OpAliasDomainDeclINTEL:
+    case OpAliasScopeDeclINTEL:
+    case OpAliasScopeListDeclINTEL:
     case OpDecorationGroup:
     case OpGroupDecorate:
     case OpGroupMemberDecorate: return SECTION_ANNOTATIONS;
@@ -107,9 +110,6 @@ Section ir_home_section(uint32_t opcode)
     case OpSpecConstantCompositeContinuedINTEL:
     case OpAsmTargetINTEL:
     case OpAsmINTEL:
-    case OpAliasDomainDeclINTEL:
-    case OpAliasScopeDeclINTEL:
-    case OpAliasScopeListDeclINTEL:
     case OpGraphConstantARM: return SECTION_GLOBALS;
     case OpGraphEntryPointARM:
     case OpGraphARM:

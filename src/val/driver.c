@@ -144,8 +144,7 @@ static bool check_module(Run *run, ModuleRule *rule)
 static bool check_structure(Run *run)
 {
     ir_number_instructions(run->v.module);
-    return check_module(run, val_header_rules) &&
-           check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules) &&
+    return check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules) &&
            check_functions(run, val_control_flow_rules);
 }
 
@@ -174,7 +173,9 @@ static bool validate(Module *module, const ValOptions *options, bool structure_o
                      .is_opencl = options->environment->api == API_OPENCL,
                      .inst = &module->none}};
 
-    if (check_structure(&run) && !structure_only)
+    if (structure_only)
+        check_structure(&run);
+    else if (check_module(&run, val_check_header) && check_structure(&run))
         check_meaning(&run);
     arena_clear(&arena);
     return run.v.error_count == 0;

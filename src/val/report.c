@@ -41,7 +41,15 @@ void val_fail_without(Validator *v, const char *option, const char *vuid, const 
     va_list arguments;
 
     va_start(arguments, format);
-    report(v, v->inst, vuid, format, arguments)->option = option;
+    report(v, v->inst, vuid, format, arguments)->option =
+        arena_printf(&v->module->context->arena, "%s", option);
     va_end(arguments);
     context_abandon(v->module->context, FAILURE_REFUSED);
+}
+
+void val_fail_limit(Validator *v, const char *option, const char *what, uint32_t found,
+                    uint32_t limit)
+{
+    val_fail_without(v, arena_printf(v->arena, "%s %u", option, found), NULL,
+                     "%s is %u, over the limit of %u", what, found, limit);
 }

@@ -1,20 +1,19 @@
 /* Which families of rules see which subjects. */
 #include "val/rules.h"
 
-void val_header_rules(Validator *v)
-{
-    (void)v;
-}
-
 /* Every instruction: its place, and its ids. */
 void val_structure_rules(Validator *v, const Inst *inst)
 {
-    (void)v, (void)inst;
+    val_check_place(v, inst);
+    val_check_ids(v, inst);
 }
 
 void val_control_flow_rules(Validator *v, Function *function)
 {
-    (void)v, (void)function;
+    if (!function->first_block)
+        return;
+    val_check_dominance(v, function);
+    val_check_structured_flow(v, function);
 }
 
 /* Every instruction. A family ignores the opcodes that are not its own. */

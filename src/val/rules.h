@@ -6,7 +6,6 @@
 
 /* In the order that they run. Each may rely on those above it having passed: for the structure of
  * the whole module, and for the globals before any code. */
-ModuleRule val_header_rules;
 InstructionRule val_structure_rules;
 FunctionRule val_control_flow_rules;
 InstructionRule val_instruction_rules;
@@ -16,6 +15,11 @@ EntryPointRule val_entry_point_rules;
 ModuleRule val_module_rules;
 
 /* structure/ */
+ModuleRule val_check_header;
+InstructionRule val_check_place;
+InstructionRule val_check_ids;
+FunctionRule val_check_dominance;
+FunctionRule val_check_structured_flow;
 
 /* declarations/ */
 

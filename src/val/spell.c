@@ -2,19 +2,152 @@
 #include "base/text.h"
 #include "val/validator.h"
 
+/* Types nest without bound, so the deep parts of one are left to their ids. */
+enum { MOST_TYPE_DEPTH = 4, MOST_STRING_BYTES = 200 };
+
+const char *val_spell_string(Validator *v, const Inst *inst, uint32_t index)
+{
+    const char *string = ir_string(inst, index);
+    Text text = text_create(v->arena);
+
+    text_append_char(&text, '"');
+    text_append_printable(&text, string, MIN(strlen(string), MOST_STRING_BYTES));
+    text_append(&text, strlen(string) > MOST_STRING_BYTES ? "...\"" : "\"");
+    return text.chars;
+}
+
 const char *val_spell_id(Validator *v, const Inst *def)
 {
     return arena_printf(v->arena, "%%%u", ir_written_id(v->module, def->id));
 }
 
+static const char *spell_scalar(Validator *v, const Inst *type)
+{
+    if (type->opcode == OpTypeInt)
+        return arena_printf(v->arena, "%c%u", ir_word(type, 1) ? 'i' : 'u', ir_word(type, 0));
+    if (type->count > 1)
+        return enumerant_name(KindFPEncoding, type->words[1]);
+    return arena_printf(v->arena, "f%u", ir_word(type, 0));
+}
+
+static const char *spell_length(Validator *v, const Inst *length)
+{
+    uint64_t value = 0;
+
+    return ir_int_value(length, &value) ? arena_printf(v->arena, "%llu", (unsigned long long)value)
+                                        : val_spell_id(v, length);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): MOST_TYPE_DEPTH bounds it. */
+static const char *spell_type(Validator *v, const Inst *type, uint32_t depth)
+{
+    Arena *arena = v->arena;
+
+    if (depth > MOST_TYPE_DEPTH || !opcode_is(type->opcode, FAMILY_TYPE))
+        return val_spell_id(v, type);
+
+    const Inst *first = val_operand(v, type, type->opcode == OpTypePointer ? 1 : 0);
+    const char *part = spell_type(v, first, depth + 1);
+    switch (type->opcode) {
+    case OpTypeVoid: return "void";
+    case OpTypeBool: return "bool";
+    case OpTypeSampler: return "sampler";
+    case OpTypeInt:
+    case OpTypeFloat: return spell_scalar(v, type);
+    case OpTypeVector: return arena_printf(arena, "vec%u<%s>", type->words[1], part);
+    case OpTypeMatrix:
+        return arena_printf(arena, "mat%ux%u<%s>", type->words[1], ir_word(first, 1),
+                            spell_type(v, val_operand(v, first, 0), depth + 1));
+    case OpTypeArray:
+        return arena_printf(arena, "array<%s, %s>", part, spell_length(v, val_operand(v, type, 1)));
+    case OpTypeRuntimeArray: return arena_printf(arena, "array<%s>", part);
+    case OpTypeStruct: return arena_printf(arena, "struct %s", val_spell_id(v, type));
+    case OpTypePointer:
+        return arena_printf(arena, "ptr<%s, %s>", enumerant_name(KindStorageClass, type->words[0]),
+                            part);
+    case OpTypeUntypedPointerKHR:
+        return arena_printf(arena, "ptr<%s>", enumerant_name(KindStorageClass, type->words[0]));
+    case OpTypeImage:
+        return arena_printf(arena, "image<%s, %s>", enumerant_name(KindDim, type->words[1]), part);
+    case OpTypeSampledImage: return arena_printf(arena, "sampled %s", part);
+    default: return arena_printf(arena, "%s %s", opcode_name(type->opcode), val_spell_id(v, type));
+    }
+}
+
 const char *val_spell_type(Validator *v, const Inst *type)
 {
-    return arena_printf(v->arena, "%s %s", opcode_name(type->opcode), val_spell_id(v, type));
+    const char *spelling = spell_type(v, type, 0);
+
+    /* Two of these can look alike and yet be different types. */
+    if (type_is_array(type) || type->opcode == OpTypeImage)
+        return arena_printf(v->arena, "%s (%s)", spelling, val_spell_id(v, type));
+    return spelling;
+}
+
+typedef struct {
+    TypeClass bits;
+    char words[32];
+} ClassWords;
+
+/* In each list, a row takes the bits that it names away from those below it. */
+static const ClassWords width_words[] = {
+    {T_ANY_WIDTH, ""}, {T_8, "8-bit"}, {T_16, "16-bit"}, {T_32, "32-bit"}, {T_64, "64-bit"}, {0},
+};
+
+static const ClassWords component_words[] = {
+    {T_ANY_COMPONENT, ""},
+    {T_BOOL, "boolean"},
+    {T_INT, "integer"},
+    {T_SIGNED, "signed integer"},
+    {T_UNSIGNED, "unsigned integer"},
+    {T_FLOAT, "float"},
+    {T_IEEE_FLOAT, "IEEE float"},
+    {T_ENCODED_FLOAT, "encoded float"},
+    {T_POINTER, "pointer"},
+    {0},
+};
+
+static const ClassWords shape_words[] = {
+    {T_ANY_SHAPE, ""},
+    {T_SCALAR, "scalar"},
+    {T_VECTOR | T_VECTOR_ID, "vector"},
+    {T_VECTOR, "vector"},
+    {T_VEC2, "vector of 2"},
+    {T_VEC3, "vector of 3"},
+    {T_VEC4, "vector of 4"},
+    {T_VEC_OTHER, "vector of more than 4"},
+    {T_VECTOR_ID, "cooperative vector"},
+    {T_MATRIX, "matrix"},
+    {T_COOP_MATRIX, "cooperative matrix"},
+    {0},
+};
+
+/* Returns whether it had anything to say. */
+static bool append_class_words(Text *text, const ClassWords *rows, TypeClass wanted)
+{
+    const char *separator = " ";
+
+    for (; rows->bits; rows++) {
+        if ((wanted & rows->bits) != rows->bits)
+            continue;
+        wanted &= ~rows->bits;
+        if (rows->words[0]) {
+            text_printf(text, "%s%s", separator, rows->words);
+            separator = " or ";
+        }
+    }
+    return separator[1];
 }
 
 const char *val_spell_class(Validator *v, TypeClass wanted)
 {
-    return arena_printf(v->arena, "of class %#x", wanted);
+    Text text = text_create(v->arena);
+
+    append_class_words(&text, width_words, wanted);
+    append_class_words(&text, component_words, wanted);
+    if (!append_class_words(&text, shape_words, wanted))
+        text_append(&text, " type");
+    return arena_printf(v->arena, "%s%s", strchr("8aeiIu", text.chars[1]) ? "an" : "a", text.chars);
 }
 
 const char *val_spell_stages(Validator *v, Stages stages)

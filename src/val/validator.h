@@ -10,6 +10,7 @@
 #ifndef SPVSLIM_VAL_VALIDATOR_H
 #define SPVSLIM_VAL_VALIDATOR_H
 
+#include "base/text.h"
 #include "ir/ir.h"
 #include "val/val.h"
 
@@ -23,7 +24,8 @@ typedef struct {
     const Inst *inst; /* the subject: what an error is reported at */
     Stages stages;    /* of the entry points that reach the subject's function; 0 for a global */
     uint32_t error_count;
-    Bitset broken; /* ids whose definitions failed, or use one that did */
+    Bitset broken;           /* ids whose definitions failed, or use one that did */
+    Bitset forward_pointers; /* those that OpTypeForwardPointer has announced so far */
 
     /* Caches, each null until the file that defines its type needs it. */
 } Validator;
@@ -66,14 +68,19 @@ COLD _Noreturn void val_fail_at(Validator *v, const Inst *inst, const char *vuid
 COLD _Noreturn void val_fail_without(Validator *v, const char *option, const char *vuid,
                                      const char *format, ...) PRINTF_LIKE(4, 5);
 
+/* "<what> is <found>, over the limit of <limit>", with the option that raises it. */
+COLD _Noreturn void val_fail_limit(Validator *v, const char *option, const char *what,
+                                   uint32_t found, uint32_t limit);
+
 /* The message's arguments are evaluated only on failure. */
 #define val_require(v, condition, vuid, ...)                                                       \
     ((condition) ? (void)0 : val_fail(v, vuid, __VA_ARGS__))
 
 /* Spelling things in messages: spell.c */
 
-const char *val_spell_id(Validator *v, const Inst *def);     /* %color */
-const char *val_spell_type(Validator *v, const Inst *type);  /* vec4<f32> */
+const char *val_spell_string(Validator *v, const Inst *inst, uint32_t index); /* quoted */
+const char *val_spell_id(Validator *v, const Inst *def);                      /* %color */
+const char *val_spell_type(Validator *v, const Inst *type);                   /* vec4<f32> */
 const char *val_spell_class(Validator *v, TypeClass wanted); /* a 32-bit integer scalar or vector */
 const char *val_spell_stages(Validator *v, Stages stages);   /* Vertex or Fragment */
 const char *val_spell_opcode(const Inst *inst);              /* OpLoad, or an extended name: Pow */

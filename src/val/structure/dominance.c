@@ -1,0 +1,81 @@
+/* The shape of a function's graph, and that every value is computed before it is used. */
+#include "val/rules.h"
+
+static void check_block(Validator *v, const Cfg *cfg, const Block *block)
+{
+    const Block *dominator = cfg_immediate_dominator(cfg, block);
+    Blocks predecessors = cfg_predecessors(cfg, block);
+
+    if (!block->prev && predecessors.count)
+        val_fail_at(v, predecessors.items[0]->last, NULL,
+                    "nothing may branch to a function's first block, %s",
+                    val_spell_id(v, block->label));
+    if (dominator && dominator->label->order > block->label->order)
+        val_fail_at(v, block->label, NULL, "the block %s must come after %s, which dominates it",
+                    val_spell_id(v, block->label), val_spell_id(v, dominator->label));
+}
+
+static bool is_available(const Cfg *cfg, const Inst *def, const Block *block)
+{
+    return !def->block || def->block == block || !def->block->label || def->opcode == OpLabel ||
+           cfg_dominates(cfg, def->block, block);
+}
+
+static void check_uses(Validator *v, const Cfg *cfg, const Inst *inst)
+{
+    ir_for_each_id_operand (index, inst) {
+        const Inst *def = val_operand(v, inst, index);
+        if (!is_available(cfg, def, inst->block))
+            val_fail_at(v, inst, NULL,
+                        "%s is used in the block %s, which its definition in %s does not dominate",
+                        val_spell_id(v, def), val_spell_id(v, inst->block->label),
+                        val_spell_id(v, def->block->label));
+    }
+}
+
+/* `awaited` is by block index, and holds the id of the phi that has yet to name that block. */
+static void check_phi(Validator *v, const Cfg *cfg, const Inst *phi, Id *awaited)
+{
+    Blocks predecessors = cfg_predecessors(cfg, phi->block);
+
+    if (phi->count != 2 * predecessors.count)
+        val_fail_at(v, phi, NULL, "OpPhi has %u incoming values, but its block has %u predecessors",
+                    phi->count / 2U, predecessors.count);
+    vec_for_each (predecessor, &predecessors)
+        awaited[predecessor->index] = phi->id;
+    for (uint32_t index = 0; index < phi->count; index += 2) {
+        const Inst *value = val_operand(v, phi, index);
+        const Block *parent = ir_operand_block(v->module, phi, index + 1);
+        if (awaited[parent->index] != phi->id)
+            val_fail_at(v, phi, NULL,
+                        "OpPhi must name each predecessor once, but %s is repeated or is not one",
+                        val_spell_id(v, parent->label));
+        awaited[parent->index] = 0;
+        if (cfg_is_reachable(cfg, parent) && !is_available(cfg, value, parent))
+            val_fail_at(v, phi, NULL,
+                        "OpPhi takes %s from the block %s, which its definition in %s does not "
+                        "dominate",
+                        val_spell_id(v, value), val_spell_id(v, parent->label),
+                        val_spell_id(v, value->block->label));
+    }
+}
+
+void val_check_dominance(Validator *v, Function *function)
+{
+    const Cfg *cfg = ir_cfg(v->module, function);
+    Id *awaited = ARENA_ARRAY(v->arena, Id, function->block_limit);
+
+    ir_for_each_block (block, function)
+        check_block(v, cfg, block);
+
+    /* The first block has no phis, and uses nothing from the others: they come later. */
+    for (const Block *block = function->first_block->next; block; block = block->next) {
+        bool is_reachable = cfg_is_reachable(cfg, block);
+        ir_for_each_in_block (inst, block) {
+            if (inst->opcode == OpPhi)
+                check_phi(v, cfg, inst, awaited);
+            else if (is_reachable)
+                check_uses(v, cfg, inst);
+        }
+    }
+}
