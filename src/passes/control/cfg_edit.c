@@ -1,0 +1,206 @@
+/* The single edits of cfg_edit.h. Edges are found through the uses of labels, so none of these
+ * needs a CFG that is current. */
+#include "passes/control/cfg_edit.h"
+
+static bool meets_unknown(Module *module, const Inst *inst)
+{
+    if (inst->id)
+        ir_for_each_use (use, module, inst)
+            if (use->user->flags & INST_UNKNOWN)
+                return true;
+    return inst->flags & INST_UNKNOWN;
+}
+
+bool cfg_is_editable(Module *module, const Function *function)
+{
+    /* OpLoopControlINTEL belongs to the branch that follows it. */
+    if (module->has_unknown || ir_has_capability(module, CapabilityUnstructuredLoopControlsINTEL))
+        ir_for_each_in_function (inst, function)
+            if (inst->opcode == OpLoopControlINTEL || meets_unknown(module, inst))
+                return false;
+    return function->first_block != NULL;
+}
+
+Inst *cfg_loop_merge(const Block *block)
+{
+    Inst *merge = ir_merge_inst(block);
+
+    return merge && merge->opcode == OpLoopMerge ? merge : NULL;
+}
+
+static Block *known_case(const Module *module, const Inst *branch)
+{
+    const Inst *selector = ir_operand(module, branch, SWITCH_SELECTOR);
+    uint32_t width = type_width(module, selector->type);
+    uint32_t literal_words = width > 32 ? 2 : 1;
+    uint64_t value = 0;
+
+    if (branch->count > SWITCH_FIRST_CASE && !ir_int_value(selector, &value))
+        return NULL;
+    for (uint32_t at = SWITCH_FIRST_CASE; at < branch->count; at += literal_words + 1) {
+        uint64_t high = literal_words == 2 ? branch->words[at + 1] : 0;
+        if (truncate_to_width(high << 32 | branch->words[at], width) == value)
+            return ir_operand_block(module, branch, at + literal_words);
+    }
+    return ir_operand_block(module, branch, SWITCH_DEFAULT);
+}
+
+Block *cfg_known_target(const Module *module, const Block *block)
+{
+    const Inst *branch = block->last;
+    uint64_t is_true = 0;
+
+    switch (branch->opcode) {
+    case OpBranch: return ir_operand_block(module, branch, 0);
+    case OpSwitch: return known_case(module, branch);
+    case OpBranchConditional:
+        if (branch->words[BRANCH_IF_TRUE] != branch->words[BRANCH_IF_FALSE] &&
+            !ir_scalar_bits(ir_operand(module, branch, BRANCH_CONDITION), &is_true))
+            return NULL;
+        return ir_operand_block(module, branch, is_true ? BRANCH_IF_TRUE : BRANCH_IF_FALSE);
+    default: return NULL;
+    }
+}
+
+/* What becomes of the construct depends on the rest of the batch, so that is left to cfg_prune. */
+void cfg_fold_branch(Module *module, Block *block, const Block *target)
+{
+    Inst *branch = block->last;
+
+    if (branch->opcode == OpSwitch) {
+        const Inst *selector = ir_operand(module, branch, SWITCH_SELECTOR);
+        if (!ir_is_fixed_constant(selector))
+            selector = ir_const_scalar(module, selector->type, 0);
+        if (branch->count > SWITCH_FIRST_CASE || branch->words[SWITCH_SELECTOR] != selector->id)
+            ir_rewrite(module, branch, OpSwitch, WORDS(selector->id, target->label->id));
+    } else if (branch->opcode == OpBranchConditional && cfg_known_target(module, block) != target) {
+        bool is_true = branch->words[BRANCH_IF_TRUE] == target->label->id;
+        ir_set_operand(module, branch, BRANCH_CONDITION, ir_const_bool(module, is_true)->id);
+    }
+}
+
+void cfg_set_branch(Module *module, Block *block, const Block *target)
+{
+    ir_rewrite(module, block->last, OpBranch, WORDS(target->label->id));
+}
+
+void cfg_remove_construct(Module *module, Block *header)
+{
+    Inst *merge = ir_merge_inst(header);
+
+    cfg_set_branch(module, header, ir_operand_block(module, merge, MERGE_BLOCK));
+    ir_erase(module, merge);
+}
+
+void cfg_emit_breakable(Cursor *cursor, Id body, Id merge)
+{
+    ir_emit(cursor, OpSelectionMerge, NULL, WORDS(merge, 0));
+    ir_emit(cursor, OpSwitch, NULL, WORDS(ir_const_uint(cursor->module, 0)->id, body));
+}
+
+Block *cfg_new_block(Module *module, const Block *after)
+{
+    Cursor cursor = ir_after(module, after->last);
+
+    return ir_emit(&cursor, OpLabel, NULL, NO_WORDS)->block;
+}
+
+Block *cfg_split_block(Module *module, Inst *first)
+{
+    Block *head = first->block;
+    Cursor cursor = ir_before(module, first);
+    Id label = ir_new_id(module);
+
+    ir_emit(&cursor, OpBranch, NULL, WORDS(label));
+    Block *tail = ir_emit_as(&cursor, label, OpLabel, NULL, NO_WORDS)->block;
+    cfg_rename_parent(module, head, tail);
+    return tail;
+}
+
+void cfg_join_blocks(Module *module, Block *first, Block *second)
+{
+    Inst *loop_merge = cfg_loop_merge(first);
+
+    ir_move_block(module, second, first);
+    ir_erase(module, first->last);
+    ir_replace(module, second->label, first->label);
+    if (loop_merge) {
+        Cursor cursor = ir_before(module, first->last);
+        ir_move(&cursor, loop_merge);
+    }
+}
+
+void cfg_open_loop_header(Module *module, Block *header)
+{
+    Inst *merge = cfg_loop_merge(header);
+    Block *body = cfg_split_block(module, ir_next(ir_after_phis(module, header).after));
+    Cursor cursor = ir_before(module, header->last);
+
+    ir_move(&cursor, merge);
+    if (merge->words[MERGE_CONTINUE_TARGET] != header->label->id)
+        return;
+    /* With more blocks than one, all but the header are already the continue construct. */
+    bool is_single = false;
+    ir_for_each_id_operand (index, body->last)
+        is_single |= body->last->words[index] == header->label->id;
+    const Block *target = is_single ? cfg_split_block(module, body->last) : body;
+    ir_set_operand(module, merge, MERGE_CONTINUE_TARGET, target->label->id);
+}
+
+Block *cfg_insert_landing(Module *module, const Cfg *structural, Block *block)
+{
+    Block *landing = cfg_new_block(module, block->prev);
+    Cursor cursor = ir_after(module, landing->label);
+
+    ir_for_each_use (use, module, block->label) {
+        Inst *user = use->user;
+        if (opcode_is(user->opcode, FAMILY_BRANCH | FAMILY_MERGE) &&
+            !cfg_dominates(structural, block, user->block))
+            ir_set_operand(module, user, ir_use_index(use), landing->label->id);
+    }
+    ir_for_each_phi (phi, block) {
+        const Inst *arrived = ir_clone(&cursor, phi, NULL);
+        cfg_extend_phi(module, phi, WORDS(arrived->id, landing->label->id));
+    }
+    ir_emit(&cursor, OpBranch, NULL, WORDS(block->label->id));
+    return landing;
+}
+
+void cfg_detach_continue(Module *module, Block *header)
+{
+    Inst *merge = cfg_loop_merge(header);
+    const Block *target = cfg_new_block(module, ir_operand_block(module, merge, MERGE_BLOCK)->prev);
+    Cursor cursor = ir_after(module, target->label);
+
+    ir_emit(&cursor, OpBranch, NULL, WORDS(header->label->id));
+    ir_set_operand(module, merge, MERGE_CONTINUE_TARGET, target->label->id);
+    ir_for_each_phi (phi, header)
+        cfg_extend_phi(module, phi, WORDS(phi->id, target->label->id));
+}
+
+Inst *cfg_phi_value(const Module *module, const Inst *phi, const Block *parent)
+{
+    uint32_t at = 0;
+
+    while (at < phi->count && phi->words[at + 1] != parent->label->id)
+        at += 2;
+    return ir_operand(module, phi, at);
+}
+
+void cfg_extend_phi(Module *module, Inst *phi, Words pairs)
+{
+    size_t old_size = phi->count * sizeof(Id);
+    size_t added_size = pairs.count * sizeof(Id);
+    Id *words = arena_extend(&module->scratch, phi->words, old_size, old_size + added_size);
+
+    if (pairs.count)
+        memcpy(words + phi->count, pairs.items, added_size);
+    ir_rewrite(module, phi, OpPhi, (Words){words, phi->count + pairs.count});
+}
+
+void cfg_rename_parent(Module *module, const Block *from, const Block *to)
+{
+    ir_for_each_use (use, module, from->label)
+        if (use->user->opcode == OpPhi)
+            ir_set_operand(module, use->user, ir_use_index(use), to->label->id);
+}

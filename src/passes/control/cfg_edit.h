@@ -1,0 +1,92 @@
+/* The one module that edits terminators, merge instructions and the edges of phis.
+ *
+ * Edits come in batches. Each costs no more than what it touches, and may leave unreachable blocks
+ * and phis with the wrong parents behind. One cfg_prune or cfg_tidy after the batch, linear in the
+ * function, makes it valid again. */
+#ifndef SPVSLIM_PASSES_CONTROL_CFG_EDIT_H
+#define SPVSLIM_PASSES_CONTROL_CFG_EDIT_H
+
+#include "ir/ir.h"
+
+enum { MERGE_BLOCK, MERGE_CONTINUE_TARGET, MERGE_LOOP_CONTROL, MERGE_SELECTION_CONTROL = 1 };
+enum { BRANCH_CONDITION, BRANCH_IF_TRUE, BRANCH_IF_FALSE };
+enum { SWITCH_SELECTOR, SWITCH_DEFAULT, SWITCH_FIRST_CASE };
+
+/* SPIR-V's universal limit on the nesting of constructs. */
+enum { CFG_DEEPEST_NESTING = 1023 };
+
+/* False for a declaration, and where an instruction that we do not know may refer to its blocks.
+ * Nothing below may be used on such a function. */
+bool cfg_is_editable(Module *module, const Function *function);
+
+/* The block's OpLoopMerge, or null. */
+Inst *cfg_loop_merge(const Block *block);
+
+/* The only place that a block's branch can go, given its constant operands; otherwise null. */
+Block *cfg_known_target(const Module *module, const Block *block);
+
+/* Ending a batch */
+
+/* Folds the branches that have a known target, erases the blocks that cannot be reached, and gives
+ * each phi one value for each predecessor: undefined, for a new edge. A merge block or continue
+ * target that cannot be reached stays, empty. What still used an erased value gets OpUndef. */
+void cfg_prune(Module *module, Function *function);
+
+typedef enum {
+    TIDY_JOIN,    /* also join the blocks that always run together, and drop trivial phis */
+    TIDY_ALL,     /* also remove empty blocks, and constructs that are not needed */
+    TIDY_SMALLEST /* also leave a selection by the exit of the construct around it */
+} TidyLevel;
+
+/* cfg_prune, and more. */
+void cfg_tidy(Module *module, Function *function, TidyLevel level);
+
+/* Branches */
+
+/* Makes a conditional branch or a switch always go to one of its targets. */
+void cfg_fold_branch(Module *module, Block *block, const Block *target);
+
+/* Makes a selection, switch or loop header branch straight to its merge block. Its other
+ * instructions stay. */
+void cfg_remove_construct(Module *module, Block *header);
+
+/* Makes the terminator an OpBranch, and leaves any merge instruction as it is. */
+void cfg_set_branch(Module *module, Block *block, const Block *target);
+
+/* Ends a block with a switch that has only a default: a construct that exists to be broken from. */
+void cfg_emit_breakable(Cursor *cursor, Id body, Id merge);
+
+/* Blocks */
+
+/* With no terminator yet. */
+Block *cfg_new_block(Module *module, const Block *after);
+
+/* Moves `first` and what follows it to a new block, which the old one branches to. */
+Block *cfg_split_block(Module *module, Inst *first);
+
+/* Appends a block to its only predecessor, which must end in OpBranch. */
+void cfg_join_blocks(Module *module, Block *first, Block *second);
+
+/* Leaves a loop header with only its phis, its OpLoopMerge and a branch to a new block that has the
+ * rest. A loop that was its own continue target gets a separate one. */
+void cfg_open_loop_header(Module *module, Block *header);
+
+/* Puts a new block in front of this one. It takes over all edges but a back edge, with their phi
+ * values, and the role of merge block. `structural` need only be current for the block's loop. */
+Block *cfg_insert_landing(Module *module, const Cfg *structural, Block *block);
+
+/* Gives a loop a new continue target that nothing branches to. */
+void cfg_detach_continue(Module *module, Block *header);
+
+/* Phis */
+
+/* What a phi takes from a predecessor, or `none`. */
+Inst *cfg_phi_value(const Module *module, const Inst *phi, const Block *parent);
+
+/* Appends pairs of value and parent. */
+void cfg_extend_phi(Module *module, Inst *phi, Words pairs);
+
+/* Makes the phis that name one block as a parent name another. */
+void cfg_rename_parent(Module *module, const Block *from, const Block *to);
+
+#endif

@@ -1,0 +1,246 @@
+/* Folds branches and erases what can then not be reached.
+ *
+ * One search from the entry block folds each branch before following it, so a nest of constant
+ * conditions goes at once. Structure needs some blocks that execution does not: those are emptied
+ * and kept. */
+#include "passes/control/outline.h"
+
+static void drop_default_cases(Outline *outline, Inst *branch)
+{
+    Module *module = outline->module;
+    WordVec *kept = &outline->words;
+
+    kept->count = 0;
+    for (uint32_t start = 0, end = 0; start < branch->count; start = end) {
+        end = ir_next_operand(branch, start) + 1;
+        if (start == 0 || branch->words[end - 1] != branch->words[SWITCH_DEFAULT])
+            for (uint32_t i = start; i < end; i++)
+                vec_push(&module->scratch, kept, branch->words[i]);
+    }
+    if (kept->count != branch->count)
+        ir_rewrite(module, branch, OpSwitch, WORDS_OF(kept));
+}
+
+/* A conditional branch further down the arm may rely on the merge block: it becomes the header. */
+static void fold_selection(Outline *outline, Block *header, Block *target)
+{
+    const Block *merge = ir_operand_block(outline->module, ir_merge_inst(header), MERGE_BLOCK);
+    Spine arm = {.goal = merge, .block = outline_is_exit(outline, target) ? NULL : target};
+
+    while (arm.block && !arm.first_break)
+        spine_step(outline, &arm);
+    ir_erase(outline->module, ir_merge_inst(header));
+    cfg_set_branch(outline->module, header, target);
+    if (arm.first_break || arm.forks)
+        outline_set_merge(outline, arm.last, merge, 0);
+}
+
+/* A loop must keep its back edge, taken or not. */
+static bool drops_back_edge(const Module *module, const Inst *branch, const Block *target)
+{
+    bool is_true = branch->words[BRANCH_IF_TRUE] == target->label->id;
+    const Block *other =
+        ir_operand_block(module, branch, is_true ? BRANCH_IF_FALSE : BRANCH_IF_TRUE);
+    const Inst *loop = cfg_loop_merge(other);
+
+    return loop && loop->words[MERGE_BLOCK] == target->label->id;
+}
+
+void outline_fold(Outline *outline, Block *block)
+{
+    Module *module = outline->module;
+    Inst *branch = block->last;
+
+    if (branch->opcode == OpBranch || outline->has_loose_merges)
+        return;
+    if (branch->opcode == OpSwitch)
+        drop_default_cases(outline, branch);
+
+    Block *target = cfg_known_target(module, block);
+    const Inst *merge = ir_merge_inst(block);
+    if (!target)
+        return;
+    if (!merge || merge->opcode == OpLoopMerge) {
+        if (branch->opcode == OpSwitch || !drops_back_edge(module, branch, target))
+            cfg_set_branch(module, block, target);
+    } else if (branch->opcode == OpSwitch && merge->words[MERGE_BLOCK] != target->label->id) {
+        cfg_fold_branch(module, block, target);
+    } else {
+        fold_selection(outline, block, target);
+    }
+}
+
+typedef struct {
+    Outline *outline;
+    Module *module;
+    BlockVec live;
+    Bitset is_live;
+    Bitset is_placed; /* whether it is in a continue construct is known */
+    Bitset is_in_continue;
+    Bitset is_kept; /* not live, but named by a merge instruction that is */
+    InstVec dead;
+} Pruning;
+
+static void place(Pruning *pruning, const Block *block, bool is_in_continue)
+{
+    if (bitset_add(&pruning->is_placed, block->index) && is_in_continue)
+        bitset_add(&pruning->is_in_continue, block->index);
+}
+
+static void reach(Pruning *pruning, Block *block, bool is_in_continue)
+{
+    place(pruning, block, is_in_continue);
+    if (bitset_add(&pruning->is_live, block->index))
+        vec_push(&pruning->module->scratch, &pruning->live, block);
+}
+
+static void visit(Pruning *pruning, Block *block)
+{
+    Module *module = pruning->module;
+    bool is_in_continue = bitset_has(&pruning->is_in_continue, block->index);
+
+    outline_fold(pruning->outline, block);
+
+    const Inst *loop = cfg_loop_merge(block);
+    if (loop) {
+        Block *merge = ir_operand_block(module, loop, MERGE_BLOCK);
+        const Block *continue_target = ir_operand_block(module, loop, MERGE_CONTINUE_TARGET);
+        place(pruning, merge, is_in_continue);
+        place(pruning, continue_target, true);
+        /* A continue construct must lead to its back edge, even past a loop that never ends. */
+        if (is_in_continue)
+            reach(pruning, merge, true);
+        is_in_continue |= continue_target == block;
+    }
+    const Inst *branch = block->last;
+    for (uint32_t index = ir_first_target_index(branch); index < branch->count; index++)
+        if (kind_is_id(branch->kinds[index]))
+            reach(pruning, ir_operand_block(module, branch, index), is_in_continue);
+}
+
+static bool claim(Pruning *pruning, const Block *block)
+{
+    return !bitset_has(&pruning->is_live, block->index) &&
+           bitset_add(&pruning->is_kept, block->index);
+}
+
+static void keep_continue_target(Pruning *pruning, Block *target, const Block *header)
+{
+    Module *module = pruning->module;
+
+    if (target->last->opcode != OpBranch || target->last->words[0] != header->label->id) {
+        cfg_set_branch(module, target, header);
+        ir_for_each_phi (phi, header)
+            cfg_extend_phi(module, phi, WORDS(phi->id, target->label->id));
+    }
+    /* A phi that takes itself needs no other value, and is seen to be trivial. */
+    ir_for_each_use (use, module, target->label)
+        if (use->user->opcode == OpPhi && use->user->block == header)
+            ir_set_operand(module, use->user, ir_use_index(use) - 1, use->user->id);
+}
+
+static void keep_named_blocks(Pruning *pruning, const Block *header)
+{
+    Module *module = pruning->module;
+    const Inst *merge = ir_merge_inst(header);
+
+    if (!merge)
+        return;
+    if (merge->opcode == OpLoopMerge) {
+        Block *target = ir_operand_block(module, merge, MERGE_CONTINUE_TARGET);
+        if (claim(pruning, target))
+            keep_continue_target(pruning, target, header);
+    }
+    const Block *block = ir_operand_block(module, merge, MERGE_BLOCK);
+    if (claim(pruning, block) && block->last->opcode != OpUnreachable)
+        ir_rewrite(module, block->last, OpUnreachable, NO_WORDS);
+}
+
+/* The terminator goes at once, so that the block is nobody's predecessor. */
+static void condemn(Pruning *pruning, const Block *block)
+{
+    Module *module = pruning->module;
+    bool is_kept = bitset_has(&pruning->is_kept, block->index);
+
+    if (!is_kept)
+        vec_push(&module->scratch, &pruning->dead, block->label);
+    for (Inst *inst = ir_next(block->label); inst != block->last; inst = ir_next(inst))
+        vec_push(&module->scratch, &pruning->dead, inst);
+    if (!is_kept)
+        ir_erase(module, block->last);
+}
+
+static void undefine_live_uses(Pruning *pruning, const Inst *def)
+{
+    Module *module = pruning->module;
+
+    ir_for_each_use (use, module, def) {
+        Inst *user = use->user;
+        if (user->block && bitset_has(&pruning->is_live, user->block->index) &&
+            ir_use_role(module, use) == ROLE_STRONG)
+            ir_set_operand(module, user, ir_use_index(use), ir_undef(module, def->type)->id);
+    }
+}
+
+void outline_prune(Outline *outline)
+{
+    Module *module = outline->module;
+    Arena *arena = &module->scratch;
+    uint32_t limit = outline->function->block_limit;
+    Pruning pruning = {.outline = outline,
+                       .module = module,
+                       .is_live = bitset_create(arena, limit),
+                       .is_placed = bitset_create(arena, limit),
+                       .is_in_continue = bitset_create(arena, limit),
+                       .is_kept = bitset_create(arena, limit)};
+
+    reach(&pruning, outline->function->first_block, false);
+    vec_for_each (block, &pruning.live)
+        visit(&pruning, block);
+    vec_for_each (block, &pruning.live)
+        keep_named_blocks(&pruning, block);
+    ir_for_each_block (block, outline->function)
+        if (!bitset_has(&pruning.is_live, block->index))
+            condemn(&pruning, block);
+    vec_for_each (block, &pruning.live) {
+        outline_repair_phis(outline, block);
+        if (ir_merge_inst(block))
+            outline_note_merge(outline, ir_merge_inst(block));
+    }
+    vec_for_each (inst, &pruning.dead)
+        if (!ir_is_none(inst->type))
+            undefine_live_uses(&pruning, inst);
+    ir_erase_all(module, &pruning.dead);
+}
+
+static bool follows_dominators(Module *module, Function *function)
+{
+    const Cfg *cfg = ir_cfg(module, function);
+    Bitset seen = bitset_create(&module->scratch, function->block_limit);
+
+    ir_for_each_block (block, function) {
+        const Block *dominator = cfg_immediate_dominator(cfg, block);
+        if (dominator && !bitset_has(&seen, dominator->index))
+            return false;
+        bitset_add(&seen, block->index);
+    }
+    return true;
+}
+
+void outline_order_blocks(Module *module, Function *function)
+{
+    if (function->first_block == function->last_block || follows_dominators(module, function))
+        return;
+    Blocks forward = ir_structural_cfg(module, function)->forward;
+    for (uint32_t i = 1; i < forward.count; i++)
+        ir_move_block(module, forward.items[i], forward.items[i - 1]);
+}
+
+void cfg_prune(Module *module, Function *function)
+{
+    if (function->first_block == function->last_block)
+        return;
+    Outline outline = outline_create(module, function);
+    outline_prune(&outline);
+    outline_order_blocks(module, function);
+}
