@@ -37,7 +37,7 @@ typedef struct {
 Text text_disassemble(Module *module, const DisassemblyOptions *options, Arena *arena);
 
 typedef struct {
-    const Environment *environment; /* sets the header's version; null means the newest */
+    const Environment *environment; /* null: as a "; Version: 1.3" comment says, else the newest */
     bool preserve_numeric_ids;
 } AssemblyOptions;
 
