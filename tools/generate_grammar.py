@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 Json = dict[str, Any]
 
@@ -43,9 +44,7 @@ EXT_SETS = [
     ),
     ExtSet("DebugPrintf", "nonsemantic.debugprintf", "NonSemantic.DebugPrintf"),
     ExtSet("DebugBreak", "nonsemantic.debugbreak", "NonSemantic.DebugBreak"),
-    ExtSet(
-        "Clspv", "nonsemantic.clspvreflection", "NonSemantic.ClspvReflection.", "Clspv"
-    ),
+    ExtSet("Clspv", "nonsemantic.clspvreflection", "NonSemantic.ClspvReflection.", "Clspv"),
     ExtSet("Vksp", "nonsemantic.vkspreflection", "NonSemantic.VkspReflection."),
     ExtSet("AmdGcn", "spv-amd-gcn-shader", "SPV_AMD_gcn_shader", "Amd"),
     ExtSet("AmdBallot", "spv-amd-shader-ballot", "SPV_AMD_shader_ballot", "Amd"),
@@ -101,9 +100,7 @@ class Table:
 
 
 def camel_case(name: str) -> str:
-    return "".join(
-        part[:1].upper() + part[1:] for part in re.split(r"[^A-Za-z0-9]+", name)
-    )
+    return "".join(part[:1].upper() + part[1:] for part in re.split(r"[^A-Za-z0-9]+", name))
 
 
 def value_of(enumerant: Json) -> int:
@@ -122,9 +119,7 @@ def extension_enumerator(name: str) -> str:
     return name.removeprefix("SPV_")
 
 
-def c_enum(
-    members: Iterable[tuple[str, int]], name: str = "", in_hex: bool = False
-) -> str:
+def c_enum(members: Iterable[tuple[str, int]], name: str = "", in_hex: bool = False) -> str:
     lines = "".join(
         # ISO C keeps enumerators within int.
         f"    {member} = {hex(value) if in_hex else value},\n"
@@ -144,14 +139,10 @@ class Grammar:
     def __init__(self, folder: Path) -> None:
         self.core: Json = json.loads((folder / "spirv.core.grammar.json").read_text())
         self.sets: dict[ExtSet, Json] = {
-            ext: json.loads(
-                (folder / f"extinst.{ext.grammar}.grammar.json").read_text()
-            )
+            ext: json.loads((folder / f"extinst.{ext.grammar}.grammar.json").read_text())
             for ext in EXT_SETS
         }
-        self.instructions: list[Json] = sorted(
-            self.core["instructions"], key=lambda i: i["opcode"]
-        )
+        self.instructions: list[Json] = sorted(self.core["instructions"], key=lambda i: i["opcode"])
         self.kinds: dict[str, Json] = {name: {} for name in ID_KINDS + OWN_KINDS}
         self.kinds.update((kind["kind"], kind) for kind in self.core["operand_kinds"])
         for ext, grammar in self.sets.items():
@@ -186,9 +177,7 @@ def enumerators(kind: Json) -> list[tuple[str, int]]:
 
 def enums_header(grammar: Grammar) -> str:
     core = grammar.core
-    opcodes = [
-        (n, i["opcode"]) for i in grammar.instructions for n in spellings(i, "opname")
-    ]
+    opcodes = [(n, i["opcode"]) for i in grammar.instructions for n in spellings(i, "opname")]
     capabilities = grammar.kinds["Capability"]["enumerants"]
     parts = [
         f'#define GRAMMAR_RELEASE "{RELEASE}"\n',
@@ -215,9 +204,7 @@ def enums_header(grammar: Grammar) -> str:
             "ExtSet",
         ),
         c_enum(
-            numbered(
-                [*map(extension_enumerator, grammar.extensions), "EXTENSION_COUNT"]
-            ),
+            numbered([*map(extension_enumerator, grammar.extensions), "EXTENSION_COUNT"]),
             "Extension",
         ),
         c_enum(opcodes, "Opcode"),
@@ -225,9 +212,7 @@ def enums_header(grammar: Grammar) -> str:
     for kind in core["operand_kinds"]:
         if "enumerants" in kind:
             is_mask = kind["category"] == "BitEnum"
-            parts.append(
-                c_enum(enumerators(kind), "" if is_mask else kind["kind"], is_mask)
-            )
+            parts.append(c_enum(enumerators(kind), "" if is_mask else kind["kind"], is_mask))
 
     # The three debug-info sets agree on their numbers, so they share one enum.
     by_prefix: dict[str, dict[str, int]] = {}
@@ -239,17 +224,19 @@ def enums_header(grammar: Grammar) -> str:
                 if members.setdefault(ext.enum_prefix + name, number) != number:
                     raise ValueError(f"{name} has two numbers")
         if ext.name == "ShaderDebugInfo":
-            parts.extend(
-                c_enum(enumerators(kind)) for kind in ext_grammar["operand_kinds"]
-            )
+            parts.extend(c_enum(enumerators(kind)) for kind in ext_grammar["operand_kinds"])
     parts.extend(c_enum(members.items()) for members in by_prefix.values())
 
     guard = "SPVSLIM_GRAMMAR_GENERATED_SPIRV_H"
-    return (
-        f"{BANNER}#ifndef {guard}\n#define {guard}\n\n"
-        + "\n".join(parts)
-        + "\n#endif\n"
-    )
+    return f"{BANNER}#ifndef {guard}\n#define {guard}\n\n" + "\n".join(parts) + "\n#endif\n"
+
+
+def generator_names(registry: Path) -> dict[int, str]:
+    """The registered tools, by the number that they write in a module's header."""
+    return {
+        int(tool.attrib["value"]): f"{tool.get('vendor')} {tool.get('tool', '')}".strip()
+        for tool in ElementTree.parse(registry).iterfind("ids[@type='vendor']/id")
+    }
 
 
 class TableWriter:
@@ -275,9 +262,7 @@ class TableWriter:
 
     def requirement(self, entry: Json) -> int:
         capabilities = [f"Capability{name}" for name in entry.get("capabilities", [])]
-        extensions = [
-            extension_enumerator(name) for name in entry.get("extensions", [])
-        ]
+        extensions = [extension_enumerator(name) for name in entry.get("extensions", [])]
         first = minor_version(entry.get("version", "None" if extensions else "1.0"))
         last = minor_version(entry.get("lastVersion", "None"))
         spans = ", ".join(map(self.alternatives.span, (capabilities, extensions)))
@@ -285,33 +270,27 @@ class TableWriter:
 
     def operand_span(self, operands: list[Json]) -> str:
         def row(operand: Json) -> str:
-            name = re.sub(
-                r"[^\w ]", "", re.split(r"[,\n]", operand.get("name", ""))[0]
-            ).strip()
+            name = re.sub(r"[^\w ]", "", re.split(r"[,\n]", operand.get("name", ""))[0]).strip()
             quantifier = QUANTIFIERS[operand.get("quantifier", "")]
-            return f"{{{self.string(name or operand['kind'])}, Kind{operand['kind']}, {quantifier}}}"
+            return (
+                f"{{{self.string(name or operand['kind'])}, Kind{operand['kind']}, {quantifier}}}"
+            )
 
         return self.operands.span([row(operand) for operand in operands])
 
     def spelling_span(self, names: Iterable[tuple[str, int]]) -> str:
-        return self.spellings.span(
-            [f"{{{self.string(n)}, {v}u}}" for n, v in sorted(names)]
-        )
+        return self.spellings.span([f"{{{self.string(n)}, {v}u}}" for n, v in sorted(names)])
 
     def instruction(self, entry: Json) -> str:
         kinds = [operand["kind"] for operand in entry.get("operands", [])]
         operands = [
-            o
-            for o in entry.get("operands", [])
-            if o["kind"] not in ("IdResultType", "IdResult")
+            o for o in entry.get("operands", []) if o["kind"] not in ("IdResultType", "IdResult")
         ]
         quantifiers = [operand.get("quantifier", "") for operand in operands]
         flags = {
             "INSTRUCTION_HAS_TYPE": "IdResultType" in kinds,
             "INSTRUCTION_HAS_RESULT": "IdResult" in kinds,
-            "INSTRUCTION_ALL_ID_REFS": all(
-                operand["kind"] == "IdRef" for operand in operands
-            ),
+            "INSTRUCTION_ALL_ID_REFS": all(operand["kind"] == "IdRef" for operand in operands),
         }
         fields = [
             self.string(entry["opname"]),
@@ -326,9 +305,7 @@ class TableWriter:
         return "{" + ", ".join(map(str, fields)) + "}"
 
     def instruction_spellings(self, entries: list[Json]) -> str:
-        return self.spelling_span(
-            (n, i["opcode"]) for i in entries for n in spellings(i, "opname")
-        )
+        return self.spelling_span((n, i["opcode"]) for i in entries for n in spellings(i, "opname"))
 
     def kind(self, name: str, kind: Json) -> str:
         entries = sorted(kind.get("enumerants", []), key=value_of)
@@ -348,15 +325,13 @@ class TableWriter:
 
     def ext_set(self, ext: ExtSet, grammar: Json) -> str:
         entries = sorted(grammar["instructions"], key=lambda i: i["opcode"])
-        rows = self.ext_instructions.span(
-            [self.instruction(entry) for entry in entries]
-        )
+        rows = self.ext_instructions.span([self.instruction(entry) for entry in entries])
         return (
             f"[ExtSet{ext.name}] = {{{self.string(ext.import_name)}, {rows}, "
             f"{self.instruction_spellings(entries)}}}"
         )
 
-    def source(self) -> str:
+    def source(self, generators: dict[int, str]) -> str:
         grammar = self.grammar
         arrays = {
             "const InstructionInfo grammar_instructions[]": [
@@ -364,18 +339,18 @@ class TableWriter:
                 *map(self.instruction, grammar.instructions),
             ],
             "const uint16_t grammar_opcode_rows[OPCODE_LIMIT]": [
-                f"[{entry['opname']}] = {row}"
-                for row, entry in enumerate(grammar.instructions, 1)
+                f"[{entry['opname']}] = {row}" for row, entry in enumerate(grammar.instructions, 1)
             ],
-            "const KindInfo grammar_kinds[]": [
-                self.kind(*item) for item in grammar.kinds.items()
-            ],
+            "const KindInfo grammar_kinds[]": [self.kind(*item) for item in grammar.kinds.items()],
             "static const ExtSetInfo ext_sets[]": [
                 self.ext_set(*item) for item in grammar.sets.items()
             ],
             "static const Spelling extensions[]": [
                 f"{{{self.string(name)}, {extension_enumerator(name)}}}"
                 for name in grammar.extensions
+            ],
+            "static const uint32_t generators[]": [
+                f"[{number}] = {self.string(name)}" for number, name in generators.items()
             ],
         }
         opcode_spellings = self.instruction_spellings(grammar.instructions)
@@ -391,29 +366,25 @@ class TableWriter:
             BANNER,
             f"static const Span opcode_spellings = {opcode_spellings};\n",
             *(
-                f"{declaration} = {{\n"
-                + "".join(f"    {row},\n" for row in rows)
-                + "};\n"
+                f"{declaration} = {{\n" + "".join(f"    {row},\n" for row in rows) + "};\n"
                 for declaration, rows in arrays.items()
             ),
             '#pragma GCC diagnostic ignored "-Woverlength-strings"',
-            "const char grammar_strings[] ="
-            + "".join(f'\n    "{s}\\0"' for s in self.strings),
+            "const char grammar_strings[] =" + "".join(f'\n    "{s}\\0"' for s in self.strings),
         ]
         return "\n".join(parts) + ";\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "grammars", type=Path, help="include/spirv/unified1 of SPIRV-Headers"
-    )
+    parser.add_argument("grammars", type=Path, help="include/spirv/unified1 of SPIRV-Headers")
     parser.add_argument("out", type=Path)
     args = parser.parse_args()
     grammar = Grammar(args.grammars)
     args.out.mkdir(parents=True, exist_ok=True)
     (args.out / "spirv.h").write_text(enums_header(grammar))
-    (args.out / "tables.inc").write_text(TableWriter(grammar).source())
+    generators = generator_names(args.grammars.parent / "spir-v.xml")
+    (args.out / "tables.inc").write_text(TableWriter(grammar).source(generators))
 
 
 if __name__ == "__main__":

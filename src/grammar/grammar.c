@@ -71,6 +71,12 @@ const char *extension_name(Extension extension)
     return grammar_string(extensions[extension].name);
 }
 
+const char *generator_name(uint32_t tool)
+{
+    return tool < COUNT_OF(generators) && generators[tool] ? grammar_string(generators[tool])
+                                                           : NULL;
+}
+
 static int compare_name(const void *name, const void *row)
 {
     return strcmp(name, grammar_string(((const Spelling *)row)->name));

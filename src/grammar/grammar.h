@@ -112,6 +112,9 @@ const char *kind_name(OperandKind kind);
 const char *enumerant_name(OperandKind kind, uint32_t value);
 const char *extension_name(Extension extension);
 
+/* The tool that has registered this upper half of a header's generator word, or null. */
+const char *generator_name(uint32_t tool);
+
 /* Look-ups by any of a thing's spellings. They return whether it exists. */
 bool opcode_by_name(const char *name, uint32_t *opcode);
 bool enumerant_by_name(OperandKind kind, const char *name, uint32_t *value);

@@ -94,7 +94,8 @@ static uint64_t parse_number(Assembler *as, Token token, NumberFormat format)
     ParseResult result = number_parse(&as->scratch, format, token.chars, token.length, &bits);
 
     if (result != PARSE_OK)
-        lexer_fail(&as->lexer, token.chars, "%s is %s %u-bit %ss", lexer_describe(&as->lexer, token),
+        lexer_fail(&as->lexer, token.chars, "%s is %s %u-bit %ss",
+                   lexer_describe(&as->lexer, token),
                    result == PARSE_MALFORMED ? "not in the syntax of" : "outside the range of",
                    format.width, nouns[format.kind]);
     return bits;
@@ -158,7 +159,8 @@ static void emit_raw(Assembler *as, Token token)
     } else if (memchr(token.chars, '.', token.length) && !token_starts_with(token, '!')) {
         emit_number(as, token, FORMAT_FLOAT32);
     } else {
-        Token number = token_starts_with(token, '!') && token.length > 1 ? token_rest(token) : token;
+        Token number =
+            token_starts_with(token, '!') && token.length > 1 ? token_rest(token) : token;
         emit_number(as, number, token_starts_with(number, '-') ? FORMAT_INT32 : FORMAT_UINT32);
     }
 }
@@ -290,8 +292,8 @@ static void define(Symbol *symbol, const Statement *statement, Words operands)
     symbol->type = statement->type;
     symbol->format = number_format(statement->opcode, operands);
     if (statement->opcode == OpExtInstImport)
-        symbol->ext_set = statement->is_raw ? ExtSetUnknown
-                                            : ext_set_by_name((const char *)operands.items);
+        symbol->ext_set =
+            statement->is_raw ? ExtSetUnknown : ext_set_by_name((const char *)operands.items);
 }
 
 static uint32_t parse_opcode(const Assembler *as, Token name, bool has_result)
@@ -378,7 +380,8 @@ static Token header_comment(const Assembler *as, const char *first_instruction, 
         if (memcmp(at, label, length) != 0)
             continue;
         Token value = {at + length, 0};
-        while (value.chars + value.length < first_instruction && !is_blank(value.chars[value.length]))
+        while (value.chars + value.length < first_instruction &&
+               !is_blank(value.chars[value.length]))
             value.length++;
         return value;
     }

@@ -192,7 +192,8 @@ static void draft_name(Namer *namer, const Inst *inst)
 
     namer->draft.length = 0;
     if (inst->opcode == OpName)
-        text_append(&namer->draft, *ir_string(inst, NAME_STRING) ? ir_string(inst, NAME_STRING) : "_");
+        text_append(&namer->draft,
+                    *ir_string(inst, NAME_STRING) ? ir_string(inst, NAME_STRING) : "_");
     else if (inst->opcode == OpDecorate && ir_word(inst, DECORATE_KIND) == DecorationBuiltIn)
         draft_built_in(&namer->draft, ir_word(inst, DECORATE_ARGUMENT));
     else if (inst->opcode == OpConstant)

@@ -234,7 +234,8 @@ static bool scan_exponent(Scanner *scanner, int64_t *exponent)
     uint64_t magnitude;
     ParseResult result = scan_whole_number(scanner, 10, &magnitude);
 
-    *exponent = result == PARSE_OK && magnitude < EXPONENT_LIMIT ? (int64_t)magnitude : EXPONENT_LIMIT;
+    *exponent =
+        result == PARSE_OK && magnitude < EXPONENT_LIMIT ? (int64_t)magnitude : EXPONENT_LIMIT;
     if (is_negative)
         *exponent = -*exponent;
     return result != PARSE_MALFORMED;
@@ -300,8 +301,9 @@ static ParseResult parse_float(Scanner *scanner, NumberFormat format, Text *digi
     bool is_hex = accept_hex_prefix(scanner);
     int64_t fraction_digits = scan_significand(scanner, is_hex ? 16 : 10, digits);
     int64_t exponent = 0;
-    bool is_complete = accept(scanner, is_hex ? "pP" : "eE") ? scan_exponent(scanner, &exponent)
-                                                             : !is_hex && scanner->at == scanner->end;
+    bool is_complete = accept(scanner, is_hex ? "pP" : "eE")
+                           ? scan_exponent(scanner, &exponent)
+                           : !is_hex && scanner->at == scanner->end;
 
     if (!is_complete || digits->length == 0)
         return PARSE_MALFORMED;

@@ -147,8 +147,9 @@ static bool print_literal(Printer *printer, const Inst *inst, uint32_t index)
         text_append(printer->text, opcode_name(*word) + strlen("Op"));
         return true;
     default:
-        return grammar_kinds[kind].category == CATEGORY_MASK ? print_mask(printer, kind, *word)
-                                                             : print_enumerant(printer, kind, *word);
+        return grammar_kinds[kind].category == CATEGORY_MASK
+                   ? print_mask(printer, kind, *word)
+                   : print_enumerant(printer, kind, *word);
     }
 }
 

@@ -2051,6 +2051,59 @@ static const Spelling extensions[] = {
     {64382, VALVE_mixed_float_dot_product},
 };
 
+static const uint32_t generators[] = {
+    [0] = 64416,
+    [1] = 64424,
+    [2] = 64431,
+    [3] = 64437,
+    [4] = 64446,
+    [5] = 64453,
+    [6] = 64457,
+    [7] = 64488,
+    [8] = 64519,
+    [9] = 64555,
+    [10] = 64564,
+    [11] = 64568,
+    [12] = 64574,
+    [13] = 64586,
+    [14] = 64614,
+    [15] = 64629,
+    [16] = 64643,
+    [17] = 64678,
+    [18] = 64706,
+    [19] = 64733,
+    [20] = 64763,
+    [21] = 64804,
+    [22] = 64817,
+    [23] = 64845,
+    [24] = 64866,
+    [25] = 64895,
+    [26] = 64933,
+    [27] = 64975,
+    [28] = 65016,
+    [29] = 65038,
+    [30] = 65080,
+    [31] = 65126,
+    [32] = 65143,
+    [33] = 65175,
+    [34] = 65200,
+    [35] = 65224,
+    [36] = 65250,
+    [37] = 65273,
+    [38] = 65297,
+    [39] = 65310,
+    [40] = 65346,
+    [41] = 65369,
+    [42] = 65406,
+    [43] = 65424,
+    [44] = 65449,
+    [45] = 65473,
+    [46] = 65527,
+    [47] = 64453,
+    [48] = 65536,
+    [49] = 65543,
+};
+
 static const InstructionInfo ext_instructions[] = {
     {51636, {173, 1}, 1, 0, 1, 1, ClassExtension, INSTRUCTION_ALL_ID_REFS},
     {51642, {173, 1}, 2, 0, 1, 1, ClassExtension, INSTRUCTION_ALL_ID_REFS},
@@ -5565,57 +5618,57 @@ static const Spelling spellings[] = {
     {24406, 5877u},
     {24432, 5878u},
     {23548, 5846u},
-    {64416, 5846u},
+    {65580, 5846u},
     {23422, 5841u},
     {23466, 5842u},
-    {64441, 5842u},
-    {64474, 5841u},
+    {65605, 5842u},
+    {65638, 5841u},
     {23509, 5843u},
-    {64500, 5843u},
+    {65664, 5843u},
     {23836, 5857u},
-    {64531, 5857u},
+    {65695, 5857u},
     {24153, 5869u},
     {24233, 5872u},
     {23629, 5849u},
-    {64557, 5849u},
+    {65721, 5849u},
     {23755, 5854u},
-    {64582, 5854u},
+    {65746, 5854u},
     {24074, 5866u},
     {24048, 5865u},
     {24023, 5864u},
     {24101, 5867u},
     {23680, 5851u},
-    {64606, 5851u},
+    {65770, 5851u},
     {23655, 5850u},
-    {64630, 5850u},
+    {65794, 5850u},
     {23863, 5858u},
-    {64654, 5858u},
+    {65818, 5858u},
     {23730, 5853u},
-    {64681, 5853u},
+    {65845, 5853u},
     {23705, 5852u},
-    {64705, 5852u},
+    {65869, 5852u},
     {23969, 5862u},
     {23996, 5863u},
     {23943, 5861u},
     {23918, 5860u},
     {23603, 5848u},
-    {64729, 5848u},
+    {65893, 5848u},
     {24487, 5880u},
     {24538, 5882u},
     {24512, 5881u},
     {23808, 5856u},
-    {64754, 5856u},
+    {65918, 5856u},
     {23780, 5855u},
-    {64781, 5855u},
+    {65945, 5855u},
     {24178, 5870u},
     {23344, 5840u},
-    {64808, 5840u},
+    {65972, 5840u},
     {24128, 5868u},
     {24206, 5871u},
     {23891, 5859u},
-    {64838, 5859u},
+    {66002, 5859u},
     {23577, 5847u},
-    {64864, 5847u},
+    {66028, 5847u},
     {26031, 6145u},
     {1590, 68u},
     {16570, 5611u},
@@ -5738,7 +5791,7 @@ static const Spelling spellings[] = {
     {14910, 5377u},
     {5690, 299u},
     {24959, 5938u},
-    {64889, 5938u},
+    {66053, 5938u},
     {3983, 207u},
     {4043, 213u},
     {4008, 210u},
@@ -5748,10 +5801,10 @@ static const Spelling spellings[] = {
     {1677, 71u},
     {6627, 332u},
     {16672, 5632u},
-    {64920, 5632u},
+    {66084, 5632u},
     {1731, 73u},
     {14993, 5380u},
-    {64943, 5380u},
+    {66107, 5380u},
     {7657, 4161u},
     {3131, 148u},
     {12460, 5294u},
@@ -5790,7 +5843,7 @@ static const Spelling spellings[] = {
     {3682, 188u},
     {3580, 182u},
     {25042, 5949u},
-    {64973, 5949u},
+    {66137, 5949u},
     {2972, 140u},
     {2909, 131u},
     {3566, 181u},
@@ -5803,27 +5856,27 @@ static const Spelling spellings[] = {
     {12663, 5300u},
     {10470, 5078u},
     {24796, 5927u},
-    {64988, 5927u},
+    {66152, 5927u},
     {24852, 5930u},
-    {65004, 5930u},
+    {66168, 5930u},
     {24910, 5933u},
-    {65022, 5933u},
+    {66186, 5933u},
     {24893, 5932u},
-    {65038, 5932u},
+    {66202, 5932u},
     {24741, 5924u},
-    {65054, 5924u},
+    {66218, 5924u},
     {24760, 5925u},
-    {65072, 5925u},
+    {66236, 5925u},
     {24779, 5926u},
     {24813, 5928u},
-    {65090, 5928u},
+    {66254, 5928u},
     {24871, 5931u},
-    {65109, 5931u},
-    {65130, 5926u},
+    {66273, 5931u},
+    {66294, 5926u},
     {24833, 5929u},
-    {65146, 5929u},
+    {66310, 5929u},
     {24712, 5923u},
-    {65164, 5923u},
+    {66328, 5923u},
     {8361, 4427u},
     {10278, 5012u},
     {10255, 5011u},
@@ -5903,7 +5956,7 @@ static const Spelling spellings[] = {
     {7450, 363u},
     {7477, 364u},
     {12570, 5296u},
-    {65181, 5296u},
+    {66345, 5296u},
     {10616, 5110u},
     {10644, 5111u},
     {7505, 365u},
@@ -6088,7 +6141,7 @@ static const Spelling spellings[] = {
     {1699, 72u},
     {10786, 5127u},
     {16689, 5633u},
-    {65210, 5633u},
+    {66374, 5633u},
     {141, 6u},
     {4203, 225u},
     {265, 14u},
@@ -6106,7 +6159,7 @@ static const Spelling spellings[] = {
     {10873, 5158u},
     {1565, 67u},
     {24927, 5934u},
-    {65239, 5934u},
+    {66403, 5934u},
     {2775, 121u},
     {7611, 403u},
     {7586, 401u},
@@ -6115,7 +6168,7 @@ static const Spelling spellings[] = {
     {15367, 5398u},
     {9454, 4476u},
     {9415, 4475u},
-    {65270, 5345u},
+    {66434, 5345u},
     {25376, 6024u},
     {25455, 6026u},
     {14068, 5345u},
@@ -6149,14 +6202,14 @@ static const Spelling spellings[] = {
     {10312, 5056u},
     {5042, 274u},
     {24991, 5946u},
-    {65295, 5946u},
+    {66459, 5946u},
     {5675, 298u},
     {13220, 5314u},
     {12025, 5280u},
     {13247, 5315u},
     {11984, 5279u},
     {13818, 5334u},
-    {65319, 5334u},
+    {66483, 5334u},
     {5149, 278u},
     {5186, 279u},
     {5099, 276u},
@@ -6170,8 +6223,8 @@ static const Spelling spellings[] = {
     {2937, 135u},
     {8863, 4450u},
     {8906, 4453u},
-    {65342, 4453u},
-    {65358, 4450u},
+    {66506, 4453u},
+    {66522, 4450u},
     {3441, 173u},
     {3476, 175u},
     {3508, 177u},
@@ -6182,8 +6235,8 @@ static const Spelling spellings[] = {
     {2958, 138u},
     {8898, 4452u},
     {8944, 4455u},
-    {65368, 4455u},
-    {65385, 4452u},
+    {66532, 4455u},
+    {66549, 4452u},
     {2033, 86u},
     {15326, 5397u},
     {2711, 118u},
@@ -6345,13 +6398,13 @@ static const Spelling spellings[] = {
     {15960, 5574u},
     {4680, 251u},
     {26138, 6164u},
-    {65396, 6164u},
+    {66560, 6164u},
     {26052, 6163u},
-    {65421, 6163u},
+    {66585, 6163u},
     {26183, 6165u},
-    {65447, 6165u},
+    {66611, 6165u},
     {26207, 6166u},
-    {65470, 6166u},
+    {66634, 6166u},
     {15118, 5384u},
     {14880, 5376u},
     {14803, 5373u},
@@ -6372,7 +6425,7 @@ static const Spelling spellings[] = {
     {13930, 5339u},
     {2014, 84u},
     {14001, 5341u},
-    {65497, 5341u},
+    {66661, 5341u},
     {695, 28u},
     {17043, 5710u},
     {16760, 5701u},
@@ -6391,7 +6444,7 @@ static const Spelling spellings[] = {
     {25759, 6086u},
     {8958, 4456u},
     {14308, 5358u},
-    {65527, 5288u},
+    {66691, 5288u},
     {897, 35u},
     {885, 34u},
     {451, 22u},
@@ -6418,7 +6471,7 @@ static const Spelling spellings[] = {
     {746, 30u},
     {25784, 6090u},
     {26235, 6199u},
-    {65553, 6199u},
+    {66717, 6199u},
     {7709, 4163u},
     {14714, 5370u},
     {14745, 5371u},
@@ -6436,8 +6489,8 @@ static const Spelling spellings[] = {
     {2930, 134u},
     {8891, 4451u},
     {8931, 4454u},
-    {65577, 4454u},
-    {65593, 4451u},
+    {66741, 4454u},
+    {66757, 4451u},
     {3426, 172u},
     {3456, 174u},
     {3496, 176u},
@@ -6470,7 +6523,7 @@ static const Spelling spellings[] = {
     {12600, 5299u},
     {5087, 275u},
     {25016, 5947u},
-    {65603, 5947u},
+    {66767, 5947u},
 };
 
 const OperandInfo grammar_operands[] = {
@@ -13140,6 +13193,55 @@ const char grammar_strings[] =
     "SPV_QCOM_image_processing2\0"
     "SPV_QCOM_tile_shading\0"
     "SPV_VALVE_mixed_float_dot_product\0"
+    "Khronos\0"
+    "LunarG\0"
+    "Valve\0"
+    "Codeplay\0"
+    "NVIDIA\0"
+    "ARM\0"
+    "Khronos LLVM/SPIR-V Translator\0"
+    "Khronos SPIR-V Tools Assembler\0"
+    "Khronos Glslang Reference Front End\0"
+    "Qualcomm\0"
+    "AMD\0"
+    "Intel\0"
+    "Imagination\0"
+    "Google Shaderc over Glslang\0"
+    "Google spiregg\0"
+    "Google rspirv\0"
+    "X-LEGEND Mesa-IR/SPIR-V Translator\0"
+    "Khronos SPIR-V Tools Linker\0"
+    "Wine VKD3D Shader Compiler\0"
+    "Tellusim Clay Shader Compiler\0"
+    "W3C WebGPU Group WHLSL Shader Translator\0"
+    "Google Clspv\0"
+    "LLVM MLIR SPIR-V Serializer\0"
+    "Google Tint Compiler\0"
+    "Google ANGLE Shader Compiler\0"
+    "Netease Games Messiah Shader Compiler\0"
+    "Xenia Xenia Emulator Microcode Translator\0"
+    "Embark Studios Rust GPU Compiler Backend\0"
+    "gfx-rs community Naga\0"
+    "Mikkosoft Productions MSP Shader Compiler\0"
+    "SpvGenTwo community SpvGenTwo SPIR-V IR Tools\0"
+    "Google Skia SkSL\0"
+    "TornadoVM Beehive SPIRV Toolkit\0"
+    "DragonJoker ShaderWriter\0"
+    "Rayan Hatout SPIRVSmith\0"
+    "Saarland University Shady\0"
+    "Taichi Graphics Taichi\0"
+    "heroseh Hero C Compiler\0"
+    "Meta SparkSL\0"
+    "SirLynix Nazara ShaderLang Compiler\0"
+    "Khronos Slang Compiler\0"
+    "Zig Software Foundation Zig Compiler\0"
+    "Rendong Liang spq\0"
+    "LLVM LLVM SPIR-V Backend\0"
+    "Robert Konrad Kongruent\0"
+    "Kitsunebi Games Nuvk SPIR-V Emitter and DLSL compiler\0"
+    "Nintendo\0"
+    "Goopax\0"
+    "Icyllis Milica Arc3D Shader Compiler\0"
     "OpArbitraryFloatAddINTEL\0"
     "OpArbitraryFloatCastFromIntINTEL\0"
     "OpArbitraryFloatCastINTEL\0"
