@@ -11,6 +11,13 @@ static bool turn_on(SpvslimOptions *options, void *field, const char *value)
     return true;
 }
 
+static bool turn_off(SpvslimOptions *options, void *field, const char *value)
+{
+    (void)options, (void)value;
+    *(bool *)field = false;
+    return true;
+}
+
 /* Returns where the digits end, or null if there are none or too many. */
 static const char *scan_number(const char *text, uint32_t *number)
 {
@@ -107,6 +114,7 @@ static bool add_keep(SpvslimOptions *options, void *field, const char *value)
 #define FIELD(member) offsetof(SpvslimOptions, member)
 #define PASSES(member) FIELD(pipeline.passes.member)
 #define VALIDATOR(member) FIELD(pipeline.validator.member)
+#define TEXT(member) FIELD(disassembly.member)
 #define LIMIT(member) VALIDATOR(limits.member)
 
 /* clang-format off */
@@ -185,6 +193,27 @@ static const Flag limit_flags[] = {
     {"max-access-chain-indexes", set_number, LIMIT(access_chain_indexes),
      "Indexes of an access chain.", "N"},
 };
+
+static const Flag disassembly_flags[] = {
+    {"color", turn_on, TEXT(color), "Use colours. This is the default on a terminal."},
+    {"no-color", turn_off, TEXT(color), "Do not use colours."},
+    {"no-header", turn_on, TEXT(no_header), "Leave out the comments that describe the header."},
+    {"no-indent", turn_on, TEXT(no_indent), "Start every instruction in the first column."},
+    {"nested-indent", turn_on, TEXT(nested_indent), "Indent blocks as their constructs nest."},
+    {"reorder-blocks", turn_on, TEXT(reorder_blocks), "Show blocks in the order of their constructs."},
+    {"raw-id", turn_on, TEXT(raw_ids), "Show ids as numbers, not as names."},
+    {"offsets", turn_on, TEXT(offsets), "Show each instruction's offset in bytes."},
+    {"comment", turn_on, TEXT(comments), "Add comments on sections and decorations."},
+    {"handle-unknown-opcodes", turn_on, TEXT(unknown_opcodes),
+     "Show what is newer than the grammar as OpUnknown."},
+    {"printable", turn_on, TEXT(printable),
+     "Show control characters in strings as \\xNN. This is the default on a terminal."},
+};
+
+static const Flag assembly_flags[] = {
+    {"preserve-numeric-ids", turn_on, FIELD(preserve_numeric_ids),
+     "Give %12 the id 12, and fit named ids into the gaps."},
+};
 /* clang-format on */
 
 enum {
@@ -202,6 +231,8 @@ const FlagGroup flag_groups[] = {
     {"What may ship", VALIDATING, FLAGS(release_flags)},
     {"Validation rules", VALIDATING, FLAGS(rule_flags)},
     {"Validation limits", VALIDATING, FLAGS(limit_flags)},
+    {"Text", DISASSEMBLER, FLAGS(disassembly_flags)},
+    {"Ids", ASSEMBLER, FLAGS(assembly_flags)},
 };
 
 const size_t flag_group_count = COUNT_OF(flag_groups);

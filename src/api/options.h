@@ -4,6 +4,7 @@
 
 #include "passes/manager.h"
 #include "spvslim.h"
+#include "text/text.h"
 
 struct SpvslimOptions {
     Context context;
@@ -11,6 +12,8 @@ struct SpvslimOptions {
     SpvslimTool tool;
     PipelineOptions pipeline;
     VEC(PassStep) steps;
+    DisassemblyOptions disassembly;
+    bool preserve_numeric_ids;
 };
 
 /* Refuses the flag that is being applied. */

@@ -1,40 +1,54 @@
 /* What each tool does with its input. */
-#include "api/result.h"
+#include "api/input.h"
 #include "ir/binary.h"
 
-static Words input_words(const Job *job)
+static Module *read_module(const Job *job)
 {
-    Context *context = &job->result->context;
-    Bytes input = job->input;
+    Words input = input_words(&job->result->context, job->input);
 
-    if (input.size % sizeof(uint32_t))
-        context_fail(context, FAILURE_REFUSED, "%zu bytes are not a whole number of words",
-                     input.size);
-    return (Words){arena_copy(&context->arena, input.data, input.size),
-                   (uint32_t)(input.size / sizeof(uint32_t))};
+    return ir_read(&job->result->context, input.items, input.count);
+}
+
+static void deliver_module(const Job *job, Words words)
+{
+    job->result->words = words;
+    job->result->outputs[SPVSLIM_OUTPUT_MAIN] = bytes_of_words(words);
 }
 
 static void optimize(const Job *job)
 {
-    SpvslimResult *result = job->result;
-    Words input = input_words(job);
-    Pipeline pipeline =
-        pipeline_start(&result->context, input.items, input.count, &job->options->pipeline);
+    Context *context = &job->result->context;
+    Words input = input_words(context, job->input);
+    Pipeline pipeline = pipeline_start(context, input.items, input.count, &job->options->pipeline);
 
     vec_for_each (step, &job->options->steps)
         pipeline_step(&pipeline, step);
-    result->words = pipeline_output(&pipeline);
-    result->outputs[SPVSLIM_OUTPUT_MAIN] = bytes_of_words(result->words);
+    deliver_module(job, pipeline_output(&pipeline));
 }
 
 static void validate(const Job *job)
 {
-    Context *context = &job->result->context;
-    Words input = input_words(job);
+    if (!val_validate(read_module(job), &job->options->pipeline.validator))
+        context_abandon(&job->result->context, FAILURE_REFUSED);
+}
 
-    if (!val_validate(ir_read(context, input.items, input.count),
-                      &job->options->pipeline.validator))
-        context_abandon(context, FAILURE_REFUSED);
+static void disassemble(const Job *job)
+{
+    SpvslimResult *result = job->result;
+
+    result->outputs[SPVSLIM_OUTPUT_MAIN] = bytes_of_text(
+        text_disassemble(read_module(job), &job->options->disassembly, &result->context.arena));
+}
+
+static void assemble(const Job *job)
+{
+    Context *context = &job->result->context;
+    AssemblyOptions options = {job->options->pipeline.validator.environment,
+                               job->options->preserve_numeric_ids};
+
+    if (input_is_binary(job->input))
+        context_fail(context, FAILURE_REFUSED, "this is a SPIR-V binary, not assembly text");
+    deliver_module(job, text_assemble(context, job->input.data, job->input.size, &options));
 }
 
 void job_run(void *argument)
@@ -44,6 +58,8 @@ void job_run(void *argument)
     switch (job->options->tool) {
     case SPVSLIM_OPTIMIZER: optimize(job); break;
     case SPVSLIM_VALIDATOR: validate(job); break;
+    case SPVSLIM_DISASSEMBLER: disassemble(job); break;
+    case SPVSLIM_ASSEMBLER: assemble(job); break;
     default: context_fail(&job->result->context, FAILURE_REFUSED, "this release has no such tool");
     }
 }
