@@ -25,7 +25,6 @@ typedef struct {
 typedef struct {
     const Command *command;
     const Input *input;
-    bool is_in_batch;
     Context context;
     const char *name;
     SpvslimResult *result;
@@ -41,14 +40,14 @@ static void write_outputs(Job *job)
 {
     Arena *arena = &job->context.arena;
     Destinations destinations = destinations_of(arena, job->command, job->input);
-    File files[COUNT_OF(destinations.items)];
+    File files[MOST_DESTINATIONS];
 
     for (uint32_t i = 0; i < destinations.count; i++) {
         files[i].path = destinations.items[i].path;
         files[i].data =
             spvslim_result_output(job->result, destinations.items[i].kind, &files[i].size);
     }
-    write_files(arena, files, destinations.count, job->command->out_dir || job->is_in_batch);
+    write_files(arena, files, destinations.count, destinations.makes_folders);
 }
 
 static void process(void *argument)
@@ -99,7 +98,7 @@ static bool run_job(const Batch *batch, uint32_t index, char **messages)
 {
     Job job = {.command = batch->command,
                .input = batch->inputs->items[index],
-               .is_in_batch = batch->inputs->is_batch,
+
                .messages = no_memory};
 
     context_init(&job.context, NULL);

@@ -5,6 +5,7 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "files.h"
+#include "os/os.h"
 
 enum { MOST_JOBS = 1024 };
 
@@ -25,6 +26,7 @@ typedef struct {
 } OwnFlag;
 
 static void parse(Parser *parser);
+static void apply_library_flag(Parser *parser, const char *argument);
 
 static _Noreturn void refuse(const Parser *parser, const char *problem)
 {
@@ -43,6 +45,25 @@ static void set_output(Parser *parser, const char *value)
 static void set_out_dir(Parser *parser, const char *value)
 {
     parser->command->out_dir = value;
+}
+
+static void set_reflect(Parser *parser, const char *value)
+{
+    parser->command->reflect = value ? value : "";
+    apply_library_flag(parser, "--reflect");
+}
+
+static void set_debug_out(Parser *parser, const char *value)
+{
+    parser->command->debug_out = value ? value : "";
+    apply_library_flag(parser, "--debug-out");
+}
+
+static void set_embed(Parser *parser, const char *value)
+{
+    parser->command->embed = value ? value : "%";
+    apply_library_flag(parser,
+                       arena_printf(parser->command->arena, "--embed=%s", parser->command->embed));
 }
 
 static void set_jobs(Parser *parser, const char *value)
@@ -119,6 +140,15 @@ static const OwnFlag own_flags[] = {
      "Write the output to FILE, which may be the input; - is standard output.", "FILE"},
     {"out-dir", OPTIMIZER, set_out_dir,
      "Write each input's output under DIR, keeping the tree of an input folder.", "DIR"},
+    {"reflect", OPTIMIZER, set_reflect,
+     "Write JSON that describes the input's interface. In a batch, FILE is a folder. By default "
+     "the file goes beside the output, and ends with .json.", "FILE", true},
+    {"debug-out", OPTIMIZER, set_debug_out,
+     "Write the same code with the same ids, and with its debug info. In a batch, FILE is a "
+     "folder. By default the file goes beside the output, and ends with .dbg.spv.", "FILE", true},
+    {"embed", OPTIMIZER, set_embed,
+     "Write the output as a C and C++ header that holds static const uint32_t NAME[]. In NAME, % "
+     "stands for the input's file name; a batch adds _% if there is none.", "NAME", true},
     {"j", OPTIMIZER | VALIDATOR, set_jobs,
      "Work on N inputs at a time. The default is one for each core.", "N"},
     {"Oconfig", OPTIMIZER, read_config,
@@ -129,13 +159,28 @@ static const OwnFlag own_flags[] = {
 };
 /* clang-format on */
 
+typedef struct {
+    SpvslimFlagVisitor *visit;
+    void *user;
+} Listing;
+
+static void list_unless_own(void *argument, const SpvslimFlag *flag)
+{
+    const Listing *listing = argument;
+
+    for (const OwnFlag *own = own_flags; own < own_flags + COUNT_OF(own_flags); own++)
+        if (strcmp(own->name, flag->name) == 0)
+            return;
+    listing->visit(listing->user, flag);
+}
+
 void command_list_flags(SpvslimTool tool, SpvslimFlagVisitor *visit, void *user)
 {
     for (const OwnFlag *own = own_flags; own < own_flags + COUNT_OF(own_flags); own++)
         if (own->tools >> tool & 1)
             visit(user, &(SpvslimFlag){own->name, own->value, own->value_is_optional, "General",
                                        own->help});
-    spvslim_list_flags(tool, visit, user);
+    spvslim_list_flags(tool, list_unless_own, &(Listing){visit, user});
 }
 
 /* What follows the flag's name in the argument, or null if the argument is another flag. */
@@ -198,6 +243,7 @@ static void apply_library_flag(Parser *parser, const char *argument)
         refuse_unknown(parser, argument);
     if (status != SPVSLIM_OK)
         refuse(parser, spvslim_options_error(command->options));
+    vec_push(command->arena, &command->library_flags, argument);
 }
 
 static void apply_flag(Parser *parser, const char *argument)
@@ -231,4 +277,30 @@ static void parse(Parser *parser)
 void command_parse(Command *command, char **arguments)
 {
     parse(&(Parser){command, arguments + (*arguments != NULL)});
+}
+
+bool command_has_flag(const Command *command, const char *flag)
+{
+    vec_for_each (given, &command->library_flags)
+        if (strcmp(given, flag) == 0)
+            return true;
+    return false;
+}
+
+void command_complete(Command *command)
+{
+    Parser parser = {command, (char *[]){NULL}};
+
+    if (command->embed && command->is_batch && !strchr(command->embed, '%'))
+        set_embed(&parser, arena_printf(command->arena, "%s_%%", command->embed));
+
+    /* Threads share the processor clock, so each would count the others' time. */
+    if (command_has_flag(command, "--time-report"))
+        command->jobs = 1;
+    if (command->program->tool == SPVSLIM_DISASSEMBLER &&
+        (!command->output || is_standard_stream(command->output)) && os_is_terminal(stdout)) {
+        apply_library_flag(&parser, "--printable");
+        if (!command_has_flag(command, "--no-color") && !getenv("NO_COLOR"))
+            apply_library_flag(&parser, "--color");
+    }
 }

@@ -13,14 +13,24 @@ typedef struct {
     Arena *arena;
     SpvslimOptions *options;
     Strings inputs; /* as given: files, folders and @lists */
-    const char *output;
-    const char *out_dir;
+    Strings library_flags;
+
+    /* Null if the flag is absent, and empty if it has no value. */
+    const char *output, *out_dir, *reflect, *debug_out, *embed;
+
+    bool is_batch; /* the inputs are more than one plain file */
     unsigned jobs; /* 0: one for each core */
     bool wants_help, wants_version;
 } Command;
 
 /* Unwinds if the arguments are wrong. */
 void command_parse(Command *command, char **arguments);
+
+/* Sets the options that depend on the inputs and on where the output goes. */
+void command_complete(Command *command);
+
+/* Whether the library was given this flag. */
+bool command_has_flag(const Command *command, const char *flag);
 
 /* Describes every flag of a tool's program: those read here, then the library's. */
 void command_list_flags(SpvslimTool tool, SpvslimFlagVisitor *visit, void *user);

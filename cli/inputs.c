@@ -9,9 +9,11 @@
 #include "os/os.h"
 
 typedef struct {
+    Command *command;
     Arena *arena;
     Inputs inputs;
     VEC(Folder *) unlisted;
+    const Folder *last_file_folder; /* for the next file to share */
 } Search;
 
 char *input_path(Arena *arena, const Input *input)
@@ -21,6 +23,11 @@ char *input_path(Arena *arena, const Input *input)
     text_append(&path, input->folder->path);
     text_append(&path, input->name);
     return path.chars;
+}
+
+bool input_is_standard_stream(const Input *input)
+{
+    return !*input->folder->path && is_standard_stream(input->name);
 }
 
 static void add_input(Search *search, const Folder *folder, const char *name)
@@ -38,11 +45,18 @@ static Folder *create_folder(Arena *arena, const char *path, size_t root_length)
     return arena_copy(arena, &(Folder){path, path + root_length}, sizeof(Folder));
 }
 
-static bool is_module_name(const char *name)
+bool is_module_name(const char *name)
 {
     const char *extension = strrchr(name, '.');
 
     return extension && strcmp(extension, ".spv") == 0;
+}
+
+/* What an earlier run wrote inside an input folder is not input. */
+static bool holds_outputs(const Command *command, const char *path)
+{
+    return (command->out_dir && os_is_same_file(path, command->out_dir)) ||
+           (command->debug_out && os_is_same_file(path, command->debug_out));
 }
 
 static void add_entry(Search *search, const Folder *folder, OsEntry entry)
@@ -51,10 +65,12 @@ static void add_entry(Search *search, const Folder *folder, OsEntry entry)
 
     if (entry.is_file && is_module_name(entry.name))
         add_input(search, folder, entry.name);
-    if (entry.is_folder && strcmp(entry.name, ".") != 0 && strcmp(entry.name, "..") != 0)
+    if (!entry.is_folder || strcmp(entry.name, ".") == 0 || strcmp(entry.name, "..") == 0)
+        return;
+    const char *path = arena_printf(arena, "%s%s/", folder->path, entry.name);
+    if (!holds_outputs(search->command, path))
         vec_push(arena, &search->unlisted,
-                 create_folder(arena, arena_printf(arena, "%s%s/", folder->path, entry.name),
-                               (size_t)(folder->subpath - folder->path)));
+                 create_folder(arena, path, (size_t)(folder->subpath - folder->path)));
 }
 
 static int list_folder(Search *search, const Folder *folder)
@@ -95,20 +111,19 @@ static void add_tree(Search *search, const char *path)
     }
     if (inputs->count > first)
         qsort(inputs->items + first, inputs->count - first, sizeof(Input *), compare_inputs);
-    inputs->is_batch = true;
+    search->command->is_batch = true;
 }
 
 static void add_file(Search *search, const char *path)
 {
     const char *name = path_name(path);
     size_t length = (size_t)(name - path);
-    const Folder *folder = search->inputs.count ? vec_last(&search->inputs)->folder : NULL;
+    const Folder *last = search->last_file_folder;
 
-    if (!folder || folder->error || folder->subpath != folder->path + length || *folder->subpath ||
-        memcmp(folder->path, path, length) != 0)
-        folder = create_folder(search->arena, arena_extend(search->arena, path, length, length + 1),
-                               length);
-    add_input(search, folder, name);
+    if (!last || strlen(last->path) != length || memcmp(last->path, path, length) != 0)
+        search->last_file_folder = create_folder(
+            search->arena, arena_extend(search->arena, path, length, length + 1), length);
+    add_input(search, search->last_file_folder, name);
 }
 
 static void add_path(Search *search, const char *path)
@@ -137,13 +152,14 @@ static void add_list(Search *search, const char *list)
         if (*path)
             add_path(search, path);
     }
-    search->inputs.is_batch = true;
+    search->command->is_batch = true;
 }
 
-Inputs find_inputs(const Command *command)
+Inputs find_inputs(Command *command)
 {
-    Search search = {command->arena, {.is_batch = command->inputs.count > 1}};
+    Search search = {command, command->arena};
 
+    command->is_batch = command->inputs.count > 1;
     if (command->inputs.count == 0)
         add_file(&search, "-");
     vec_for_each (argument, &command->inputs) {

@@ -18,14 +18,15 @@ typedef struct {
     char name[];
 } Input;
 
-typedef struct {
-    const Input **items;
-    uint32_t count, capacity;
-    bool is_batch; /* more was given than one plain file */
-} Inputs;
+typedef VEC(const Input *) Inputs;
 
-Inputs find_inputs(const Command *command);
+/* Also finds out whether the command is a batch. */
+Inputs find_inputs(Command *command);
 
 char *input_path(Arena *arena, const Input *input);
+bool input_is_standard_stream(const Input *input);
+
+/* Whether it ends with .spv. */
+bool is_module_name(const char *name);
 
 #endif

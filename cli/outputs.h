@@ -9,9 +9,12 @@ typedef struct {
     const char *path;
 } Destination;
 
+enum { MOST_DESTINATIONS = 3 };
+
 typedef struct {
-    Destination items[3];
+    Destination items[MOST_DESTINATIONS];
     uint32_t count;
+    bool makes_folders;
 } Destinations;
 
 Destinations destinations_of(Arena *arena, const Command *command, const Input *input);

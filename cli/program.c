@@ -39,12 +39,13 @@ static void run_command(void *argument)
         return;
     }
     Inputs inputs = find_inputs(command);
+    command_complete(command);
     check_destinations(command, &inputs);
     if (inputs.count == 0)
         fprintf(stderr, "%s: warning: the inputs hold no .spv file\n", command->program->name);
 
     uint32_t failed = run_batch(command, &inputs);
-    if (failed > 0 && inputs.is_batch)
+    if (failed > 0 && command->is_batch)
         fprintf(stderr, "%s: %u of %u file%s failed\n", command->program->name, failed,
                 inputs.count, inputs.count == 1 ? "" : "s");
     run->exit_status = failed > 0 ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -10,8 +10,10 @@
 
 #ifdef _WIN32
 #define OS_SEPARATORS "/\\"
+#define OS_IGNORES_CASE true
 #else
 #define OS_SEPARATORS "/"
+#define OS_IGNORES_CASE false
 #endif
 
 /* Prepares the standard streams and the signals, and returns the arguments, which end with null. */
@@ -50,6 +52,9 @@ typedef struct {
 int os_find_target(Arena *arena, const char *path, OsTarget *target);
 void os_inherit_permissions(int file, const OsTarget *target);
 
+/* Whether both exist and are one file or folder. */
+bool os_is_same_file(const char *path, const char *other_path);
+
 /* Replaces in one step whatever has the new name. */
 int os_rename(const char *old_path, const char *new_path);
 void os_remove(const char *path);
@@ -74,6 +79,7 @@ typedef struct {
     bool is_file;     /* or a link to one */
 } OsEntry;
 
+/* The path ends with a separator. */
 int os_open_folder(const char *path, OsFolder **folder);
 int os_read_folder(OsFolder *folder, OsEntry *entry);
 void os_close_folder(OsFolder *folder);

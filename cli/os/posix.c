@@ -189,6 +189,14 @@ void os_inherit_permissions(int file, const OsTarget *target)
         fchmod(file, (mode_t)target->permissions);
 }
 
+bool os_is_same_file(const char *path, const char *other_path)
+{
+    struct stat a, b;
+
+    return stat(path, &a) == 0 && stat(other_path, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 int os_rename(const char *old_path, const char *new_path)
 {
     return error_if(rename(old_path, new_path) != 0);

@@ -1,6 +1,7 @@
 /* Each flag that is not a pass: its name, its help and the field that it sets. */
 #include "api/flags.h"
 
+#include "api/embed.h"
 #include "base/spelling.h"
 #include "ir/keep.h"
 
@@ -52,7 +53,8 @@ static bool set_descriptor_layout(SpvslimOptions *options, void *field, const ch
     DescriptorLayout layout;
     const char *colon = scan_number(value, &layout.size);
 
-    if (!colon || *colon != ':' || !set_number(options, &layout.alignment, colon + 1))
+    if (!colon || *colon != ':' || layout.size == 0 ||
+        !set_positive_number(options, &layout.alignment, colon + 1))
         return false;
     *(DescriptorLayout *)field = layout;
     return true;
@@ -111,6 +113,15 @@ static bool add_keep(SpvslimOptions *options, void *field, const char *value)
     return true;
 }
 
+static bool set_embedded_name(SpvslimOptions *options, void *field, const char *value)
+{
+    (void)options;
+    if (value && !embed_accepts_name(value))
+        return false;
+    *(const char **)field = value ? value : "%";
+    return true;
+}
+
 #define FIELD(member) offsetof(SpvslimOptions, member)
 #define PASSES(member) FIELD(pipeline.passes.member)
 #define VALIDATOR(member) FIELD(pipeline.validator.member)
@@ -136,6 +147,16 @@ static const Flag optimizer_flags[] = {
      "Do not validate the input or the output."},
     {"validate-after-all", turn_on, FIELD(pipeline.validate_after_all),
      "After each pass, also read the module back and audit the optimizer's own records."},
+};
+
+static const Flag output_flags[] = {
+    {"embed", set_embedded_name, FIELD(embedded_name),
+     "Write the output as a C and C++ header that holds static const uint32_t NAME[]. In NAME, % "
+     "stands for the input's file name.", "NAME", true},
+    {"stats", turn_on, FIELD(reports_stats),
+     "Show where the bytes were and went, and what the module no longer needs."},
+    {"time-report", turn_on, FIELD(reports_time), "Show the processor time of each pass."},
+    {"print-all", turn_on, FIELD(prints_all), "Show the module before each pass and after the last."},
 };
 
 static const Flag release_flags[] = {
@@ -228,6 +249,7 @@ enum {
 const FlagGroup flag_groups[] = {
     {"Target", VALIDATING | ASSEMBLER, FLAGS(target_flags)},
     {"Running passes", OPTIMIZER, FLAGS(optimizer_flags)},
+    {"Outputs and reports", OPTIMIZER, FLAGS(output_flags)},
     {"What may ship", VALIDATING, FLAGS(release_flags)},
     {"Validation rules", VALIDATING, FLAGS(rule_flags)},
     {"Validation limits", VALIDATING, FLAGS(limit_flags)},

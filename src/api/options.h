@@ -12,6 +12,8 @@ struct SpvslimOptions {
     SpvslimTool tool;
     PipelineOptions pipeline;
     VEC(PassStep) steps;
+    bool prints_all, reports_time, reports_stats;
+    const char *embedded_name; /* null unless the output is a header */
     DisassemblyOptions disassembly;
     bool preserve_numeric_ids;
 };

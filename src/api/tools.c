@@ -1,5 +1,7 @@
 /* What each tool does with its input. */
+#include "api/embed.h"
 #include "api/input.h"
+#include "api/report.h"
 #include "ir/binary.h"
 
 static Module *read_module(const Job *job)
@@ -11,19 +13,29 @@ static Module *read_module(const Job *job)
 
 static void deliver_module(const Job *job, Words words)
 {
-    job->result->words = words;
-    job->result->outputs[SPVSLIM_OUTPUT_MAIN] = bytes_of_words(words);
+    SpvslimResult *result = job->result;
+    const char *name = job->options->embedded_name;
+
+    result->words = words;
+    result->outputs[SPVSLIM_OUTPUT_MAIN] =
+        name ? bytes_of_text(embed_module(&result->context.arena, words, name, job->name))
+             : bytes_of_words(words);
 }
 
 static void optimize(const Job *job)
 {
     Context *context = &job->result->context;
+    PipelineOptions options = job->options->pipeline;
     Words input = input_words(context, job->input);
-    Pipeline pipeline = pipeline_start(context, input.items, input.count, &job->options->pipeline);
+    Report report;
 
+    report_attach(&report, job, &options);
+    Pipeline pipeline = pipeline_start(context, input.items, input.count, &options);
+    report_input(&report, pipeline.module);
     vec_for_each (step, &job->options->steps)
         pipeline_step(&pipeline, step);
     deliver_module(job, pipeline_output(&pipeline));
+    report_output(&report, &pipeline);
 }
 
 static void validate(const Job *job)

@@ -1,0 +1,137 @@
+#include "api/report.h"
+
+#include "ir/binary.h"
+
+static Text *start_section(const Report *report, const char *prefix)
+{
+    SpvslimResult *result = report->job->result;
+
+    if (!result->report.chars)
+        result->report = text_create(&result->context.arena);
+    text_append(&result->report, prefix);
+    text_append_printable(&result->report, report->job->name, strlen(report->job->name));
+    return &result->report;
+}
+
+static void print_module(const Report *report, Module *module, const char *moment, const char *pass)
+{
+    static const DisassemblyOptions options = {
+        .no_header = true, .unknown_opcodes = true, .printable = true};
+    Context *context = module->context;
+    Text *text = start_section(report, "; ");
+
+    /* A copy, so that looking cannot change what the next pass finds. */
+    Words words = ir_write(module, &module->scratch);
+    Module *copy = ir_read(context, words.items, words.count);
+    Text listing = text_disassemble(copy, &options, &copy->arena);
+
+    text_printf(text, ": IR %s%s\n", moment, pass);
+    text_append_bytes(text, listing.chars, listing.length);
+    text_append_char(text, '\n');
+    ir_module_destroy(copy);
+}
+
+/* The processor time since the last call. */
+static clock_t lap(Report *report)
+{
+    clock_t previous = report->last_tick;
+
+    report->last_tick = clock();
+    return report->last_tick - previous;
+}
+
+static PassTotal *total_of(Report *report, const Pass *pass)
+{
+    for (uint32_t i = 0; i < report->totals.count; i++)
+        if (report->totals.items[i].pass == pass)
+            return &report->totals.items[i];
+    vec_push(&report->job->result->context.arena, &report->totals, (PassTotal){pass});
+    return &vec_last(&report->totals);
+}
+
+static void observe(void *observer, PassEvent event, const Pass *pass, Module *module)
+{
+    Report *report = observer;
+    PassTotal *total = total_of(report, pass);
+
+    switch (event) {
+    case PASS_STARTS:
+        if (report->job->options->prints_all)
+            print_module(report, module, "before pass ", pass->name);
+        report->word_count = ir_module_word_count(module);
+        total->runs++;
+        lap(report);
+        break;
+    case PASS_ENDED: total->running += lap(report); break;
+    case PASS_CHECKED:
+        total->checking += lap(report);
+        total->growth += ((long long)ir_module_word_count(module) - (long long)report->word_count) *
+                         (long long)sizeof(uint32_t);
+        break;
+    }
+}
+
+void report_attach(Report *report, const Job *job, PipelineOptions *options)
+{
+    *report = (Report){job};
+    if (job->options->prints_all || job->options->reports_time || job->options->reports_stats) {
+        options->observe = observe;
+        options->observer = report;
+        lap(report);
+    }
+}
+
+void report_input(Report *report, Module *module)
+{
+    if (report->job->options->reports_time)
+        report->reading = lap(report);
+    if (report->job->options->reports_stats)
+        report->before = census_take(module);
+}
+
+/* Whole numbers, which every locale writes alike. */
+static long long microseconds(clock_t ticks)
+{
+    return (long long)ticks * 1000000 / CLOCKS_PER_SEC;
+}
+
+static void append_times(const Report *report, clock_t writing)
+{
+    Text *text = start_section(report, "");
+
+    text_printf(text, ": processor time in microseconds\n  %-40s %5s %9s %10s\n", "pass", "runs",
+                "running", "validating");
+    text_printf(text, "  %-46s %9lld\n", "(read and validate)", microseconds(report->reading));
+    vec_for_each (total, &report->totals)
+        text_printf(text, "  %-40s %5u %9lld %10lld\n", total.pass->name, total.runs,
+                    microseconds(total.running), microseconds(total.checking));
+    text_printf(text, "  %-46s %9lld\n", "(write and validate)", microseconds(writing));
+}
+
+static void append_stats(const Report *report, Module *module)
+{
+    const Census *before = &report->before;
+    Census after = census_take(module);
+    Text *text = start_section(report, "");
+
+    text_printf(text, ": %zu -> %zu bytes (%u%% of the input)\n", before->total, after.total,
+                (unsigned)((UINT64_C(100) * after.total + before->total / 2) / before->total));
+    census_append_chart(text, before, &after);
+    vec_for_each (total, &report->totals)
+        text_printf(text, "  %+22lld  %s\n", total.growth, total.pass->name);
+    census_append_released(text, before, module);
+}
+
+void report_output(Report *report, Pipeline *pipeline)
+{
+    const SpvslimOptions *options = report->job->options;
+    clock_t writing = options->reports_time ? lap(report) : 0;
+
+    pipeline->options.observe = NULL;
+    if (options->prints_all)
+        print_module(report, pipeline->module, "after the last pass", "");
+    if (options->reports_time)
+        append_times(report, writing);
+    if (options->reports_stats)
+        append_stats(report, pipeline->module);
+}

@@ -1,0 +1,33 @@
+/* Watches a pipeline for --print-all, --time-report and --stats. */
+#ifndef SPVSLIM_API_REPORT_H
+#define SPVSLIM_API_REPORT_H
+
+#include <time.h>
+
+#include "api/census.h"
+#include "api/result.h"
+
+/* All the runs of one pass. */
+typedef struct {
+    const Pass *pass;
+    uint32_t runs;
+    clock_t running, checking;
+    long long growth; /* in bytes */
+} PassTotal;
+
+typedef struct {
+    const Job *job;
+    Census before;
+    VEC(PassTotal) totals; /* in the order of their first runs */
+    clock_t last_tick, reading;
+    size_t word_count;
+} Report;
+
+/* Makes the options call the report, which must not move afterwards. */
+void report_attach(Report *report, const Job *job, PipelineOptions *options);
+
+/* These frame the passes. Nothing that runs after the second is reported. */
+void report_input(Report *report, Module *module);
+void report_output(Report *report, Pipeline *pipeline);
+
+#endif
