@@ -29,10 +29,11 @@ void val_instruction_rules(Validator *v, const Inst *inst)
     case ClassFunction:
     case ClassControlFlow: break;
     case ClassExtension: break;
-    case ClassMemory: break;
+    case ClassMemory: val_memory_rules(v, inst); break;
     case ClassImage: break;
     default: break;
     }
+    val_handle_use_rules(v, inst);
 }
 
 void val_function_rules(Validator *v, Function *function)

@@ -28,6 +28,8 @@ FunctionRule val_check_structured_flow;
 /* extended/ */
 
 /* memory/ */
+InstructionRule val_memory_rules;
+InstructionRule val_handle_use_rules;
 
 /* interface/ */
 

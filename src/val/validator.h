@@ -28,6 +28,7 @@ typedef struct {
     Bitset forward_pointers; /* those that OpTypeForwardPointer has announced so far */
 
     /* Caches, each null until the file that defines its type needs it. */
+    struct TypeFacts *type_facts;
 } Validator;
 
 /* The subject is also in v->inst: for a function, its OpFunction. */

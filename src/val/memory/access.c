@@ -1,0 +1,256 @@
+/* Loads, stores and copies, and their memory operands. */
+#include "val/memory/memory.h"
+
+enum { POINTER, STORE_OBJECT };
+enum { COPY_TARGET, COPY_SOURCE, COPY_SIZE };
+
+static void check_alignment(Validator *v, uint32_t alignment, const Inst *pointer_type)
+{
+    val_require(v, alignment && !(alignment & (alignment - 1)), NULL,
+                "the Aligned memory operand must be a power of two, but is %u", alignment);
+    if (type_storage_class(pointer_type) != StorageClassPhysicalStorageBuffer)
+        return;
+
+    const Inst *data = type_pointee(v->module, pointer_type);
+    if (ir_is_none(data))
+        data = v->inst->opcode == OpStore ? val_type_at(v, STORE_OBJECT) : v->inst->type;
+    uint32_t needed = val_type_facts(v, data).largest_scalar;
+    val_require(v, alignment >= needed, STANDALONE("PhysicalStorageBuffer64-06314"),
+                "the access is aligned to %u bytes, but %s holds a scalar of %u", alignment,
+                val_spell_type(v, data), needed);
+}
+
+/* One of the two bits that make an access available or visible, and its scope. */
+static void check_coherence(Validator *v, uint32_t mask, uint32_t bit, bool suits_access,
+                            uint32_t scope)
+{
+    val_require(
+        v, suits_access, NULL, "%s is for memory that is %s, which this operand of %s is not",
+        enumerant_name(KindMemoryAccess, bit),
+        bit == MemoryAccessMakePointerVisibleMask ? "read" : "written", val_spell_opcode(v->inst));
+    val_require(v, mask & MemoryAccessNonPrivatePointerMask, NULL,
+                "%s needs NonPrivatePointer as well", enumerant_name(KindMemoryAccess, bit));
+    (void)scope; /*SCOPE*/
+}
+
+uint32_t val_check_memory_operands(Validator *v, uint32_t index, const Inst *pointer_type,
+                                   Access access)
+{
+    StorageClass storage = type_storage_class(pointer_type);
+    uint32_t mask = ir_word(v->inst, index++);
+
+    if (mask & MemoryAccessAlignedMask)
+        check_alignment(v, ir_word(v->inst, index++), pointer_type);
+    else
+        val_require(
+            v, storage != StorageClassPhysicalStorageBuffer,
+            STANDALONE("PhysicalStorageBuffer64-04708"),
+            "an access through a PhysicalStorageBuffer pointer needs the Aligned memory operand");
+    if (mask & MemoryAccessMakePointerAvailableMask)
+        check_coherence(v, mask, MemoryAccessMakePointerAvailableMask, access & ACCESS_WRITE,
+                        index++);
+    if (mask & MemoryAccessMakePointerVisibleMask)
+        check_coherence(v, mask, MemoryAccessMakePointerVisibleMask, access & ACCESS_READ, index++);
+    if (mask & MemoryAccessNonPrivatePointerMask)
+        val_require(v, val_storage_is(storage, STORAGE_NON_PRIVATE), NULL,
+                    "NonPrivatePointer is for memory that invocations share, which the %s storage "
+                    "class is not",
+                    val_spell_storage(storage));
+    return index + !!(mask & MemoryAccessAliasScopeINTELMaskMask) +
+           !!(mask & MemoryAccessNoAliasINTELMaskMask);
+}
+
+static void check_small_access(Validator *v, const Inst *data)
+{
+    if (type_contains(data, HAS_SMALL_NUMBER) && !type_is(data, T_SCALAR | T_VECTOR | T_MATRIX))
+        val_require(
+            v, !val_is_storage_only(v, data), NULL,
+            "%s can move 8- and 16-bit numbers only as scalars, vectors or matrices, not in %s, "
+            "without the Int8, Int16 or Float16 capability",
+            val_spell_opcode(v->inst), val_spell_type(v, data));
+}
+
+void val_load(Validator *v, const Inst *inst)
+{
+    const Inst *pointer_type = val_expect_accessible_pointer(v, POINTER);
+
+    if (pointer_type->opcode == OpTypePointer)
+        val_expect_type(v, RESULT_TYPE_INDEX, type_pointee(v->module, pointer_type));
+    if (type_contains(inst->type, HAS_RUNTIME_ARRAY) && !v->options->before_hlsl_legalization)
+        val_fail_without(v, "--before-hlsl-legalization", NULL,
+                         "%s has a runtime array, so it cannot be loaded",
+                         val_spell_type(v, inst->type));
+    val_check_memory_operands(v, POINTER + 1, pointer_type, ACCESS_READ);
+    check_small_access(v, inst->type);
+    if (v->is_vulkan && type_contains(inst->type, HAS_OPAQUE))
+        val_check_descriptor_load(v, inst);
+}
+
+static bool offsets_agree(Validator *v, const Inst *first, const Inst *second, uint32_t member)
+{
+    const Decor *one = ir_member_decoration(v->module, first, member, DecorationOffset);
+    const Decor *other = ir_member_decoration(v->module, second, member, DecorationOffset);
+
+    return !one || !other || decor_word(one, 0) == decor_word(other, 0);
+}
+
+/* Whether two structs have the same members at the same offsets, nested structs likewise. */
+static bool layouts_agree(Validator *v, const Inst *first, const Inst *second)
+{
+    WordVec pending = {0};
+    Map seen = {0};
+
+    vec_push(v->arena, &pending, first->id);
+    vec_push(v->arena, &pending, second->id);
+    while (pending.count) {
+        second = ir_def(v->module, vec_pop(&pending));
+        first = ir_def(v->module, vec_pop(&pending));
+        if (first == second ||
+            map_at(v->arena, &seen, map_pair_key(first->id, second->id))->number++)
+            continue;
+        if (first->opcode != OpTypeStruct || second->opcode != OpTypeStruct ||
+            first->count != second->count)
+            return false;
+        for (uint32_t member = 0; member < first->count; member++) {
+            if (!offsets_agree(v, first, second, member))
+                return false;
+            vec_push(v->arena, &pending, first->words[member]);
+            vec_push(v->arena, &pending, second->words[member]);
+        }
+    }
+    return true;
+}
+
+static void check_stored_type(Validator *v, const Inst *wanted, const Inst *found)
+{
+    if (wanted == found)
+        return;
+    if (!layouts_agree(v, wanted, found))
+        val_expect_type(v, STORE_OBJECT, wanted);
+    if (!v->options->relax_struct_store)
+        val_fail_without(
+            v, "--relax-struct-store", NULL,
+            "the pointer is to %s, but the object is %s: another struct, though it looks alike",
+            val_spell_type(v, wanted), val_spell_type(v, found));
+}
+
+static void check_writable(Validator *v, const Inst *pointer)
+{
+    StorageClass storage = type_storage_class(pointer->type);
+
+    val_require(v, !val_storage_is(storage, STORAGE_READ_ONLY), NULL,
+                "%s points into the %s storage class, which is read-only", val_spell_id(v, pointer),
+                val_spell_storage(storage));
+    if (storage == StorageClassHitAttributeKHR && (v->stages & (STAGE_ANY_HIT | STAGE_CLOSEST_HIT)))
+        val_expect_stages(v, STAGE_INTERSECTION, STANDALONE("HitAttributeKHR-04703"),
+                          "writing a hit attribute");
+    if (storage == StorageClassUniform && v->is_vulkan) {
+        const Inst *root = ir_pointer_root(v->module, pointer);
+        const Inst *block = type_without_arrays(v->module, ir_variable_data_type(v->module, root));
+        val_require(v,
+                    !opcode_is(root->opcode, FAMILY_VARIABLE) ||
+                        !ir_decoration(v->module, block, DecorationBlock),
+                    STANDALONE("Uniform-06925"), "%s is a uniform buffer, which is read-only",
+                    val_spell_id(v, root));
+    }
+}
+
+void val_store(Validator *v, const Inst *inst)
+{
+    const Inst *pointer_type = val_expect_accessible_pointer(v, POINTER);
+    const Inst *object_type = val_type_at(v, STORE_OBJECT);
+
+    if (ir_is_none(object_type) || object_type->opcode == OpTypeVoid)
+        val_fail_type(v, STORE_OBJECT, NULL, "an object");
+    check_writable(v, val_operand(v, inst, POINTER));
+    if (pointer_type->opcode == OpTypePointer)
+        check_stored_type(v, type_pointee(v->module, pointer_type), object_type);
+    val_check_memory_operands(v, STORE_OBJECT + 1, pointer_type, ACCESS_WRITE);
+    check_small_access(v, object_type);
+    if (v->is_vulkan && type_contains(object_type, HAS_OPAQUE) &&
+        !v->options->before_hlsl_legalization && !val_has(v, CapabilityBindlessTextureNV) &&
+        (val_type_facts(v, object_type).holds & HOLDS_HANDLE))
+        val_fail_without(
+            v, "--before-hlsl-legalization", STANDALONE("OpTypeImage-06924"),
+            "images, samplers and acceleration structures cannot be stored, and the object is %s",
+            val_spell_type(v, object_type));
+}
+
+/* The smallest unit, in bytes, that a shader can move to or from a storage class. */
+static uint32_t copy_unit(const Validator *v, const Inst *pointer_type)
+{
+    const StorageInfo *info = val_storage_info(type_storage_class(pointer_type));
+
+    if (info->access_8_bit != NO_CAPABILITY && val_has(v, info->access_8_bit))
+        return 1;
+    return info->access_16_bit != NO_CAPABILITY && val_has(v, info->access_16_bit) ? 2 : 4;
+}
+
+static void check_copy_size(Validator *v, const Inst *target, const Inst *source)
+{
+    const Inst *type = val_expect_class(v, COPY_SIZE, T_INT | T_SCALAR, NULL);
+    uint64_t size = 0;
+
+    if (!ir_int_value(val_operand(v, v->inst, COPY_SIZE), &size))
+        return;
+    val_require(
+        v, size && !(type_is(type, T_SIGNED) && sign_extend(size, type_width(v->module, type)) < 0),
+        NULL, "the size of a copy must be greater than zero");
+    if (!val_has(v, CapabilityShader))
+        return;
+
+    uint32_t unit = MAX(copy_unit(v, target), copy_unit(v, source));
+    val_require(v, size % unit == 0, RUNTIME("Size-11165"),
+                "the size must be a multiple of %u, unless the module declares narrower access to "
+                "both %s and %s",
+                unit, val_spell_storage(type_storage_class(target)),
+                val_spell_storage(type_storage_class(source)));
+}
+
+static void check_copied_type(Validator *v, const Inst *target, const Inst *source)
+{
+    const Inst *to = type_pointee(v->module, target);
+    const Inst *from = type_pointee(v->module, source);
+    const Inst *data = ir_is_none(to) ? from : to;
+
+    val_require(v, !ir_is_none(data), NULL,
+                "OpCopyMemory needs a typed pointer on one side, to know how much to copy");
+    val_require(v, data->opcode != OpTypeVoid, NULL,
+                "OpCopyMemory cannot copy through a pointer to void");
+    val_require(v, ir_is_none(from) || from == data, NULL,
+                "the target points to %s, but the source to %s", val_spell_type(v, to),
+                val_spell_type(v, from));
+    val_require(
+        v, !val_is_storage_only(v, data), NULL,
+        "%s has 8- or 16-bit numbers, and copying them needs the Int8, Int16 or Float16 capability",
+        val_spell_type(v, data));
+}
+
+static bool has_two_memory_operands(const Inst *inst, uint32_t first)
+{
+    for (uint32_t index = first + 1; index < inst->count; index++)
+        if (inst->kinds[index] == KindMemoryAccess)
+            return true;
+    return false;
+}
+
+void val_copy_memory(Validator *v, const Inst *inst)
+{
+    const Inst *target = val_expect_pointer(v, COPY_TARGET);
+    const Inst *source = val_expect_pointer(v, COPY_SOURCE);
+    uint32_t operands = inst->opcode == OpCopyMemory ? COPY_SOURCE + 1 : COPY_SIZE + 1;
+
+    if (inst->opcode == OpCopyMemory)
+        check_copied_type(v, target, source);
+    else
+        check_copy_size(v, target, source);
+    if (has_two_memory_operands(inst, operands)) {
+        val_require(v, v->module->version >= SPIRV_VERSION(1, 4), NULL,
+                    "separate memory operands for the target and the source need SPIR-V 1.4");
+        operands = val_check_memory_operands(v, operands, target, ACCESS_WRITE);
+        val_check_memory_operands(v, operands, source, ACCESS_READ);
+    } else {
+        val_check_memory_operands(v, operands, target, ACCESS_READ | ACCESS_WRITE);
+        val_check_memory_operands(v, operands, source, ACCESS_READ | ACCESS_WRITE);
+    }
+}

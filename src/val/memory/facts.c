@@ -1,0 +1,75 @@
+/* What each type holds at any depth. Parts are declared first, so one sweep finds it for all. */
+#include "val/memory/memory.h"
+
+enum { POINTER_BYTES = 8 };
+
+static uint8_t own_holdings(Validator *v, const Inst *type)
+{
+    switch (type->opcode) {
+    case OpTypeBool: return HOLDS_PLAIN_BOOL;
+    case OpTypeInt: return HOLDS_FLAT_NUMBER;
+    case OpTypeFloat: return type_is(type, T_64) ? HOLDS_FLAT_NUMBER : 0;
+    case OpTypeVector:
+    case OpTypeVectorIdEXT: return type_lanes(v->module, type) > 4 ? HOLDS_LONG_VECTOR : 0;
+    case OpTypeMatrix: return HOLDS_MATRIX;
+    case OpTypeCooperativeMatrixKHR:
+    case OpTypeCooperativeMatrixNV: return HOLDS_COOP_MATRIX;
+    case OpTypeImage:
+    case OpTypeSampler:
+    case OpTypeSampledImage:
+    case OpTypeAccelerationStructureKHR: return HOLDS_HANDLE;
+    default: return 0;
+    }
+}
+
+static TypeFacts gather(Validator *v, const Inst *type)
+{
+    TypeFacts facts = {.holds = own_holdings(v, type)};
+    uint32_t parts = type->opcode == OpTypeStruct ? type->count : 1;
+
+    if (type_is_pointer(type))
+        facts.largest_scalar = POINTER_BYTES;
+    else if (type_is(type, T_SCALAR | T_NUMBER))
+        facts.largest_scalar = (uint8_t)(type_width(v->module, type) / 8);
+    for (uint32_t i = 0; i < parts; i++) {
+        const Inst *part_type = type_element(v->module, type, i);
+        TypeFacts part = v->type_facts[part_type->id];
+        if (type_is_pointer(part_type)) /* which may be declared later */
+            part.largest_scalar = POINTER_BYTES;
+        facts.holds |= part.holds;
+        facts.largest_scalar = MAX(facts.largest_scalar, part.largest_scalar);
+    }
+    if ((facts.holds & HOLDS_PLAIN_BOOL) && ir_any_member_has(v->module, type, DecorationBuiltIn))
+        facts.holds &= (uint8_t)~HOLDS_PLAIN_BOOL;
+    return facts;
+}
+
+TypeFacts val_type_facts(Validator *v, const Inst *type)
+{
+    if (!v->type_facts) {
+        v->type_facts = ARENA_ARRAY(v->arena, TypeFacts, v->module->id_limit + 1);
+        ir_for_each_in_section (inst, v->module, SECTION_GLOBALS)
+            if (opcode_is(inst->opcode, FAMILY_TYPE))
+                v->type_facts[inst->id] = gather(v, inst);
+    }
+    return v->type_facts[type->id];
+}
+
+bool val_is_storage_only(const Validator *v, const Inst *type)
+{
+    return type_contains(type, HAS_SMALL_NUMBER) && val_has(v, CapabilityShader) &&
+           ((type_contains(type, HAS_INT8) && !val_has(v, CapabilityInt8)) ||
+            (type_contains(type, HAS_INT16) && !val_has(v, CapabilityInt16)) ||
+            (type_contains(type, HAS_FLOAT16) && !val_has(v, CapabilityFloat16)));
+}
+
+bool val_is_block(const Validator *v, const Inst *type)
+{
+    return type->opcode == OpTypeStruct && (ir_decoration(v->module, type, DecorationBlock) ||
+                                            ir_decoration(v->module, type, DecorationBufferBlock));
+}
+
+bool val_is_block_array(const Validator *v, const Inst *type)
+{
+    return type_is_array(type) && val_is_block(v, type_element(v->module, type, 0));
+}

@@ -1,0 +1,150 @@
+/* What the rules about memory share, with each other and with other families. */
+#ifndef SPVSLIM_VAL_MEMORY_MEMORY_H
+#define SPVSLIM_VAL_MEMORY_MEMORY_H
+
+#include "val/rules.h"
+
+/* Storage classes: storage.c */
+
+enum {
+    STORAGE_READ_ONLY = 1 << 0,
+    STORAGE_BOOLEANS = 1 << 1,      /* the host cannot see it, so its contents need no size */
+    STORAGE_NON_PRIVATE = 1 << 2,   /* other invocations can see it */
+    STORAGE_LAID_OUT = 1 << 3,      /* a shader gives the offsets and strides of what is in it */
+    STORAGE_LONG_VECTORS = 1 << 4,  /* Vulkan allows vectors of over four components in it */
+    STORAGE_INITIALIZED = 1 << 5,   /* Vulkan allows its variables an initializer */
+    STORAGE_VULKAN_STAGES = 1 << 6, /* only Vulkan limits its stages */
+};
+
+/* In place of a capability: none will do. */
+#define NO_CAPABILITY ((Capability)0)
+
+typedef struct {
+    uint16_t flags;
+    uint16_t access_16_bit, access_8_bit; /* the capabilities that let it store small numbers */
+    Stages forbidden_stages;
+    char stages_vuid[48];
+} StorageInfo;
+
+const StorageInfo *val_storage_info(StorageClass storage);
+
+static inline bool val_storage_is(StorageClass storage, unsigned flags)
+{
+    return val_storage_info(storage)->flags & flags;
+}
+
+static inline const char *val_spell_storage(StorageClass storage)
+{
+    return enumerant_name(KindStorageClass, storage);
+}
+
+void val_check_storage_stages(Validator *v, StorageClass storage);
+
+/* What types hold, beyond their traits: facts.c */
+
+enum {
+    HOLDS_MATRIX = 1 << 0,
+    HOLDS_COOP_MATRIX = 1 << 1,
+    HOLDS_LONG_VECTOR = 1 << 2,
+    HOLDS_HANDLE = 1 << 3,      /* an image, a sampler or an acceleration structure */
+    HOLDS_PLAIN_BOOL = 1 << 4,  /* outside a block of built-ins */
+    HOLDS_FLAT_NUMBER = 1 << 5, /* one that cannot be interpolated */
+};
+
+typedef struct TypeFacts {
+    uint8_t holds;
+    uint8_t largest_scalar; /* in bytes */
+} TypeFacts;
+
+TypeFacts val_type_facts(Validator *v, const Inst *type);
+
+/* Whether it holds 8- or 16-bit numbers that the module may store but not compute with. */
+bool val_is_storage_only(const Validator *v, const Inst *type);
+
+/* A struct decorated Block or BufferBlock. */
+bool val_is_block(const Validator *v, const Inst *type);
+bool val_is_block_array(const Validator *v, const Inst *type);
+
+/* Pointers: pointers.c */
+
+static inline bool val_is_logical(const Validator *v)
+{
+    AddressingModel model = ir_addressing_model(v->module);
+
+    return model == AddressingModelLogical || model == AddressingModelPhysicalStorageBuffer64;
+}
+
+static inline bool val_relaxes_pointers(const Validator *v)
+{
+    return v->options->relax_logical_pointer || v->options->before_hlsl_legalization;
+}
+
+/* Returns the type of the subject's operand or result, which must be a pointer of either kind. */
+static inline Inst *val_expect_pointer(Validator *v, uint32_t index)
+{
+    Inst *type = val_type_at(v, index);
+
+    if (!type_is_pointer(type))
+        val_fail_type(v, index, NULL, "a pointer");
+    return type;
+}
+
+/* The same, for one that memory is accessed through. */
+Inst *val_expect_accessible_pointer(Validator *v, uint32_t index);
+
+/* Whether the module may choose at run time between pointers into this class. */
+bool val_allows_variable_pointers(const Validator *v, StorageClass storage);
+
+/* Requires that, for the subject to do something with one: "return", "hold". */
+void val_expect_variable_pointers(Validator *v, StorageClass storage, const char *action);
+
+void val_check_pointer_operand(Validator *v, const Inst *pointer);
+void val_check_pointer_result(Validator *v);
+InstructionRule val_pointer_comparison;
+
+/* Loads and stores: access.c */
+
+typedef enum { ACCESS_READ = 1 << 0, ACCESS_WRITE = 1 << 1 } Access;
+
+/* Checks the subject's memory operands at `index`, which may be absent, against a pointer's type.
+ * Returns the index that follows them. */
+uint32_t val_check_memory_operands(Validator *v, uint32_t index, const Inst *pointer_type,
+                                   Access access);
+
+InstructionRule val_load, val_store, val_copy_memory;
+
+/* Access chains: chains.c */
+
+typedef struct {
+    const Inst *type;           /* what the indexes select from */
+    uint32_t base, first_index; /* operand indexes */
+    bool has_element;
+} Chain;
+
+Chain val_chain(const Validator *v, const Inst *inst);
+
+InstructionRule val_access_chain, val_raw_access_chain, val_array_length;
+
+/* Variables: variables.c */
+
+InstructionRule val_variable;
+
+/* Descriptor heaps: heaps.c */
+
+bool val_is_heap(const Validator *v, const Inst *variable);
+InstructionRule val_check_descriptor_load, val_buffer_pointer;
+
+/* The operands of OpTypeImage, and the values of its Sampled. */
+enum {
+    IMAGE_SAMPLED_TYPE,
+    IMAGE_DIM,
+    IMAGE_DEPTH,
+    IMAGE_ARRAYED,
+    IMAGE_MS,
+    IMAGE_SAMPLED,
+    IMAGE_FORMAT,
+    IMAGE_ACCESS
+};
+enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE };
+
+#endif

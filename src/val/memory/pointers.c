@@ -1,0 +1,148 @@
+/* Logical pointers: which instructions may make one, and which may take one.
+ *
+ * A logical pointer has no bits, so it can only be declared, narrowed and accessed through. The
+ * variable-pointer capabilities add choosing between pointers into buffers and workgroup memory. */
+#include "val/memory/memory.h"
+
+typedef enum { NEVER, IF_VARIABLE, ALWAYS } Permission;
+
+static Permission may_return_pointer(Opcode opcode)
+{
+    switch (opcode) {
+    case OpVariable:
+    case OpUntypedVariableKHR:
+    case OpAccessChain:
+    case OpInBoundsAccessChain:
+    case OpUntypedAccessChainKHR:
+    case OpUntypedInBoundsAccessChainKHR:
+    case OpRawAccessChainNV:
+    case OpFunctionParameter:
+    case OpImageTexelPointer:
+    case OpUntypedImageTexelPointerEXT:
+    case OpBufferPointerEXT:
+    case OpAllocateNodePayloadsAMDX:
+    case OpConstantFunctionPointerINTEL:
+    case OpCopyObject:
+    case OpUndef: return ALWAYS;
+    case OpSelect:
+    case OpPhi:
+    case OpFunction:
+    case OpFunctionCall:
+    case OpPtrAccessChain:
+    case OpUntypedPtrAccessChainKHR:
+    case OpLoad:
+    case OpConstantNull: return IF_VARIABLE;
+    default: return NEVER;
+    }
+}
+
+static Permission may_take_pointer(Opcode opcode)
+{
+    switch (opcode) {
+    case OpCopyObject: return ALWAYS;
+    case OpSelect:
+    case OpPhi:
+    case OpReturnValue:
+    case OpPtrAccessChain:
+    case OpUntypedPtrAccessChainKHR:
+    case OpPtrEqual:
+    case OpPtrNotEqual:
+    case OpPtrDiff: return IF_VARIABLE;
+    default: break;
+    }
+    switch ((OpcodeClass)opcode_info(opcode)->opcode_class) {
+    case ClassComposite:
+    case ClassConversion:
+    case ClassArithmetic:
+    case ClassBit:
+    case ClassRelationalAndLogical:
+    case ClassControlFlow:
+    case ClassNonUniform: return NEVER;
+    default: return ALWAYS;
+    }
+}
+
+bool val_allows_variable_pointers(const Validator *v, StorageClass storage)
+{
+    if (storage == StorageClassStorageBuffer)
+        return val_has(v, CapabilityVariablePointersStorageBuffer);
+    return storage == StorageClassWorkgroup && val_has(v, CapabilityVariablePointers);
+}
+
+void val_expect_variable_pointers(Validator *v, StorageClass storage, const char *action)
+{
+    if (val_allows_variable_pointers(v, storage))
+        return;
+    if (storage != StorageClassStorageBuffer && storage != StorageClassWorkgroup)
+        val_fail_without(
+            v, "--relax-logical-pointer", NULL,
+            "%s can %s a logical pointer only into StorageBuffer or Workgroup, not into %s",
+            val_spell_opcode(v->inst), action, val_spell_storage(storage));
+    val_fail_without(
+        v, "--relax-logical-pointer", NULL, "%s can %s a %s pointer only with the %s capability",
+        val_spell_opcode(v->inst), action, val_spell_storage(storage),
+        storage == StorageClassWorkgroup ? "VariablePointers" : "VariablePointersStorageBuffer");
+}
+
+static void check_permission(Validator *v, Permission permission, const Inst *type,
+                             const char *action)
+{
+    if (permission == ALWAYS || !type_contains(type, HAS_LOGICAL_POINTER) || !val_is_logical(v) ||
+        val_relaxes_pointers(v))
+        return;
+    if (permission == NEVER)
+        val_fail_without(v, "--relax-logical-pointer", NULL,
+                         "%s cannot %s a logical pointer, which %s is", val_spell_opcode(v->inst),
+                         action, val_spell_type(v, type));
+    val_expect_variable_pointers(v, type_storage_class(type), action);
+}
+
+void val_check_pointer_operand(Validator *v, const Inst *pointer)
+{
+    if (opcode_is(pointer->opcode, FAMILY_VARIABLE))
+        val_check_storage_stages(v, type_storage_class(pointer->type));
+    if (pointer->opcode != OpFunction)
+        check_permission(v, may_take_pointer(v->inst->opcode), pointer->type, "take");
+}
+
+void val_check_pointer_result(Validator *v)
+{
+    val_check_storage_stages(v, type_storage_class(v->inst->type));
+    check_permission(v, may_return_pointer(v->inst->opcode), v->inst->type, "return");
+}
+
+Inst *val_expect_accessible_pointer(Validator *v, uint32_t index)
+{
+    Inst *type = val_expect_pointer(v, index);
+    const Inst *pointer = val_operand(v, v->inst, index);
+    Permission permission =
+        pointer->opcode == OpUndef ? NEVER : may_return_pointer(pointer->opcode);
+
+    if (permission != ALWAYS && ir_addressing_model(v->module) == AddressingModelLogical)
+        val_require(
+            v, permission == IF_VARIABLE && val_has(v, CapabilityVariablePointersStorageBuffer),
+            NULL, "memory cannot be accessed through %s, a logical pointer that comes from %s",
+            val_spell_id(v, pointer), val_spell_opcode(pointer));
+    return type;
+}
+
+void val_pointer_comparison(Validator *v, const Inst *inst)
+{
+    const Inst *first = val_expect_pointer(v, 0);
+    const Inst *second = val_expect_pointer(v, 1);
+    StorageClass storage = type_storage_class(first);
+    bool is_typed = first->opcode == OpTypePointer && second->opcode == OpTypePointer;
+
+    val_expect_class(v, RESULT_TYPE_INDEX, T_SCALAR | (inst->opcode == OpPtrDiff ? T_INT : T_BOOL),
+                     NULL);
+    if (is_typed || inst->opcode == OpPtrDiff)
+        val_expect_type(v, 1, first);
+    val_require(v, storage == type_storage_class(second), NULL,
+                "a %s pointer cannot be compared with a %s one", val_spell_storage(storage),
+                val_spell_storage(type_storage_class(second)));
+    val_require(
+        v, storage != StorageClassPhysicalStorageBuffer, NULL,
+        "PhysicalStorageBuffer pointers cannot be compared: convert them to integers first");
+    if (ir_addressing_model(v->module) == AddressingModelLogical)
+        val_expect_variable_pointers(v, storage, "compare");
+}
