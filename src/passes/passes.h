@@ -14,6 +14,10 @@ PassFunction pass_compact_ids;
 /* control/ */
 
 /* variables/ */
+PassFunction pass_private_to_local;
+PassFunction pass_split_aggregates;
+PassFunction pass_promote_variables;
+PassFunction pass_propagate_array_copies;
 
 /* values/ */
 

@@ -20,6 +20,22 @@ const Pass pass_table[] = {
     /* Control flow */
 
     /* Variables */
+    {"private-to-local", pass_private_to_local, 0,
+     "Make a Private variable local to the entry point that alone uses it."},
+    {"scalar-replacement", pass_split_aggregates, 0,
+     "Split local structs and arrays into their elements."},
+    {"ssa-rewrite", pass_promote_variables, 0,
+     "Turn local variables into SSA values."},
+    {"convert-local-access-chains", pass_promote_variables, 0,
+     "The same as --ssa-rewrite."},
+    {"eliminate-local-multi-store", pass_promote_variables, 0,
+     "The same as --ssa-rewrite."},
+    {"eliminate-local-single-block", pass_promote_variables, 0,
+     "The same as --ssa-rewrite."},
+    {"eliminate-local-single-store", pass_promote_variables, 0,
+     "The same as --ssa-rewrite."},
+    {"copy-propagate-arrays", pass_propagate_array_copies, 0,
+     "Read from an array's read-only original instead of a local copy."},
 
     /* Values */
 

@@ -1,0 +1,170 @@
+/* Removes the copy that a compiler makes of an array in order to index it.
+ *
+ * The copy is a local variable that is written once, whole. If it copies memory that nothing can
+ * write, its loads go to that memory instead. If it copies a constant, the constant becomes its
+ * initializer, and one such variable serves for all of a function's copies. */
+#include "passes/passes.h"
+#include "passes/variables/accesses.h"
+
+typedef struct {
+    Module *module;
+    Accesses accesses;
+    WordVec path, words;
+    Map tables; /* the variables that hold a constant, by function index and the constant's id */
+} Copies;
+
+static bool is_read_only(Module *module, const Inst *pointer)
+{
+    const Inst *variable = ir_pointer_root(module, pointer);
+    const Inst *block = type_without_arrays(module, type_pointee(module, variable->type));
+
+    if (variable->opcode != OpVariable || ir_decoration(module, variable, DecorationBuiltIn))
+        return false;
+    switch (type_storage_class(variable->type)) {
+    case StorageClassUniform: return ir_decoration(module, block, DecorationBlock) != NULL;
+    case StorageClassUniformConstant:
+    case StorageClassPushConstant:
+    case StorageClassInput: return true;
+    default: return false;
+    }
+}
+
+/* The composite of which this one is an element-by-element copy, or null. */
+static Inst *rebuilt_from(const Module *module, const Inst *construct)
+{
+    Inst *source = ir_operand(module, ir_operand(module, construct, 0), 0);
+
+    for (uint32_t i = 0; i < construct->count; i++) {
+        const Inst *element = ir_operand(module, construct, i);
+        if (element->opcode != OpCompositeExtract || element->count != 2 ||
+            element->words[0] != source->id || element->words[1] != i)
+            return NULL;
+    }
+    return construct->count && source->type->opcode == construct->type->opcode ? source : NULL;
+}
+
+/* The load that a value is a part of, with the literal indexes of that part, innermost first. */
+static const Inst *find_origin(Module *module, const Inst *value, WordVec *reversed_indexes)
+{
+    while (value && value->opcode != OpLoad) {
+        if (value->opcode == OpCompositeExtract)
+            for (uint32_t i = value->count; i-- > 1;)
+                vec_push(&module->scratch, reversed_indexes, value->words[i]);
+        if (value->opcode == OpCompositeExtract || value->opcode == OpCopyLogical)
+            value = ir_operand(module, value, 0);
+        else
+            value = value->opcode == OpCompositeConstruct ? rebuilt_from(module, value) : NULL;
+    }
+    return value;
+}
+
+/* What the load would give if it read from `source`, which may be laid out differently. */
+static const Inst *type_in_source(Copies *copies, const Inst *source, const Inst *load)
+{
+    Module *module = copies->module;
+
+    find_access_path(module, ir_operand(module, load, 0), &copies->path);
+    vec_for_each (id, &copies->path) {
+        uint64_t index = 0;
+        ir_int_value(ir_def(module, id), &index);
+        source = type_element(module, source, (uint32_t)index);
+    }
+    return source;
+}
+
+static void redirect_load(Copies *copies, Inst *load, const Inst *base,
+                          const WordVec *reversed_indexes)
+{
+    Module *module = copies->module;
+    WordVec *words = &copies->words;
+    Cursor cursor = ir_before(module, load);
+
+    words->count = 0;
+    vec_push(&module->scratch, words, base->id);
+    for (uint32_t i = reversed_indexes->count; i-- > 0;)
+        vec_push(&module->scratch, words, ir_const_uint(module, reversed_indexes->items[i])->id);
+    find_access_path(module, ir_operand(module, load, 0), &copies->path);
+    vec_for_each (index, &copies->path)
+        vec_push(&module->scratch, words, index);
+
+    Inst *type = ir_type_pointer(module, type_storage_class(base->type), load->type);
+    const Inst *chain = ir_emit(&cursor, OpAccessChain, type, WORDS_OF(words));
+    if (ir_decoration(module, base, DecorationNonUniform) ||
+        ir_decoration(module, load, DecorationNonUniform))
+        ir_decorate(module, chain, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    ir_rewrite(module, load, OpLoad, WORDS(chain->id));
+}
+
+static void read_from_origin(Copies *copies, Inst *store)
+{
+    Module *module = copies->module;
+    Accesses *accesses = &copies->accesses;
+    WordVec reversed_indexes = {0};
+    const Inst *origin = find_origin(module, ir_operand(module, store, 1), &reversed_indexes);
+
+    if (!origin || !is_read_only(module, ir_operand(module, origin, 0)) ||
+        (ir_effects(module, origin) & EFFECT_VOLATILE))
+        return;
+    const Inst *type = origin->type;
+    for (uint32_t i = reversed_indexes.count; i-- > 0;)
+        type = type_element(module, type, reversed_indexes.items[i]);
+
+    const Cfg *cfg = ir_cfg(module, store->block->function);
+    vec_for_each (load, &accesses->loads)
+        if (!runs_before(cfg, store, load) || type_in_source(copies, type, load) != load->type)
+            return;
+    vec_for_each (load, &accesses->loads)
+        redirect_load(copies, load, ir_operand(module, origin, 0), &reversed_indexes);
+    ir_erase(module, store);
+    ir_erase_all(module, &accesses->pointers);
+}
+
+/* A load that comes before the store may give anything, so the constant will do for it too. */
+static void initialize_with(Copies *copies, Inst *variable, Inst *store)
+{
+    Module *module = copies->module;
+    Id constant = store->words[1];
+    MapValue *table = map_at(&module->scratch, &copies->tables,
+                             map_pair_key(variable->block->function->index, constant));
+    Inst *same = table->pointer;
+
+    ir_erase(module, store);
+    if (same && same->type == variable->type) {
+        ir_replace(module, variable, same);
+        return;
+    }
+    ir_rewrite(module, variable, OpVariable, WORDS(StorageClassFunction, constant));
+    table->pointer = variable;
+}
+
+static void propagate(Copies *copies, Inst *variable)
+{
+    Module *module = copies->module;
+    const Accesses *accesses = &copies->accesses;
+
+    find_accesses(module, variable, &copies->accesses);
+    if (accesses->others.count || accesses->stores.count != 1 || variable->count > 1)
+        return;
+    Inst *store = accesses->stores.items[0];
+    if (store->words[0] != variable->id)
+        return;
+    if (opcode_is(ir_operand(module, store, 1)->opcode, FAMILY_CONSTANT))
+        initialize_with(copies, variable, store);
+    else
+        read_from_origin(copies, store);
+}
+
+void pass_propagate_array_copies(Module *module, const PassOptions *options)
+{
+    Copies copies = {.module = module};
+    InstVec variables = {0};
+
+    (void)options;
+    ir_for_each_function (function, module)
+        find_local_variables(module, function, &variables);
+    if (variables.count)
+        ir_number_instructions(module);
+    vec_for_each (variable, &variables)
+        if (!type_is(type_pointee(module, variable->type), T_SCALAR | T_VECTOR))
+            propagate(&copies, variable);
+}

@@ -1,0 +1,247 @@
+/* Splits local structs and arrays into a variable for each element that is used.
+ *
+ * Promotion can take an aggregate whole, so this splits only where that gains something: where
+ * parts are written on their own, or where one part would keep the rest in memory. A load or store
+ * of the whole costs an instruction for each element, so there is a budget for those. */
+#include "ir/debug_info.h"
+#include "passes/passes.h"
+#include "passes/variables/accesses.h"
+
+/* Whole accesses may expand to this many elements, and a few more for each access to a part. */
+enum { FREE_EXPANSION = 64, EXPANSION_PER_PART_ACCESS = 4 };
+
+typedef struct {
+    Module *module;
+    Accesses accesses;
+    InstVec pending;
+    Inst *variable;
+    Inst *type;
+    Map parts;       /* variables, by the whole's id and the element's index */
+    WordVec indexes; /* of the current variable's parts */
+    WordVec words;
+} Splitter;
+
+static bool selects_element(const Splitter *splitter, const Inst *chain)
+{
+    uint64_t index = 0;
+
+    return chain->opcode != OpCopyObject &&
+           ir_int_value(ir_operand(splitter->module, chain, 1), &index) &&
+           index < type_element_count(splitter->module, splitter->type);
+}
+
+static bool is_direct(const Splitter *splitter, const Inst *user)
+{
+    return ir_word(user, 0) == splitter->variable->id;
+}
+
+static uint32_t count_direct(const Splitter *splitter, const InstVec *users)
+{
+    uint32_t count = 0;
+
+    vec_for_each (user, users)
+        count += is_direct(splitter, user);
+    return count;
+}
+
+static bool has_only_splittable_uses(const Splitter *splitter)
+{
+    const Inst *initializer = ir_operand(splitter->module, splitter->variable, 1);
+
+    if (!ir_is_none(initializer) && initializer->opcode != OpConstantNull &&
+        initializer->opcode != OpConstantComposite &&
+        initializer->opcode != OpSpecConstantComposite)
+        return false;
+    vec_for_each (other, &splitter->accesses.others)
+        ir_for_each_id_operand (index, other)
+            if (other->words[index] == splitter->variable->id)
+                return false;
+    vec_for_each (chain, &splitter->accesses.pointers)
+        if (chain != splitter->variable && is_direct(splitter, chain) &&
+            !selects_element(splitter, chain))
+            return false;
+
+    /* With real addresses, a pointer to one element may be used to reach its neighbours. */
+    return !splitter->accesses.others.count ||
+           !ir_has_capability(splitter->module, CapabilityAddresses);
+}
+
+static bool has_dynamic_index(const Splitter *splitter)
+{
+    vec_for_each (chain, &splitter->accesses.pointers)
+        for (uint32_t i = 1; chain != splitter->variable && i < chain->count; i++)
+            if (!ir_is_fixed_constant(ir_operand(splitter->module, chain, i)))
+                return true;
+    return false;
+}
+
+static bool is_worth_splitting(const Splitter *splitter)
+{
+    const Accesses *accesses = &splitter->accesses;
+    uint64_t elements = type_element_count(splitter->module, splitter->type);
+    uint32_t whole_loads = count_direct(splitter, &accesses->loads);
+    uint32_t whole_stores = count_direct(splitter, &accesses->stores);
+    uint64_t parts = whole_loads ? elements : MIN(elements, accesses->pointers.count);
+    uint64_t budget =
+        FREE_EXPANSION + (uint64_t)EXPANSION_PER_PART_ACCESS * accesses->pointers.count;
+
+    if (elements == 0 || elements > UINT32_MAX || (whole_loads && elements > UINT16_MAX / 2))
+        return false;
+    if (type_contains(splitter->type, HAS_OPAQUE | HAS_LOGICAL_POINTER))
+        return true;
+    if (parts * (whole_loads + whole_stores) > budget)
+        return false;
+    return whole_stores < accesses->stores.count || accesses->others.count ||
+           has_dynamic_index(splitter);
+}
+
+static void declare_part(Splitter *splitter, const Inst *part, uint32_t index)
+{
+    Module *module = splitter->module;
+
+    /* Only the shader set can say that a variable holds a part of another. */
+    vec_for_each (declare, &splitter->accesses.declares) {
+        if (declare->ext_set != ExtSetShaderDebugInfo)
+            continue;
+        Cursor cursor = ir_before(module, declare);
+        splitter->words.count = 0;
+        for (uint32_t i = 0; i < declare->count; i++)
+            vec_push(&module->scratch, &splitter->words,
+                     i == DEBUG_RECORD_VALUE ? part->id : declare->words[i]);
+        vec_push(&module->scratch, &splitter->words, ir_const_uint(module, index)->id);
+        ir_emit(&cursor, declare->opcode, declare->type, WORDS_OF(&splitter->words));
+    }
+}
+
+static void decorate_part(const Splitter *splitter, const Inst *part, uint32_t index)
+{
+    Module *module = splitter->module;
+    const Inst *type = type_without_arrays(module, type_pointee(module, part->type));
+
+    if (ir_decoration(module, splitter->variable, DecorationRelaxedPrecision) ||
+        ir_member_decoration(module, splitter->type, index, DecorationRelaxedPrecision))
+        ir_decorate(module, part, NO_MEMBER, DecorationRelaxedPrecision, NO_WORDS);
+
+    /* A variable that holds a buffer's address must say whether it aliases. */
+    if (type_storage_class(type) == StorageClassPhysicalStorageBuffer) {
+        bool is_restricted = ir_decoration(module, splitter->variable, DecorationRestrictPointer);
+        ir_decorate(module, part, NO_MEMBER,
+                    is_restricted ? DecorationRestrictPointer : DecorationAliasedPointer, NO_WORDS);
+    }
+}
+
+static Inst *create_part(Splitter *splitter, uint32_t index)
+{
+    Module *module = splitter->module;
+    const Inst *initializer = ir_operand(module, splitter->variable, 1);
+    Inst *type = type_element(module, splitter->type, index);
+    const uint32_t operands[] = {StorageClassFunction, initializer->opcode == OpConstantNull
+                                                           ? ir_const_null(module, type)->id
+                                                           : ir_word(initializer, index)};
+    Cursor cursor = ir_before(module, splitter->variable);
+    Inst *part = ir_emit(&cursor, OpVariable, ir_type_pointer(module, StorageClassFunction, type),
+                         (Words){operands, operands[1] ? 2 : 1});
+
+    decorate_part(splitter, part, index);
+    declare_part(splitter, part, index);
+    vec_push(&module->scratch, &splitter->indexes, index);
+    vec_push(&module->scratch, &splitter->pending, part);
+    return part;
+}
+
+static Inst *part_at(Splitter *splitter, uint32_t index)
+{
+    MapValue *part = map_at(&splitter->module->scratch, &splitter->parts,
+                            map_pair_key(splitter->variable->id, index));
+
+    if (!part->pointer)
+        part->pointer = create_part(splitter, index);
+    return part->pointer;
+}
+
+static void split_chain(Splitter *splitter, Inst *chain)
+{
+    Module *module = splitter->module;
+    uint64_t index = 0;
+
+    ir_int_value(ir_operand(module, chain, 1), &index);
+    Inst *part = part_at(splitter, (uint32_t)index);
+    if (chain->count == 2) {
+        ir_replace(module, chain, part);
+        return;
+    }
+    ir_set_operand(module, chain, 1, part->id);
+    ir_rewrite(module, chain, chain->opcode, ir_words_from(chain, 1));
+}
+
+static void split_load(Splitter *splitter, Inst *load)
+{
+    Module *module = splitter->module;
+    uint32_t count = (uint32_t)type_element_count(module, splitter->type);
+    uint32_t *elements = ARENA_ARRAY(&module->scratch, uint32_t, count);
+    Cursor cursor = ir_before(module, load);
+
+    for (uint32_t index = 0; index < count; index++)
+        elements[index] = ir_emit(&cursor, OpLoad, type_element(module, splitter->type, index),
+                                  WORDS(part_at(splitter, index)->id))
+                              ->id;
+    ir_rewrite(module, load, OpCompositeConstruct, (Words){elements, count});
+}
+
+/* Elements that have no part by now are never read. */
+static void split_store(Splitter *splitter, Inst *store)
+{
+    Module *module = splitter->module;
+    Cursor cursor = ir_before(module, store);
+
+    vec_for_each (index, &splitter->indexes) {
+        Id part = part_at(splitter, index)->id;
+        const Inst *element =
+            ir_emit(&cursor, OpCompositeExtract, type_element(module, splitter->type, index),
+                    WORDS(store->words[1], index));
+        ir_emit(&cursor, OpStore, NULL, WORDS(part, element->id));
+    }
+    ir_erase(module, store);
+}
+
+static void split(Splitter *splitter)
+{
+    const Accesses *accesses = &splitter->accesses;
+
+    splitter->indexes.count = 0;
+    vec_for_each (load, &accesses->loads)
+        if (is_direct(splitter, load))
+            split_load(splitter, load);
+    vec_for_each (chain, &accesses->pointers)
+        if (chain != splitter->variable && is_direct(splitter, chain))
+            split_chain(splitter, chain);
+    vec_for_each (store, &accesses->stores)
+        if (is_direct(splitter, store))
+            split_store(splitter, store);
+    ir_erase(splitter->module, splitter->variable);
+}
+
+static void split_aggregates(Module *module, const Function *function)
+{
+    Splitter splitter = {.module = module};
+
+    find_local_variables(module, function, &splitter.pending);
+    while (splitter.pending.count) {
+        splitter.variable = vec_pop(&splitter.pending);
+        splitter.type = type_pointee(module, splitter.variable->type);
+        if (splitter.type->opcode != OpTypeStruct && splitter.type->opcode != OpTypeArray)
+            continue;
+        find_accesses(module, splitter.variable, &splitter.accesses);
+        if (has_only_splittable_uses(&splitter) && is_worth_splitting(&splitter))
+            split(&splitter);
+    }
+}
+
+void pass_split_aggregates(Module *module, const PassOptions *options)
+{
+    (void)options;
+    ir_for_each_function (function, module) {
+        lower_local_copies(module, function);
+        split_aggregates(module, function);
+    }
+}
