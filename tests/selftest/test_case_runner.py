@@ -16,7 +16,7 @@ MODULE = """\
    %one = OpConstant %word 1
    %ten = OpConstant %word 10
 """
-UNDEFINED_TYPE = "; CASE: a\n; EDIT: %word = OpTypeInt 32 0 =>\n"
+UNDEFINED_ID = "; CASE: a\n; EDIT: OpName %word => OpName %missing\n"
 
 
 def run_text(folder, kind, directives):
@@ -33,9 +33,13 @@ def run_text(folder, kind, directives):
         ("passes", "; IDS: raw\n; HAS: %1 = OpTypeInt\n; UNCHANGED", 1),
         ("passes", "; HAS: word\n; CASE: a\n; FLAGS: --strip-debug\n; LACKS: word", 2),
         ("passes", "; VALID\n; CASE: a\n; EDIT: %word 1 => %word 7\n; HAS: %word 7$", 2),
-        ("passes", f"; VALID\n{UNDEFINED_TYPE}; ERROR: error", 2),
-        ("val", f"{UNDEFINED_TYPE}; ERROR: error", 2),
-        ("val", "; CASE: a\n; EDIT: 32 0\\n%one => 32 0\\n%ten\n; ERROR: error", 2),
+        ("passes", f"; VALID\n{UNDEFINED_ID}; ERROR: error", 2),
+        ("val", f"{UNDEFINED_ID}; ERROR: error", 2),
+        (
+            "val",
+            "; CASE: a\n; EDIT: GLSL450\\nOpName %word => GLSL450\\nOpName %x\n; ERROR: error",
+            2,
+        ),
     ],
 )
 def test_a_true_file_passes(kind, directives, cases, tmp_path):
@@ -56,9 +60,9 @@ def test_a_true_file_passes(kind, directives, cases, tmp_path):
         ("passes", "; HAS:", "needs a value"),
         ("passes", "; HAS: (", "bad regular expression"),
         ("val", "; HAS: word", "no output to check"),
-        ("val", UNDEFINED_TYPE, "asserts nothing"),
-        ("val", f"{UNDEFINED_TYPE}; VALID", "expected success"),
-        ("val", f"{UNDEFINED_TYPE}; ERROR: another rule", "fails ERROR"),
+        ("val", UNDEFINED_ID, "asserts nothing"),
+        ("val", f"{UNDEFINED_ID}; VALID", "expected success"),
+        ("val", f"{UNDEFINED_ID}; ERROR: another rule", "fails ERROR"),
         ("val", "; CASE: a\n; VALID", "changes nothing"),
         ("val", "; CASE: a\n; EDIT: sample => x\n; VALID", "matches 0 times"),
         ("val", "; CASE: a\n; EDIT: OpConstant => x\n; VALID", "matches 2 times"),
