@@ -118,20 +118,22 @@ static int prepare(Arena *arena, Output *output)
     return error;
 }
 
-/* Returns the first real failure: a folder that another thread has just made is none. */
-static int make_parent_folders(char *path)
+/* Another thread may be making the same folders. */
+static int make_folder_of(char *path)
 {
-    int error = 0;
+    char *name = path + (path_name(path) - path);
 
-    for (char *end = path + 1; (end = strpbrk(end, OS_SEPARATORS)); end++) {
-        char separator = *end;
-        *end = '\0';
-        int outcome = os_make_folder(path);
-        if (outcome && !error && !os_is_folder(path))
-            error = outcome;
-        *end = separator;
+    if (name <= path + 1)
+        return 0;
+    char separator = name[-1];
+    name[-1] = '\0';
+    int error = os_make_folder(path);
+    if (error == ENOENT) {
+        error = make_folder_of(path);
+        error = error ? error : os_make_folder(path);
     }
-    return error;
+    name[-1] = separator;
+    return error == EEXIST ? 0 : error;
 }
 
 static int create_temporary(Output *output, int *handle)
@@ -145,7 +147,7 @@ static int create_temporary(Output *output, int *handle)
         error = os_open(output->temporary, OS_OPEN_NEW, handle);
     } while (error == EEXIST);
     if (error == ENOENT && output->makes_folders) {
-        error = make_parent_folders(output->temporary);
+        error = make_folder_of(output->temporary);
         if (!error)
             error = os_open(output->temporary, OS_OPEN_NEW, handle);
     }

@@ -117,8 +117,10 @@ static void append_stats(const Report *report, Module *module)
     text_printf(text, ": %zu -> %zu bytes (%u%% of the input)\n", before->total, after.total,
                 (unsigned)((UINT64_C(100) * after.total + before->total / 2) / before->total));
     census_append_chart(text, before, &after);
+    if (report->totals.count > 0)
+        text_printf(text, "  %-32s %9s\n", "pass", "bytes");
     vec_for_each (total, &report->totals)
-        text_printf(text, "  %+22lld  %s\n", total.growth, total.pass->name);
+        text_printf(text, "  %-32s %+9lld\n", total.pass->name, total.growth);
     census_append_released(text, before, module);
 }
 
