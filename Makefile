@@ -7,6 +7,12 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prot
 ALL_CFLAGS = -std=c11 $(WARNINGS) -Iinclude -Isrc $(CPPFLAGS) $(CFLAGS)
 LDLIBS += -lm -pthread
 
+# Loading shared libraries takes longer than stripping a shader, so the programs are linked
+# statically where the toolchain can do that. `make STATIC=` turns this off.
+links_with = $(shell echo 'int main(void) { return 0; }' | \
+    $(CC) $(CFLAGS) $(LDFLAGS) $(1) -x c - $(LDLIBS) -o $@ 2>/dev/null && echo $(1))
+STATIC ?= $(if $(findstring -fsanitize,$(CFLAGS)),,$(call links_with,-static-pie))
+
 sources_in = $(sort $(wildcard $(1)/*.c $(1)/*/*.c $(1)/*/*/*.c))
 objects_of = $(1:%.c=$(BUILD)/obj/%.o)
 
@@ -15,7 +21,7 @@ LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,src))
 
 # Each file in cli/programs is one program; the rest of cli is shared between them.
 PROGRAM_SOURCES := $(wildcard cli/programs/*.c)
-PROGRAMS := $(PROGRAM_SOURCES:cli/programs/%.c=$(BUILD)/%)
+PROGRAMS := $(PROGRAM_SOURCES:cli/programs/%.c=$(BUILD)/%$(EXE))
 CLI_OBJECTS := $(call objects_of,$(filter-out $(PROGRAM_SOURCES),$(call sources_in,cli)))
 
 .PHONY: all clean
@@ -31,8 +37,8 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-$(PROGRAMS): $(BUILD)/%: $(BUILD)/obj/cli/programs/%.o $(CLI_OBJECTS) $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+$(PROGRAMS): $(BUILD)/%$(EXE): $(BUILD)/obj/cli/programs/%.o $(CLI_OBJECTS) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC) $^ $(LDLIBS) -o $@
 
 clean:
 	rm -rf $(BUILD)

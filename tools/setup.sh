@@ -5,6 +5,8 @@
 #   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, lavapipe and the validation layer
 #   tools/setup.sh lint      clang-format, clang-tidy, ruff and mypy
 #   tools/setup.sh grammar   the SPIRV-Headers release that src/grammar/generated comes from
+#   tools/setup.sh windows   mingw-w64
+#   tools/setup.sh wine      Wine
 #
 # Packages from conda-forge go under .tools/. A prefix named by $REF or $SPIRV_HEADERS is used as
 # it is.
@@ -75,7 +77,15 @@ setup_grammar() {
     esac
 }
 
+setup_windows() {
+    command -v x86_64-w64-mingw32-gcc >/dev/null || apt_install gcc-mingw-w64-x86-64-win32
+}
+
+setup_wine() {
+    command -v wine >/dev/null || apt_install wine wine64
+}
+
 case ${1:-} in
-build | test | lint | grammar) "setup_$1" ;;
-*) fail "usage: tools/setup.sh build|test|lint|grammar" ;;
+build | test | lint | grammar | windows | wine) "setup_$1" ;;
+*) fail "usage: tools/setup.sh build|test|lint|grammar|windows|wine" ;;
 esac

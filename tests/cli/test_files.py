@@ -1,0 +1,128 @@
+"""Whatever goes wrong, each file is whole, old or new."""
+
+import ctypes
+import os
+import resource
+import signal
+import stat
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from harness.programs import product
+from harness.samples import (
+    STRIP,
+    call,
+    invalid_shader,
+    output_of,
+    put,
+    refusal_of,
+    shader,
+    stripped,
+    tree,
+)
+
+
+def test_in_place_output_keeps_the_permissions():
+    Path("a.spv").chmod(0o640)
+    output_of("spvslim", *STRIP, "a.spv", "-o", "a.spv")
+    assert tree() == {"a.spv": stripped()}
+    assert stat.S_IMODE(Path("a.spv").stat().st_mode) == 0o640
+
+
+def test_a_refusal_leaves_the_output_alone():
+    refusal_of("spvslim", "-o", "a.spv", stdin=invalid_shader())
+    assert tree() == {"a.spv": shader()}
+
+
+@pytest.mark.parametrize("target", ["a.spv", "new.spv"])
+def test_links_are_written_through(target):
+    Path("sub").mkdir()
+    Path("sub/link").symlink_to(f"../{target}")
+    Path("link").symlink_to("sub/link")
+    output_of("spvslim", *STRIP, "a.spv", "-o", "link")
+    assert Path("link").is_symlink()
+    assert Path(target).read_bytes() == stripped()
+
+
+def test_a_named_pipe_is_not_replaced():
+    os.mkfifo("pipe")
+    reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
+    output_of("spvslim", "a.spv", "-o", "pipe")
+    assert os.read(reader, 4096) == shader()
+    assert Path("pipe").is_fifo()
+    os.close(reader)
+
+
+def test_dev_stdout_reaches_the_file_that_is_open():
+    with Path("log").open("w+b") as log:
+        assert call("spvslim", "a.spv", "-o", "/dev/stdout", stdout=log).returncode == 0
+        assert log.read() == shader()
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [("none/b.spv", "No such file"), (".", "Is a directory"), ("loop", "Too many levels")],
+)
+def test_targets_that_cannot_be_written(target, cause):
+    Path("loop").symlink_to("loop")
+    assert f"cannot write '{target}': {cause}" in refusal_of("spvslim", "a.spv", "-o", target)
+
+
+def test_a_disk_that_fills_up_midway():
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    put("b.spv")
+    message = refusal_of("spvslim", *STRIP, "--out-dir=.", ".", preexec_fn=limit_file_size)
+    assert "cannot write './a.spv': File too large" in message
+    assert tree() == {"a.spv": shader(), "b.spv": shader()}
+
+
+def test_a_full_standard_output():
+    with Path("/dev/full").open("wb") as full:
+        assert "No space left" in refusal_of("spvslim-dis", "a.spv", stdout=full)
+
+
+def test_a_closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert "Broken pipe" in refusal_of("spvslim", "a.spv", "-o", "-", stdout=writer)
+    os.close(writer)
+
+
+def obey_permissions():
+    """Gives up the capabilities by which root ignores them. Other users have none to give up."""
+    drop_capability, override_access, override_search = 24, 1, 2
+    for capability in (override_access, override_search):
+        ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
+
+
+def test_folders_that_cannot_be_written_or_listed():
+    for name, mode in [("locked", 0o555), ("private", 0o311)]:
+        put(f"{name}/b.spv").parent.chmod(mode)
+    message = refusal_of("spvslim", *STRIP, "--out-dir=.", ".", preexec_fn=obey_permissions)
+    for name in ("locked", "private"):
+        Path(name).chmod(0o755)
+    assert "cannot write './locked/b.spv': Permission denied" in message
+    assert "cannot list './private/': Permission denied" in message
+    assert tree() == {"a.spv": stripped(), "locked/b.spv": shader(), "private/b.spv": shader()}
+
+
+@pytest.mark.parametrize("threads", ["-j1", "-j4"])
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_batch_in_place(interruption, threads):
+    names = [put(f"in/{number:03}.spv").name for number in range(500)]
+    os.mkfifo("endless.spv")  # Nobody writes to it, so the batch cannot finish first.
+    with subprocess.Popen(
+        [product("spvslim"), *STRIP, threads, "--out-dir=in", "in", "endless.spv"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as batch:
+        while Path("in/020.spv").read_bytes() == shader() and batch.poll() is None:
+            time.sleep(0.0002)
+        batch.send_signal(interruption)
+    assert batch.returncode == -interruption
+    files = tree("in")
+    assert {files.pop(name) for name in names} <= {shader(), stripped()}
+    assert files == {} or interruption == signal.SIGKILL

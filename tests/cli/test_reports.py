@@ -1,0 +1,90 @@
+"""--embed, --stats, --time-report and --print-all."""
+
+import array
+import re
+from pathlib import Path
+
+import pytest
+from harness.programs import succeed
+from harness.samples import SHADER, STRIP, call, output_of, put, shader, stripped, tree
+
+
+def report(*flags):
+    result = call("spvslim", "a.spv", *flags)
+    assert (result.returncode, result.stdout) == (0, b"")
+    return result.stderr.decode()
+
+
+def test_an_embedded_module_compiles_to_the_same_bytes():
+    output_of("spvslim", *STRIP, "--embed=red", "a.spv", "-o", "red.h")
+    program = '#include "red.h"\n#include "red.h"\n#include <stdio.h>\n'
+    program += 'int main(void) { return !fwrite(red, sizeof red, 1, fopen("b.spv", "wb")); }\n'
+    succeed("cc", "-std=c99", "-Wall", "-Wpedantic", "-Werror", put("main.c", program.encode()))
+    succeed("./a.out")
+    assert Path("b.spv").read_bytes() == stripped()
+
+
+def test_embedded_words_do_not_depend_on_byte_order():
+    swapped = array.array("I", shader())
+    swapped.byteswap()
+    header = output_of("spvslim", "--embed=red", "-o", "-", stdin=swapped.tobytes())
+    assert header == output_of("spvslim", "--embed=red", "-o", "-", "a.spv")
+
+
+@pytest.mark.parametrize(
+    ("flag", "file", "header", "name"),
+    [
+        ("--embed", "fog.frag.spv", "fog.frag.h", "fog_frag_spv"),
+        ("--embed", "2d é*.spv", "2d é*.h", "spv_2d_xc3xa9__spv"),
+        ("--embed=game", "fog.spv", "fog.h", "game_fog_spv"),
+        ("--embed=k_%_words", "fog.spv", "fog.h", "k_fog_spv_words"),
+    ],
+)
+def test_a_batch_derives_embedded_names(flag, file, header, name):
+    put(f"in/{file}")
+    output_of("spvslim", flag, "--out-dir=out", "in")
+    assert f"static const uint32_t {name}[] = {{".encode() in tree("out")[header]
+
+
+def test_stats_account_for_every_byte():
+    text = report(*STRIP, "--stats")
+    rows = re.findall(r"^  ([a-z ]+?) +(\d+) +(\d+)  [#.]+$", text, re.M)
+    parts = {name: (int(before), int(after)) for name, before, after in rows}
+    assert sum(before for before, _ in parts.values()) == len(shader())
+    assert parts.pop("declarations")[1] + 48 == len(stripped())
+    assert parts == {
+        "code": (48, 48),
+        "names": (16, 0),
+        "source": (28, 0),
+        "debug info": (36, 0),
+        "reflection": (24, 0),
+    }
+    assert text.startswith(f"a.spv: {len(shader())} -> {len(stripped())} bytes")
+    assert re.search(r"strip-debug +-80\n  strip-nonsemantic +-60\n", text)
+    assert text.endswith("no longer needs the extension SPV_GOOGLE_hlsl_functionality1\n")
+    assert tree() == {"a.spv": shader()}
+
+
+def test_stats_do_not_release_what_is_still_declared():
+    assert "no longer" not in report("--strip-debug", "--stats")
+
+
+def test_the_time_report_has_a_row_for_each_pass():
+    text = report(*STRIP, "--strip-debug", "--time-report", "-o", "b.spv")
+    assert re.findall(r"^  ([a-z-]+) +(\d+) +\d+ +\d+$", text, re.M) == [
+        ("strip-debug", "2"),
+        ("strip-nonsemantic", "1"),
+    ]
+
+
+def test_print_all_shows_each_stage_harmlessly():
+    put("a.spv", shader(SHADER.replace("red.hlsl", "\033[2J")))
+    text = report(*STRIP, "--print-all", "-o", "b.spv")
+    stages = re.findall(r"^; a.spv: IR (.*)\n((?:.+\n)+)", text, re.M)
+    assert [(title, "OpName" in code, "UserSemantic" in code) for title, code in stages] == [
+        ("before pass strip-debug", True, True),
+        ("before pass strip-nonsemantic", False, True),
+        ("after the last pass", False, False),
+    ]
+    assert "\033" not in text
+    assert Path("b.spv").read_bytes() == stripped()
