@@ -33,7 +33,9 @@ def test_names_need_not_be_utf8_or_short():
 
 def test_a_list_holds_files_and_folders():
     put("in/sub/b.spv")
-    output_of("spvslim", "--out-dir=out", f"@{put('list', b'a.spv' + os.linesep.encode() + b'in/')}")
+    output_of(
+        "spvslim", "--out-dir=out", f"@{put('list', b'a.spv' + os.linesep.encode() + b'in/')}"
+    )
     assert sorted(tree("out")) == ["a.spv", "sub/b.spv"]
 
 
@@ -64,7 +66,9 @@ def test_bad_files_stop_nothing_and_the_order_is_fixed():
     for number in range(200):
         put(f"in/{number % 3}/{number:03}.spv", None if number % 7 else invalid_shader())
     messages = refusal_of("spvslim", *STRIP, "-j1", "--out-dir=one", "in")
-    assert [line.split(":")[0] for line in messages.splitlines() if ": error" in line] == sorted(bad)
+    assert [line.split(":")[0] for line in messages.splitlines() if ": error" in line] == sorted(
+        bad
+    )
     assert messages.endswith("spvslim: 29 of 200 files failed\n")
     assert list(tree("one").values()) == [stripped()] * 171
 

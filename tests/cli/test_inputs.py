@@ -29,7 +29,7 @@ def words(module):
         (lambda: b"", "empty"),
         (lambda: shader()[:3], "cut short"),
         (lambda: shader()[:12], "cut short"),
-        (lambda: shader()[:24], "OpCapability"),
+        (lambda: shader()[:24], "cut short"),
         (lambda: shader()[:-1], "cut short"),
         (lambda: b"#version 450\nvoid main() {}\n", "GLSL source"),
         (lambda: b"float4 main() : SV_Target { return 1; }", "must be compiled"),

@@ -1,0 +1,210 @@
+/* The promises of the public header. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/macros.h"
+#include "spvslim.h"
+#include "unit.h"
+
+static const char source[] = "OpCapability Shader\n"
+                             "OpMemoryModel Logical GLSL450\n"
+                             "OpEntryPoint GLCompute %main \"main\"\n"
+                             "OpExecutionMode %main LocalSize 1 1 1\n"
+                             "OpName %main \"main\"\n"
+                             "%void = OpTypeVoid\n"
+                             "%signature = OpTypeFunction %void\n"
+                             "%main = OpFunction %void None %signature\n"
+                             "%entry = OpLabel\n"
+                             "OpReturn\n"
+                             "OpFunctionEnd\n";
+
+enum { MODULE_WORDS = 39, NAME_WORDS = 4 };
+
+typedef struct {
+    uint32_t words[MODULE_WORDS];
+} Shader;
+
+static SpvslimResult *run_with(SpvslimTool tool, const char *flag, const void *input, size_t size)
+{
+    SpvslimOptions *options = spvslim_options_create(tool, NULL);
+
+    ck_assert_int_eq(spvslim_options_set(options, flag), SPVSLIM_OK);
+    SpvslimResult *result = spvslim_run(options, "a.spv", input, size);
+    spvslim_options_destroy(options);
+    return result;
+}
+
+static Shader assemble(void)
+{
+    SpvslimResult *result =
+        run_with(SPVSLIM_ASSEMBLER, "--target-env=vulkan1.0", source, strlen(source));
+    size_t count;
+    const uint32_t *words = spvslim_result_words(result, &count);
+    Shader shader;
+
+    ck_assert_uint_eq(count, MODULE_WORDS);
+    memcpy(&shader, words, sizeof shader);
+    spvslim_result_destroy(result);
+    return shader;
+}
+
+START_TEST(takes_bytes_at_any_alignment)
+{
+    Shader shader = assemble();
+    _Alignas(uint32_t) char shifted[sizeof shader + 1];
+    size_t count, size;
+
+    memcpy(shifted + 1, &shader, sizeof shader);
+    SpvslimResult *result =
+        run_with(SPVSLIM_OPTIMIZER, "--strip-debug", shifted + 1, sizeof shader);
+    ck_assert_ptr_eq(spvslim_result_words(result, &count),
+                     spvslim_result_output(result, SPVSLIM_OUTPUT_MAIN, &size));
+    ck_assert_uint_eq(count, MODULE_WORDS - NAME_WORDS);
+    ck_assert_uint_eq(size, count * sizeof(uint32_t));
+    ck_assert_ptr_null(spvslim_result_diagnostic(result, 0));
+    ck_assert_ptr_null(spvslim_result_output(result, SPVSLIM_OUTPUT_MESSAGES, NULL));
+    ck_assert_ptr_null(spvslim_result_output(result, (SpvslimOutput)99, NULL));
+    spvslim_result_destroy(result);
+}
+
+START_TEST(a_refusal_has_diagnostics_and_no_module)
+{
+    Shader shader = assemble();
+    SpvslimResult *result =
+        run_with(SPVSLIM_OPTIMIZER, "--require-stripped", &shader, sizeof shader);
+    const SpvslimDiagnostic *diagnostic = spvslim_result_diagnostic(result, 0);
+
+    ck_assert_int_eq(spvslim_result_status(result), SPVSLIM_REFUSED);
+    ck_assert_ptr_null(spvslim_result_words(result, NULL));
+    ck_assert_ptr_null(spvslim_result_output(result, SPVSLIM_OUTPUT_MAIN, NULL));
+    ck_assert_int_eq(diagnostic->severity, SPVSLIM_ERROR);
+    ck_assert_uint_eq(diagnostic->word_offset, 21);
+    ck_assert_ptr_nonnull(
+        strstr(spvslim_result_output(result, SPVSLIM_OUTPUT_MESSAGES, NULL), diagnostic->message));
+    ck_assert_ptr_null(spvslim_result_diagnostic(result, 1));
+    spvslim_result_destroy(result);
+}
+
+START_TEST(flags_fail_with_a_status_and_a_reason)
+{
+    static const struct {
+        const char *flag;
+        SpvslimStatus status;
+        const char *reason;
+    } cases[] = {
+        {"--strip-debgu", SPVSLIM_UNKNOWN_FLAG, "did you mean --strip-debug?"},
+        {"", SPVSLIM_UNKNOWN_FLAG, "unknown flag"},
+        {"--keep", SPVSLIM_MISSING_VALUE, "needs a value"},
+        {"--keep=printf,", SPVSLIM_BAD_FLAG, "not a value"},
+        {"--code-sink", SPVSLIM_BAD_FLAG, "spirv-opt"},
+    };
+    SpvslimOptions *options = spvslim_options_create(SPVSLIM_OPTIMIZER, NULL);
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ck_assert_int_eq(spvslim_options_set(options, cases[i].flag), cases[i].status);
+        ck_assert_ptr_nonnull(strstr(spvslim_options_error(options), cases[i].reason));
+    }
+    ck_assert_int_eq(spvslim_options_set(options, "--keep=printf"), SPVSLIM_OK);
+    ck_assert_str_eq(spvslim_options_error(options), "");
+    spvslim_options_destroy(options);
+}
+
+typedef struct {
+    int allowance, live;
+} Budget;
+
+static void *allocate_within_budget(void *user, size_t size)
+{
+    Budget *budget = user;
+
+    if (budget->allowance-- <= 0)
+        return NULL;
+    budget->live++;
+    return malloc(size);
+}
+
+static void release_to_budget(void *user, void *memory)
+{
+    ((Budget *)user)->live--;
+    free(memory);
+}
+
+static SpvslimStatus strip_within(Budget *budget, const Shader *shader)
+{
+    SpvslimAllocator allocator = {allocate_within_budget, release_to_budget, budget};
+    SpvslimOptions *options = spvslim_options_create(SPVSLIM_OPTIMIZER, &allocator);
+
+    spvslim_options_set(options, "--strip-debug");
+    spvslim_options_set(options, "--stats");
+    SpvslimResult *result = spvslim_run(options, NULL, shader, sizeof *shader);
+    SpvslimStatus status = spvslim_result_status(result);
+    if (status != SPVSLIM_OK) {
+        ck_assert_str_eq(spvslim_result_diagnostic(result, 0)->message, "out of memory");
+        ck_assert_ptr_nonnull(spvslim_result_output(result, SPVSLIM_OUTPUT_MESSAGES, NULL));
+        ck_assert_ptr_null(spvslim_result_words(result, NULL));
+    }
+    spvslim_options_destroy(options);
+    spvslim_result_destroy(result);
+    return status;
+}
+
+START_TEST(every_allocation_may_fail)
+{
+    Shader shader = assemble();
+    SpvslimStatus status = SPVSLIM_OUT_OF_MEMORY;
+    int allowance = 0;
+
+    while (status == SPVSLIM_OUT_OF_MEMORY) {
+        Budget budget = {allowance++};
+        status = strip_within(&budget, &shader);
+        ck_assert_int_eq(budget.live, 0);
+    }
+    ck_assert_int_eq(status, SPVSLIM_OK);
+    ck_assert_int_gt(allowance, 4);
+}
+
+typedef struct {
+    pthread_t thread;
+    const SpvslimOptions *options;
+    const Shader *shader;
+    size_t words;
+} Worker;
+
+enum { ROUNDS = 50 };
+
+static void *strip_repeatedly(void *argument)
+{
+    Worker *worker = argument;
+
+    for (int round = 0; round < ROUNDS; round++) {
+        SpvslimResult *result = spvslim_run(worker->options, NULL, worker->shader, sizeof(Shader));
+        size_t count;
+        spvslim_result_words(result, &count);
+        worker->words += count;
+        spvslim_result_destroy(result);
+    }
+    return NULL;
+}
+
+START_TEST(threads_share_options)
+{
+    Shader shader = assemble();
+    SpvslimOptions *options = spvslim_options_create(SPVSLIM_OPTIMIZER, NULL);
+    Worker workers[4];
+
+    spvslim_options_set(options, "--strip-debug");
+    for (size_t i = 0; i < COUNT_OF(workers); i++) {
+        workers[i] = (Worker){.options = options, .shader = &shader};
+        ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, strip_repeatedly, &workers[i]),
+                         0);
+    }
+    for (size_t i = 0; i < COUNT_OF(workers); i++) {
+        pthread_join(workers[i].thread, NULL);
+        ck_assert_uint_eq(workers[i].words, (size_t)ROUNDS * (MODULE_WORDS - NAME_WORDS));
+    }
+    spvslim_options_destroy(options);
+}
+
+UNIT_SUITE(api, takes_bytes_at_any_alignment, a_refusal_has_diagnostics_and_no_module,
+           flags_fail_with_a_status_and_a_reason, every_allocation_may_fail, threads_share_options)
