@@ -1,0 +1,107 @@
+/* The guard around passes, shown with passes that are faulty on purpose. */
+#include "fixture.h"
+#include "passes/manager.h"
+#include "unit.h"
+
+enum { SUM = 1, HALF, ONE };
+
+static const char shader[] = "OpCapability Shader\n"
+                             "OpMemoryModel Logical GLSL450\n"
+                             "OpEntryPoint GLCompute %main \"main\"\n"
+                             "OpExecutionMode %main LocalSize 1 1 1\n"
+                             "%void = OpTypeVoid\n"
+                             "%fn = OpTypeFunction %void\n"
+                             "%uint = OpTypeInt 32 0\n"
+                             "%float = OpTypeFloat 32\n"
+                             "%2 = OpConstant %float 0.5\n"
+                             "%3 = OpConstant %uint 1\n"
+                             "%main = OpFunction %void None %fn\n"
+                             "%entry = OpLabel\n"
+                             "%1 = OpIAdd %uint %3 %3\n"
+                             "%twice = OpIAdd %uint %1 %1\n"
+                             "OpReturn\n"
+                             "OpFunctionEnd\n";
+
+typedef struct {
+    Context context;
+    Pass pass;
+    PipelineOptions options;
+    Words output;
+} Trial;
+
+static void run_pipeline(void *argument)
+{
+    Trial *trial = argument;
+    Words input = fixture_assemble(&trial->context, shader);
+    Pipeline pipeline = pipeline_start(&trial->context, input.items, input.count, &trial->options);
+
+    pipeline_step(&pipeline, (PassStep){&trial->pass, NULL});
+    trial->output = pipeline_output(&pipeline);
+}
+
+/* `blamed` is null where only the final bytes can show the fault. */
+static void expect_caught(PassFunction *fault, bool thorough, const char *blamed, const char *rule)
+{
+    Trial trial = {.pass = {"faulty", fault},
+                   .options = {.validator = val_default_options(), .validate_after_all = thorough}};
+    const Context *context = &trial.context;
+
+    context_init(&trial.context, NULL);
+    ck_assert_int_eq(context_protect(&trial.context, run_pipeline, &trial), FAILURE_INTERNAL);
+    ck_assert_uint_eq(trial.output.count, 0);
+    ck_assert_pstr_eq(context->pass, blamed);
+
+    const char *message = context->diagnostics.count ? context->diagnostics.items[0]->message
+                                                     : context->failure_message;
+    ck_assert_msg(strstr(message, rule), "%s", message);
+    context_release(&trial.context);
+}
+
+static void add_a_float_to_an_integer(Module *module, const PassOptions *options)
+{
+    (void)options;
+    ir_set_operand(module, ir_def(module, SUM), 1, HALF);
+}
+
+static void move_a_value_after_its_use(Module *module, const PassOptions *options)
+{
+    Cursor cursor = ir_before_terminator(module, ir_def(module, SUM)->block);
+
+    (void)options;
+    ir_move(&cursor, ir_def(module, SUM));
+}
+
+static void edit_without_telling(Module *module, const PassOptions *options)
+{
+    (void)options;
+    ir_def(module, SUM)->words[1] = HALF;
+}
+
+static void leave_a_use_stale(Module *module, const PassOptions *options)
+{
+    (void)options;
+    ir_build_uses(module);
+    ir_def(module, SUM)->words[1] = ir_const_uint(module, 2)->id;
+}
+
+START_TEST(a_pass_that_breaks_a_rule_is_named_with_the_rule)
+{
+    expect_caught(add_a_float_to_an_integer, false, "faulty", "OpIAdd");
+    expect_caught(move_a_value_after_its_use, false, "faulty", "before");
+}
+END_TEST
+
+START_TEST(an_unrecorded_edit_is_caught_in_the_final_bytes)
+{
+    expect_caught(edit_without_telling, false, NULL, "OpIAdd");
+}
+END_TEST
+
+START_TEST(the_thorough_mode_audits_the_uses)
+{
+    expect_caught(leave_a_use_stale, true, "faulty", "audit_use");
+}
+END_TEST
+
+UNIT_SUITE(manager, a_pass_that_breaks_a_rule_is_named_with_the_rule,
+           an_unrecorded_edit_is_caught_in_the_final_bytes, the_thorough_mode_audits_the_uses)
