@@ -88,10 +88,44 @@ static void check(Pipeline *pipeline)
     pipeline->checked_revision = module->revision;
 }
 
+static bool equals_input(const Pipeline *pipeline, Words words)
+{
+    return words.count == pipeline->input.count &&
+           memcmp(words.items, pipeline->input.items, words.count * sizeof(uint32_t)) == 0;
+}
+
+static Words write_checked(const Pipeline *pipeline)
+{
+    Context *context = pipeline->module->context;
+
+    ir_place_locations(pipeline->module);
+    keep_ids_within_bound(pipeline);
+
+    Words words = ir_write(pipeline->module, &context->arena);
+    if (!pipeline->options.skip_validation && !equals_input(pipeline, words)) {
+        Module *reread = ir_read(context, words.items, words.count);
+        require_valid(pipeline, reread);
+        ir_module_destroy(reread);
+    }
+    return words;
+}
+
+/* Stripping the twin must give the output, so nothing else may happen to the module after it. */
+static void save_twin_before(Pipeline *pipeline, const Pass *pass)
+{
+    if (!pipeline->twin.count && (pass->traits & PASS_STRIPS))
+        pipeline->twin = write_checked(pipeline);
+    else if (pipeline->twin.count && !(pass->traits & PASS_STRIPS))
+        context_fail(pipeline->module->context, FAILURE_REFUSED,
+                     "--debug-out needs the strips to come after all other passes, as in --ship");
+}
+
 static void run_pass(Pipeline *pipeline, const Pass *pass)
 {
     Module *module = pipeline->module;
 
+    if (pipeline->options.wants_twin)
+        save_twin_before(pipeline, pass);
     module->context->pass = pass->name;
     notify(pipeline, PASS_STARTS, pass);
     if (!(pass->traits & PASS_NEEDS_NO_STRUCTURE))
@@ -130,12 +164,6 @@ bool pipeline_run(Pipeline *pipeline, PassFunction *function)
     return pipeline_step(pipeline, (PassStep){&pass_table[row], NULL});
 }
 
-static bool equals_input(const Pipeline *pipeline, Words words)
-{
-    return words.count == pipeline->input.count &&
-           memcmp(words.items, pipeline->input.items, words.count * sizeof(uint32_t)) == 0;
-}
-
 static void require_stripped(const Pipeline *pipeline)
 {
     ValOptions gate = pipeline->options.validator;
@@ -147,18 +175,11 @@ static void require_stripped(const Pipeline *pipeline)
 
 Words pipeline_output(Pipeline *pipeline)
 {
-    Context *context = pipeline->module->context;
+    Words words = write_checked(pipeline);
 
-    ir_place_locations(pipeline->module);
-    keep_ids_within_bound(pipeline);
-
-    Words words = ir_write(pipeline->module, &context->arena);
     if (pipeline->requires_stripped_output)
         require_stripped(pipeline);
-    if (!pipeline->options.skip_validation && !equals_input(pipeline, words)) {
-        Module *reread = ir_read(context, words.items, words.count);
-        require_valid(pipeline, reread);
-        ir_module_destroy(reread);
-    }
+    if (!pipeline->twin.count)
+        pipeline->twin = words;
     return words;
 }

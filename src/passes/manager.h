@@ -21,6 +21,7 @@ typedef struct {
     ValOptions validator;
     bool skip_validation;
     bool validate_after_all; /* also re-read the bytes and audit the IR after every pass */
+    bool wants_twin;
 
     /* Told of every pass, those in recipes included. May be null. */
     void (*observe)(void *observer, PassEvent event, const Pass *pass, Module *module);
@@ -31,6 +32,7 @@ struct Pipeline {
     Module *module;
     PipelineOptions options;
     Words input;
+    Words twin; /* if wanted: the module as it was before the strips, which must come last */
     uint64_t checked_revision; /* of the module when it was last validated */
     bool has_sound_structure;
     bool requires_stripped_output;
@@ -46,8 +48,7 @@ bool pipeline_step(Pipeline *pipeline, PassStep step);
 /* The same for a recipe's own use: the pass that has this function. */
 bool pipeline_run(Pipeline *pipeline, PassFunction *function);
 
-/* The module as it stands, in the context's arena, validated afresh from those very words. More
- * steps may follow. */
+/* The module as it stands, in the context's arena, validated afresh from those very words. */
 Words pipeline_output(Pipeline *pipeline);
 
 #endif

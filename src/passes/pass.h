@@ -35,6 +35,8 @@ enum {
     PASS_CHANGES_RESULTS = 1 << 3,
     /* Its flag may come without the argument. */
     PASS_ARGUMENT_IS_OPTIONAL = 1 << 4,
+    /* It removes what the debug twin keeps. */
+    PASS_STRIPS = 1 << 5,
 };
 
 typedef struct {

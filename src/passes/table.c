@@ -8,11 +8,11 @@ const Pass pass_table[] = {
     /* Recipes */
 
     /* Stripping */
-    {"strip-debug", pass_strip_debug, OUTSIDE_CODE,
+    {"strip-debug", pass_strip_debug, OUTSIDE_CODE | PASS_STRIPS,
      "Remove names, sources, lines and all debug info. DebugPrintf and reflection stay."},
-    {"strip-nonsemantic", pass_strip_non_semantic, OUTSIDE_CODE,
+    {"strip-nonsemantic", pass_strip_non_semantic, OUTSIDE_CODE | PASS_STRIPS,
      "Remove NonSemantic.* sets, reflection decorations and the extensions that they need."},
-    {"strip-reflect", pass_strip_non_semantic, OUTSIDE_CODE,
+    {"strip-reflect", pass_strip_non_semantic, OUTSIDE_CODE | PASS_STRIPS,
      "The same as --strip-nonsemantic."},
     {"compact-ids", pass_compact_ids, OUTSIDE_CODE,
      "Renumber ids from 1 with no gaps."},

@@ -1,5 +1,6 @@
 /* Erases what liveness.c finds dead. Names, decorations and debug records go with it through
  * ir_erase_all; only the references that keep nothing alive need letting go of here. */
+#include "passes/control/cfg_edit.h"
 #include "passes/dead/liveness.h"
 #include "passes/passes.h"
 
@@ -28,14 +29,6 @@ static void prune_counter_buffers(Module *module, const DeadCode *dead)
             ir_erase(module, inst);
 }
 
-static void bypass_construct(Module *module, const Block *header)
-{
-    Inst *merge = ir_merge_inst(header);
-
-    ir_rewrite(module, header->last, OpBranch, WORDS(merge->words[0]));
-    ir_erase(module, merge);
-}
-
 void erase_dead_code(Module *module, const PassOptions *options, unsigned mortal)
 {
     const DeadCode dead = find_dead_code(module, options, mortal);
@@ -47,7 +40,7 @@ void erase_dead_code(Module *module, const PassOptions *options, unsigned mortal
         prune_interface(module, &dead, entry);
     prune_counter_buffers(module, &dead);
     vec_for_each (header, &dead.headers)
-        bypass_construct(module, header);
+        cfg_remove_construct(module, header);
     ir_erase_all(module, &dead.insts);
 }
 

@@ -181,7 +181,8 @@ static void mark_decoration_arguments(Marker *marker, const Inst *target)
 
     for (uint32_t member = NO_MEMBER; member != members; member++)
         ir_for_each_decoration (decor, marker->module, target, member)
-            if (decor->kind != DecorationCounterBuffer)
+            if (decor->inst->opcode != OpDecorate && decor->inst->opcode != OpMemberDecorate &&
+                decor->kind != DecorationCounterBuffer)
                 mark_operands(marker, decor->inst);
 }
 

@@ -23,7 +23,7 @@ static bool takes_any_storage_class(const Inst *user)
 }
 
 /* Null if there is no one function that it can move to. */
-static Function *find_home(Module *module, const Accesses *accesses)
+static Function *find_home(const Accesses *accesses)
 {
     Function *home = NULL;
 
@@ -75,7 +75,7 @@ void pass_private_to_local(Module *module, const PassOptions *options)
             vec_push(&module->scratch, &privates, global);
     vec_for_each (variable, &privates) {
         find_accesses(module, variable, &accesses);
-        const Function *home = find_home(module, &accesses);
+        const Function *home = find_home(&accesses);
         if (home && calls->nodes[home->index].is_entry_point &&
             !calls->nodes[home->index].call_sites)
             move_into(module, &accesses, home);

@@ -130,14 +130,22 @@ static void decorate_part(const Splitter *splitter, const Inst *part, uint32_t i
     }
 }
 
+/* 0 if it starts out undefined. */
+static Id part_initializer(const Splitter *splitter, Inst *type, uint32_t index)
+{
+    Module *module = splitter->module;
+    const Inst *whole = ir_operand(module, splitter->variable, 1);
+    const Inst *part = whole->opcode == OpConstantNull ? ir_const_null(module, type)
+                                                       : ir_operand(module, whole, index);
+
+    return part->opcode == OpUndef ? 0 : part->id;
+}
+
 static Inst *create_part(Splitter *splitter, uint32_t index)
 {
     Module *module = splitter->module;
-    const Inst *initializer = ir_operand(module, splitter->variable, 1);
     Inst *type = type_element(module, splitter->type, index);
-    const uint32_t operands[] = {StorageClassFunction, initializer->opcode == OpConstantNull
-                                                           ? ir_const_null(module, type)->id
-                                                           : ir_word(initializer, index)};
+    const uint32_t operands[] = {StorageClassFunction, part_initializer(splitter, type, index)};
     Cursor cursor = ir_before(module, splitter->variable);
     Inst *part = ir_emit(&cursor, OpVariable, ir_type_pointer(module, StorageClassFunction, type),
                          (Words){operands, operands[1] ? 2 : 1});
