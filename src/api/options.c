@@ -25,6 +25,8 @@ SpvslimOptions *spvslim_options_create(SpvslimTool tool, const SpvslimAllocator 
     if (options) {
         *options = (SpvslimOptions){.tool = tool, .pipeline.validator = val_default_options()};
         context_init(&options->context, &own);
+        if (tool == SPVSLIM_ASSEMBLER) /* the text's own header may name a version */
+            options->pipeline.validator.environment = NULL;
     }
     return options;
 }

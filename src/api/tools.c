@@ -3,6 +3,7 @@
 #include "api/input.h"
 #include "api/report.h"
 #include "ir/binary.h"
+#include "reflect/reflect.h"
 
 static Module *read_module(const Job *job)
 {
@@ -31,10 +32,15 @@ static void optimize(const Job *job)
 
     report_attach(&report, job, &options);
     Pipeline pipeline = pipeline_start(context, input.items, input.count, &options);
+    const Reflection *reflection =
+        job->options->wants_reflection ? reflect_input(pipeline.module, &context->arena) : NULL;
     report_input(&report, pipeline.module);
     vec_for_each (step, &job->options->steps)
         pipeline_step(&pipeline, step);
     deliver_module(job, pipeline_output(&pipeline));
+    if (reflection)
+        job->result->outputs[SPVSLIM_OUTPUT_REFLECTION] =
+            bytes_of_text(reflect_finish(reflection, pipeline.module));
     report_output(&report, &pipeline);
 }
 

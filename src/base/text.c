@@ -37,6 +37,32 @@ void text_append_char(Text *text, char character)
     text_append_bytes(text, &character, 1);
 }
 
+void text_append_number(Text *text, uint64_t value)
+{
+    char digits[20];
+    size_t first = sizeof digits;
+
+    do
+        digits[--first] = (char)('0' + value % 10);
+    while (value /= 10);
+    text_append_bytes(text, digits + first, sizeof digits - first);
+}
+
+void text_append_real(Text *text, double value, int digits)
+{
+    char spelling[64];
+
+    snprintf(spelling, sizeof spelling, "%.*g", digits, value);
+
+    /* Whatever the locale put between the digits is a point. */
+    size_t whole = strspn(spelling, "0123456789e+-");
+    text_append_bytes(text, spelling, whole);
+    if (spelling[whole]) {
+        text_append_char(text, '.');
+        text_append(text, spelling + whole + strcspn(spelling + whole, "0123456789"));
+    }
+}
+
 void text_vprintf(Text *text, const char *format, va_list arguments)
 {
     va_list measured;
@@ -107,8 +133,10 @@ size_t utf8_character_length(const char *bytes, size_t count)
     return length;
 }
 
-static bool is_control_character(const unsigned char *units)
+bool utf8_is_control(const char *character)
 {
+    const unsigned char *units = (const unsigned char *)character;
+
     return (units[0] < ' ' && units[0] != '\t') || units[0] == 0x7F ||
            (units[0] == 0xC2 && units[1] < 0xA0);
 }
@@ -117,7 +145,7 @@ void text_append_printable(Text *text, const char *bytes, size_t count)
 {
     for (size_t at = 0; at < count;) {
         size_t length = utf8_character_length(bytes + at, count - at);
-        if (length == 0 || is_control_character((const unsigned char *)bytes + at)) {
+        if (length == 0 || utf8_is_control(bytes + at)) {
             text_printf(text, "\\x%02X", (unsigned char)bytes[at++]);
         } else {
             text_append_bytes(text, bytes + at, length);

@@ -84,6 +84,19 @@ static inline bool type_is_pointer(const Inst *type)
     return type->opcode == OpTypePointer || type->opcode == OpTypeUntypedPointerKHR;
 }
 
+/* The operands of OpTypeImage, and the values of its Sampled. */
+enum {
+    IMAGE_SAMPLED_TYPE,
+    IMAGE_DIM,
+    IMAGE_DEPTH,
+    IMAGE_ARRAYED,
+    IMAGE_MS,
+    IMAGE_SAMPLED,
+    IMAGE_FORMAT,
+    IMAGE_ACCESS
+};
+enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE };
+
 #define NO_STORAGE_CLASS ((StorageClass)0x7FFFFFFF)
 
 static inline StorageClass type_storage_class(const Inst *pointer)

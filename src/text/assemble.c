@@ -413,18 +413,12 @@ static uint32_t choose_bound(Assembler *as, const char *first_instruction)
 
 static void check_is_text(const Lexer *lexer)
 {
-    size_t length = (size_t)(lexer->end - lexer->start);
-    const char *zero = memchr(lexer->start, 0, length);
-    uint32_t first = 0;
+    const char *zero = memchr(lexer->start, 0, (size_t)(lexer->end - lexer->start));
 
-    if (!zero)
-        return;
-    memcpy(&first, lexer->start, MIN(length, sizeof first));
-    if (first == SPIRV_MAGIC || __builtin_bswap32(first) == SPIRV_MAGIC)
-        lexer_fail(lexer, lexer->start, "this is a SPIR-V binary, not assembly text");
-    if ((uint16_t)first == 0xFEFF || (uint16_t)first == 0xFFFE)
+    if (zero && (lexer->start[0] == '\xFF' || lexer->start[0] == '\xFE'))
         lexer_fail(lexer, lexer->start, "this text is in UTF-16: save it as UTF-8");
-    lexer_fail(lexer, zero, "this is not assembly text: it holds a zero byte");
+    if (zero)
+        lexer_fail(lexer, zero, "this is not assembly text: it holds a zero byte");
 }
 
 Words text_assemble(Context *context, const char *source, size_t length,

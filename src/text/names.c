@@ -32,7 +32,7 @@ void names_append(Text *text, const IdNames *names, Id id)
     if (name)
         text_append(text, name);
     else
-        number_print_unsigned(text, ir_written_id(names->module, id));
+        text_append_number(text, ir_written_id(names->module, id));
 }
 
 const char *text_id_name(const IdNames *names, Id id)
@@ -119,14 +119,14 @@ static void draft_operand(Namer *namer, const Inst *inst, uint32_t index)
     else if (grammar_kinds[kind].category == CATEGORY_VALUE)
         text_append(&namer->draft, enumerant_name(kind, inst->words[index]));
     else
-        number_print_unsigned(&namer->draft, ir_word(inst, index));
+        text_append_number(&namer->draft, ir_word(inst, index));
 }
 
 static void draft_from_pattern(Namer *namer, const Inst *inst, const char *pattern)
 {
     for (; *pattern; pattern++) {
         if (*pattern == '#')
-            number_print_unsigned(&namer->draft, ir_written_id(namer->names->module, inst->id));
+            text_append_number(&namer->draft, ir_written_id(namer->names->module, inst->id));
         else if (digit_value(*pattern) < 10)
             draft_operand(namer, inst, digit_value(*pattern));
         else
@@ -246,7 +246,7 @@ static const char *make_unique(Namer *namer)
     while (rival && find_draft(namer)) {
         draft->length = stem;
         text_append_char(draft, '_');
-        number_print_unsigned(draft, rival->next_suffix++);
+        text_append_number(draft, rival->next_suffix++);
     }
     return take_draft(namer)->name;
 }

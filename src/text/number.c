@@ -7,7 +7,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "ir/constants.h"
@@ -53,17 +52,6 @@ static int top_exponent(NumberFormat format)
 
 /* Printing */
 
-void number_print_unsigned(Text *text, uint64_t value)
-{
-    char digits[20];
-    size_t first = sizeof digits;
-
-    do
-        digits[--first] = (char)('0' + value % 10);
-    while (value /= 10);
-    text_append_bytes(text, digits + first, sizeof digits - first);
-}
-
 static void print_decimal_float(Text *text, NumberFormat format, uint64_t magnitude)
 {
     union {
@@ -74,20 +62,11 @@ static void print_decimal_float(Text *text, NumberFormat format, uint64_t magnit
         uint64_t bits;
         double value;
     } wide = {magnitude};
-    char spelling[64];
 
     if (format.width == 32)
-        snprintf(spelling, sizeof spelling, "%.*g", FLT_DECIMAL_DIG, (double)narrow.value);
+        text_append_real(text, narrow.value, FLT_DECIMAL_DIG);
     else
-        snprintf(spelling, sizeof spelling, "%.*g", DBL_DECIMAL_DIG, wide.value);
-
-    /* Whatever the locale put between the digits is a point. */
-    size_t whole = strspn(spelling, "0123456789e+-");
-    text_append_bytes(text, spelling, whole);
-    if (spelling[whole]) {
-        text_append_char(text, '.');
-        text_append(text, spelling + whole + strcspn(spelling + whole, "0123456789"));
-    }
+        text_append_real(text, wide.value, DBL_DECIMAL_DIG);
 }
 
 static void print_hex_float(Text *text, NumberFormat format, uint64_t magnitude)
@@ -138,9 +117,9 @@ bool number_print(Text *text, NumberFormat format, const uint32_t *words)
         print_float(text, format, bits);
     } else if (format.kind == NUMBER_SIGNED && (bits & sign_bit(format))) {
         text_append_char(text, '-');
-        number_print_unsigned(text, -bits);
+        text_append_number(text, -bits);
     } else {
-        number_print_unsigned(text, bits);
+        text_append_number(text, bits);
     }
     return true;
 }

@@ -34,8 +34,6 @@ static inline uint32_t number_word_count(NumberFormat format)
     return format.width > 32 ? 2 : 1;
 }
 
-void number_print_unsigned(Text *text, uint64_t value);
-
 /* Prints a spelling that parses back to the same words. False, with nothing printed, if there is
  * none: the format is unknown, or the bits above its width are not what they should be. */
 bool number_print(Text *text, NumberFormat format, const uint32_t *words);

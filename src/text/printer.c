@@ -13,7 +13,7 @@ void print_color(Printer *printer, Color color)
         return;
     size_t before = printer->text->length;
     text_append(printer->text, "\033[");
-    number_print_unsigned(printer->text, color);
+    text_append_number(printer->text, color);
     text_append_char(printer->text, 'm');
     printer->invisible += printer->text->length - before;
 }
@@ -175,7 +175,7 @@ void print_operands(Printer *printer, const Inst *inst, uint32_t first)
         } else {
             is_raw = true;
             text_append_char(printer->text, '!');
-            number_print_unsigned(printer->text, written_word(printer, inst, index++));
+            text_append_number(printer->text, written_word(printer, inst, index++));
         }
     }
 }

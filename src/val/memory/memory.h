@@ -134,17 +134,4 @@ InstructionRule val_variable;
 bool val_is_heap(const Validator *v, const Inst *variable);
 InstructionRule val_check_descriptor_load, val_buffer_pointer;
 
-/* The operands of OpTypeImage, and the values of its Sampled. */
-enum {
-    IMAGE_SAMPLED_TYPE,
-    IMAGE_DIM,
-    IMAGE_DEPTH,
-    IMAGE_ARRAYED,
-    IMAGE_MS,
-    IMAGE_SAMPLED,
-    IMAGE_FORMAT,
-    IMAGE_ACCESS
-};
-enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE };
-
 #endif

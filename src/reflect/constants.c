@@ -1,0 +1,134 @@
+/* Specialization constants, and the array lengths and workgroup sizes that their defaults give. */
+#include <float.h>
+#include <math.h>
+
+#include "reflect/reflector.h"
+
+bool reflect_default(const Reflector *r, const Inst *constant, uint32_t *value)
+{
+    uint64_t entry = map_get(&r->defaults, constant->id).number;
+
+    *value = entry ? (uint32_t)(entry - 1) : 0;
+    return entry != 0;
+}
+
+/* The arithmetic that sizes are made of. It gives up on operands that might be negative. */
+static bool evaluate(const Reflector *r, const Inst *operation, uint32_t *value)
+{
+    enum { OPCODE, LEFT, RIGHT };
+    uint32_t left, right;
+
+    if (!reflect_default(r, ir_operand(r->module, operation, LEFT), &left) ||
+        !reflect_default(r, ir_operand(r->module, operation, RIGHT), &right))
+        return false;
+    bool is_divisible = left <= INT32_MAX && right <= INT32_MAX && right != 0;
+
+    switch (ir_word(operation, OPCODE)) {
+    case OpIAdd: *value = left + right; return true;
+    case OpISub: *value = left - right; return true;
+    case OpIMul: *value = left * right; return true;
+    case OpBitwiseAnd: *value = left & right; return true;
+    case OpBitwiseOr: *value = left | right; return true;
+    case OpBitwiseXor: *value = left ^ right; return true;
+    case OpUDiv:
+    case OpSDiv: *value = is_divisible ? left / right : 0; return is_divisible;
+    case OpUMod:
+    case OpSMod:
+    case OpSRem: *value = is_divisible ? left % right : 0; return is_divisible;
+    case OpShiftLeftLogical: *value = left << right % 32; return right < 32;
+    case OpShiftRightLogical:
+    case OpShiftRightArithmetic:
+        *value = left >> right % 32;
+        return right < 32 && left <= INT32_MAX;
+    default: return false;
+    }
+}
+
+static bool find_default(const Reflector *r, const Inst *inst, uint32_t *value)
+{
+    *value = ir_word(inst, 0);
+    if (inst->opcode == OpSpecConstantOp)
+        return type_is(inst->type, T_32) && evaluate(r, inst, value);
+    return (inst->opcode == OpConstant || inst->opcode == OpSpecConstant) && ir_word(inst, 1) == 0;
+}
+
+void reflect_find_defaults(Reflector *r)
+{
+    ir_for_each_in_section (inst, r->module, SECTION_GLOBALS) {
+        uint32_t value;
+        if (inst->type->opcode == OpTypeInt && find_default(r, inst, &value))
+            map_at(r->scratch, &r->defaults, inst->id)->number = (uint64_t)value + 1;
+    }
+}
+
+/* JSON has no infinities or NaNs, so those are left to `default_bits`. */
+static void write_float(Json *json, const Inst *type, uint64_t bits)
+{
+    int width = (int)ir_word(type, 0);
+    int fraction_bits = width == 16 ? 10 : width == 32 ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1;
+    int top_exponent = (1 << (width - 1 - fraction_bits)) - 1;
+    int exponent = (int)(bits >> fraction_bits) & top_exponent;
+    uint64_t significand = truncate_to_width(bits, (uint32_t)fraction_bits) |
+                           (uint64_t)(exponent != 0) << fraction_bits;
+
+    if (exponent == top_exponent)
+        return;
+    Text *text = json_item(json, "default_value");
+    if (bits >> (width - 1))
+        text_append_char(text, '-');
+    text_append_real(
+        text, ldexp((double)significand, MAX(exponent, 1) - top_exponent / 2 - fraction_bits),
+        DBL_DECIMAL_DIG);
+}
+
+static void write_default(Json *json, const Inst *constant)
+{
+    const Inst *type = constant->type;
+    uint32_t width = ir_word(type, 0);
+
+    if (constant->opcode == OpSpecConstantTrue || constant->opcode == OpSpecConstantFalse)
+        json_bool(json, "default_value", constant->opcode == OpSpecConstantTrue);
+    if (constant->opcode != OpSpecConstant || width > 64)
+        return;
+    uint64_t bits =
+        truncate_to_width(map_pair_key(ir_word(constant, 1), ir_word(constant, 0)), width);
+    if (type_is(type, T_SIGNED))
+        text_printf(json_item(json, "default_value"), "%lld", (long long)sign_extend(bits, width));
+    else if (type_is(type, T_UNSIGNED))
+        json_number(json, "default_value", bits);
+    else if (type_is(type, T_IEEE_FLOAT | T_16 | T_32 | T_64))
+        write_float(json, type, bits);
+    text_printf(json_item(json, "default_bits"), "\"0x%0*llx\"", (int)width / 4,
+                (unsigned long long)bits);
+}
+
+static void write_constant(Reflector *r, const Inst *constant, uint32_t spec_id)
+{
+    Json *json = &r->json;
+
+    json_open_object(json, NULL);
+    json_string(json, "name", reflect_name(r, constant, NO_MEMBER));
+    json_number(json, "id", spec_id);
+    reflect_type_of(r, constant->type);
+    json_number(json, "variable_id", ir_written_id(r->module, constant->id));
+    write_default(json, constant);
+    reflect_survival(r, constant);
+    json_close_object(json);
+}
+
+void reflect_specialization_constants(Reflector *r)
+{
+    bool is_open = false;
+
+    ir_for_each_in_section (inst, r->module, SECTION_GLOBALS) {
+        const Decor *spec_id = ir_decoration(r->module, inst, DecorationSpecId);
+        if (!spec_id || !opcode_is(inst->opcode, FAMILY_SPEC_CONSTANT))
+            continue;
+        if (!is_open)
+            json_open_array(&r->json, "specialization_constants");
+        is_open = true;
+        write_constant(r, inst, decor_word(spec_id, 0));
+    }
+    if (is_open)
+        json_close_array(&r->json);
+}

@@ -1,0 +1,153 @@
+/* Entry points: their stages, their workgroup sizes and the resources that each one uses. */
+#include "reflect/reflector.h"
+
+enum { WORKGROUP_DIMENSIONS = 3 };
+
+static const char *mode_name(ExecutionModel model)
+{
+    switch (model) {
+    case ExecutionModelVertex: return "vert";
+    case ExecutionModelTessellationControl: return "tesc";
+    case ExecutionModelTessellationEvaluation: return "tese";
+    case ExecutionModelGeometry: return "geom";
+    case ExecutionModelFragment: return "frag";
+    case ExecutionModelGLCompute: return "comp";
+    case ExecutionModelKernel: return "kernel";
+    case ExecutionModelTaskNV:
+    case ExecutionModelTaskEXT: return "task";
+    case ExecutionModelMeshNV:
+    case ExecutionModelMeshEXT: return "mesh";
+    case ExecutionModelRayGenerationKHR: return "rgen";
+    case ExecutionModelIntersectionKHR: return "rint";
+    case ExecutionModelAnyHitKHR: return "rahit";
+    case ExecutionModelClosestHitKHR: return "rchit";
+    case ExecutionModelMissKHR: return "rmiss";
+    case ExecutionModelCallableKHR: return "rcall";
+    default: return enumerant_name(KindExecutionModel, model);
+    }
+}
+
+/* The constant that overrides the execution modes of every entry point, or null. */
+static const Inst *built_in_workgroup_size(Module *module)
+{
+    ir_for_each_in_section (inst, module, SECTION_GLOBALS) {
+        const Decor *built_in = ir_decoration(module, inst, DecorationBuiltIn);
+        if (built_in && decor_word(built_in, 0) == BuiltInWorkgroupSize &&
+            (inst->opcode == OpConstantComposite || inst->opcode == OpSpecConstantComposite))
+            return inst;
+    }
+    return NULL;
+}
+
+typedef struct {
+    uint32_t size;        /* by default */
+    const Decor *spec_id; /* null if it cannot be set directly */
+} Extent;
+
+/* The source is an execution mode or a composite constant. */
+static void write_workgroup_size(Reflector *r, const Inst *source, uint32_t first)
+{
+    Json *json = &r->json;
+    Extent extents[WORKGROUP_DIMENSIONS] = {{0}};
+
+    for (uint32_t i = 0; i < WORKGROUP_DIMENSIONS; i++) {
+        extents[i].size = ir_word(source, first + i);
+        if (first + i < source->count && kind_is_id(source->kinds[first + i])) {
+            const Inst *constant = ir_operand(r->module, source, first + i);
+            reflect_default(r, constant, &extents[i].size);
+            extents[i].spec_id = ir_decoration(r->module, constant, DecorationSpecId);
+        }
+    }
+    json_open_row(json, "workgroup_size");
+    for (const Extent *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
+        json_number(json, NULL, extent->spec_id ? decor_word(extent->spec_id, 0) : extent->size);
+    json_close_array(json);
+
+    json_open_row(json, "workgroup_size_is_spec_constant_id");
+    for (const Extent *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
+        json_bool(json, NULL, extent->spec_id != NULL);
+    json_close_array(json);
+
+    json_open_row(json, "default_workgroup_size");
+    for (const Extent *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
+        json_number(json, NULL, extent->size);
+    json_close_array(json);
+}
+
+static void write_entry_point(Reflector *r, const EntryPoint *entry, const Inst *built_in_size)
+{
+    const Inst *mode = entry_point_mode(entry, ExecutionModeLocalSize);
+
+    if (!mode)
+        mode = entry_point_mode(entry, ExecutionModeLocalSizeId);
+    json_open_object(&r->json, NULL);
+    json_string(&r->json, "name", entry->name);
+    json_string(&r->json, "mode", mode_name(entry->model));
+    if (built_in_size && (mode || (entry->stage & STAGES_WITH_WORKGROUPS)))
+        write_workgroup_size(r, built_in_size, 0);
+    else if (mode)
+        write_workgroup_size(r, mode, MODE_FIRST_ARGUMENT);
+    reflect_stage_variables(r, entry, true);
+    json_close_object(&r->json);
+}
+
+void reflect_entry_points(Reflector *r)
+{
+    const EntryPoints *entries = ir_entry_points(r->module);
+    const Inst *built_in_size = built_in_workgroup_size(r->module);
+
+    json_open_array(&r->json, "entryPoints");
+    vec_for_each (entry, entries)
+        write_entry_point(r, entry, built_in_size);
+    json_close_array(&r->json);
+}
+
+/* For each function, the global variables that it names, each once. */
+static InstVec *find_variables(Reflector *r)
+{
+    Module *module = r->module;
+    InstVec *variables = ARENA_ARRAY(r->scratch, InstVec, module->function_limit);
+    const Function **last_user = ARENA_ARRAY(r->scratch, const Function *, module->id_limit);
+
+    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS) {
+        const Function *function = ir_function_of(inst);
+        if (!function || ir_is_debug_info(inst))
+            continue;
+        ir_for_each_id_operand (index, inst) {
+            Inst *def = ir_operand(module, inst, index);
+            bool is_global = opcode_is(def->opcode, FAMILY_VARIABLE) && !def->block;
+            if (is_global && last_user[def->id] != function) {
+                last_user[def->id] = function;
+                vec_push(r->scratch, &variables[function->index], def);
+            }
+        }
+    }
+    return variables;
+}
+
+static void add_user(Reflector *r, WordVec *users, uint32_t entry_index)
+{
+    if (users->count == 0 || vec_last(users) != entry_index)
+        vec_push(r->scratch, users, entry_index);
+}
+
+const WordVec *reflect_find_users(Reflector *r)
+{
+    Module *module = r->module;
+    const EntryPoints *entries = ir_entry_points(module);
+    const CallGraph *calls = ir_call_graph(module);
+    const InstVec *variables = find_variables(r);
+    WordVec *users = ARENA_ARRAY(r->scratch, WordVec, module->id_limit);
+
+    for (uint32_t index = 0; index < entries->count; index++) {
+        if (!entries->items[index]->function)
+            continue;
+        ArenaMark mark = arena_mark(&module->scratch);
+        FunctionVec reached = call_graph_closure(module, calls, entries->items[index]->function);
+        vec_for_each (function, &reached)
+            vec_for_each (variable, &variables[function->index])
+                add_user(r, &users[variable->id], index);
+        arena_rewind(&module->scratch, mark);
+    }
+    return users;
+}

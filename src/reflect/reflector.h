@@ -1,0 +1,83 @@
+/* What the files of src/reflect share while they describe one module. */
+#ifndef SPVSLIM_REFLECT_REFLECTOR_H
+#define SPVSLIM_REFLECT_REFLECTOR_H
+
+#include "ir/ir.h"
+#include "reflect/json.h"
+
+/* A place in the text where `true` or `false` belongs, once the passes have run. */
+typedef struct {
+    size_t position;
+    Id id;
+    uint64_t slot; /* of a descriptor */
+} Survival;
+
+typedef VEC(Survival) Survivals;
+
+#define NO_SLOT (UINT64_MAX - 1)
+
+typedef struct {
+    Module *module;
+    Arena *scratch;
+    Json json;
+    Survivals survivals;
+    Map names;    /* by id and member */
+    Map defaults; /* by id: one more than the value of a 32-bit integer constant */
+} Reflector;
+
+/* reflect.c */
+
+/* "" if it has none. */
+const char *reflect_name(const Reflector *r, const Inst *target, uint32_t member);
+
+/* Such as _12: the key of a type, and the name of what has none. */
+const char *reflect_id_label(const Reflector *r, const Inst *inst);
+
+/* The keys for the decorations that have a number, a string or a built-in for their argument. */
+void reflect_decorations(Reflector *r, const Inst *target, uint32_t member);
+void reflect_survival(Reflector *r, const Inst *inst);
+
+/* constants.c */
+
+void reflect_find_defaults(Reflector *r);
+
+/* The value of an integer constant if nothing is specialized; false if that is not known. */
+bool reflect_default(const Reflector *r, const Inst *constant, uint32_t *value);
+void reflect_specialization_constants(Reflector *r);
+
+/* entry_points.c */
+
+void reflect_entry_points(Reflector *r);
+
+/* For each global variable, by id: the indexes of the entry points that use it. */
+const WordVec *reflect_find_users(Reflector *r);
+
+/* glsl_names.c */
+
+/* Of anything but an array, a struct or a pointer. */
+const char *reflect_glsl_type(const Reflector *r, const Inst *type);
+
+/* Null for Unknown. */
+const char *reflect_glsl_format(const Reflector *r, ImageFormat format);
+
+/* types.c */
+
+void reflect_types(Reflector *r);
+
+/* The keys `type`, `array`, `array_size_is_literal` and `physical_pointer`. */
+void reflect_type_of(Reflector *r, const Inst *type);
+void reflect_type_named(Reflector *r, const Inst *type, const char *name);
+
+/* What is under any number of arrays. */
+const Inst *reflect_base_type(const Reflector *r, const Inst *type);
+
+/* In bytes, to the end of the last member, with a runtime array as empty; false if not known. */
+bool reflect_block_size(const Reflector *r, const Inst *block, uint64_t *size);
+
+/* variables.c */
+
+/* The inputs and outputs of an entry point. */
+void reflect_stage_variables(Reflector *r, const EntryPoint *entry, bool with_built_ins);
+void reflect_resources(Reflector *r);
+
+#endif

@@ -1,0 +1,211 @@
+/* The table of types: each struct with its layout, each buffer pointer, and what those point to. */
+#include "reflect/reflector.h"
+
+/* In an invalid module a type may hold itself. Following only earlier ones ends every descent. */
+static const Inst *inner_type(const Reflector *r, const Inst *type, uint32_t index)
+{
+    const Inst *inner = type_element(r->module, type, index);
+
+    return inner->order < type->order || type_is_pointer(inner) ? inner : &r->module->none;
+}
+
+const Inst *reflect_base_type(const Reflector *r, const Inst *type)
+{
+    while (type_is_array(type))
+        type = inner_type(r, type, 0);
+    return type;
+}
+
+static bool is_buffer_pointer(const Inst *type)
+{
+    return type_storage_class(type) == StorageClassPhysicalStorageBuffer;
+}
+
+static const char *type_name(const Reflector *r, const Inst *type)
+{
+    return type->opcode == OpTypeStruct || is_buffer_pointer(type) ? reflect_id_label(r, type)
+                                                                   : reflect_glsl_type(r, type);
+}
+
+/* `none` for a runtime array. */
+static const Inst *array_length(const Reflector *r, const Inst *array)
+{
+    return ir_operand(r->module, array, 1);
+}
+
+static bool is_specialized(const Inst *length)
+{
+    return opcode_is(length->opcode, FAMILY_SPEC_CONSTANT);
+}
+
+/* The innermost comes first. A length that can be specialized is given by its constant's id. */
+static void write_dimensions(Reflector *r, const Inst *type)
+{
+    VEC(const Inst *) lengths = {0};
+
+    for (; type_is_array(type); type = inner_type(r, type, 0))
+        vec_push(r->scratch, &lengths, array_length(r, type));
+
+    json_open_row(&r->json, "array");
+    for (uint32_t i = lengths.count; i-- > 0;) {
+        uint64_t number = 0;
+        if (is_specialized(lengths.items[i]))
+            number = ir_written_id(r->module, lengths.items[i]->id);
+        else
+            ir_int_value(lengths.items[i], &number);
+        json_number(&r->json, NULL, number);
+    }
+    json_close_array(&r->json);
+
+    json_open_row(&r->json, "array_size_is_literal");
+    for (uint32_t i = lengths.count; i-- > 0;)
+        json_bool(&r->json, NULL, !is_specialized(lengths.items[i]));
+    json_close_array(&r->json);
+}
+
+void reflect_type_named(Reflector *r, const Inst *type, const char *name)
+{
+    json_string(&r->json, "type", name);
+    if (type_is_array(type))
+        write_dimensions(r, type);
+}
+
+void reflect_type_of(Reflector *r, const Inst *type)
+{
+    if (is_buffer_pointer(type)) {
+        const Inst *pointee = type_pointee(r->module, type);
+        json_string(&r->json, "type", pointee->id ? reflect_id_label(r, pointee) : "void");
+        json_bool(&r->json, "physical_pointer", true);
+    } else {
+        reflect_type_named(r, type, type_name(r, reflect_base_type(r, type)));
+    }
+}
+
+static void write_type_with_stride(Reflector *r, const Inst *type)
+{
+    const Decor *stride = ir_decoration(r->module, type, DecorationArrayStride);
+
+    reflect_type_of(r, type);
+    if (stride)
+        json_number(&r->json, "array_stride", decor_word(stride, 0));
+}
+
+static void write_struct(Reflector *r, const Inst *type)
+{
+    const char *name = reflect_name(r, type, NO_MEMBER);
+
+    json_string(&r->json, "name", *name ? name : reflect_id_label(r, type));
+    json_open_array(&r->json, "members");
+    for (uint32_t member = 0; member < type->count; member++) {
+        name = reflect_name(r, type, member);
+        json_open_object(&r->json, NULL);
+        json_string(&r->json, "name", *name ? name : arena_printf(r->scratch, "_m%u", member));
+        write_type_with_stride(r, type_element(r->module, type, member));
+        reflect_decorations(r, type, member);
+        json_close_object(&r->json);
+    }
+    json_close_array(&r->json);
+}
+
+/* A pointer or an array goes by the name of what it leads to. */
+static void write_other_type(Reflector *r, const Inst *type)
+{
+    const Inst *base =
+        reflect_base_type(r, is_buffer_pointer(type) ? type_pointee(r->module, type) : type);
+    const char *name = base->opcode == OpTypeStruct ? reflect_name(r, base, NO_MEMBER) : "";
+
+    json_string(&r->json, "name", *name ? name : type_name(r, base));
+    write_type_with_stride(r, type);
+}
+
+void reflect_types(Reflector *r)
+{
+    Module *module = r->module;
+    Bitset pointees = bitset_create(r->scratch, module->id_limit);
+
+    ir_for_each_in_section (type, module, SECTION_GLOBALS)
+        if (is_buffer_pointer(type))
+            bitset_add(&pointees, type_pointee(module, type)->id);
+    bitset_remove(&pointees, 0);
+
+    json_open_object(&r->json, "types");
+    ir_for_each_in_section (type, module, SECTION_GLOBALS) {
+        bool is_struct = type->opcode == OpTypeStruct;
+        if (!is_struct && !is_buffer_pointer(type) && !bitset_has(&pointees, type->id))
+            continue;
+        json_open_object(&r->json, reflect_id_label(r, type));
+        if (is_struct)
+            write_struct(r, type);
+        else
+            write_other_type(r, type);
+        json_close_object(&r->json);
+    }
+    json_close_object(&r->json);
+}
+
+/* Sizes */
+
+static bool member_number(const Reflector *r, const Inst *type, uint32_t member, Decoration kind,
+                          uint32_t *number)
+{
+    const Decor *decor = ir_member_decoration(r->module, type, member, kind);
+
+    *number = decor ? decor_word(decor, 0) : 0;
+    return decor != NULL;
+}
+
+/* The member that lies last need not be the last one declared. */
+static bool find_last_member(const Reflector *r, const Inst *type, uint32_t *last, uint32_t *offset)
+{
+    *last = *offset = 0;
+    for (uint32_t member = 0; member < type->count; member++) {
+        uint32_t own;
+        if (!member_number(r, type, member, DecorationOffset, &own))
+            return false;
+        if (own >= *offset) {
+            *last = member;
+            *offset = own;
+        }
+    }
+    return true;
+}
+
+/* Of a member that is no struct: `count` steps of `stride` bytes. */
+static bool measure_member(const Reflector *r, const Inst *parent, uint32_t member, uint32_t *count,
+                           uint32_t *stride)
+{
+    Module *module = r->module;
+    const Inst *type = inner_type(r, parent, member);
+
+    *count = *stride = 0;
+    if (type->opcode == OpTypeRuntimeArray || parent->count == 0)
+        return true;
+    if (type->opcode == OpTypeArray)
+        return member_number(r, type, NO_MEMBER, DecorationArrayStride, stride) &&
+               reflect_default(r, array_length(r, type), count);
+    if (type->opcode == OpTypeMatrix) {
+        bool is_row_major = ir_member_decoration(module, parent, member, DecorationRowMajor);
+        *count = is_row_major ? type_lanes(module, inner_type(r, type, 0)) : ir_word(type, 1);
+        return member_number(r, parent, member, DecorationMatrixStride, stride);
+    }
+    *count = is_buffer_pointer(type) ? 1 : type_lanes(module, type);
+    *stride = is_buffer_pointer(type) ? sizeof(uint64_t) : type_width(module, type) / 8;
+    return *count != 0 && *stride != 0;
+}
+
+bool reflect_block_size(const Reflector *r, const Inst *block, uint64_t *size)
+{
+    uint32_t last, offset, count, stride;
+
+    for (*size = 0; block->opcode == OpTypeStruct; block = inner_type(r, block, last)) {
+        if (!find_last_member(r, block, &last, &offset))
+            return false;
+        *size += offset;
+        if (inner_type(r, block, last)->opcode != OpTypeStruct) {
+            bool is_known = measure_member(r, block, last, &count, &stride);
+            *size += (uint64_t)count * stride;
+            return is_known;
+        }
+    }
+    return false;
+}
