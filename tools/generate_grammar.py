@@ -69,8 +69,12 @@ UNLISTED_EXTENSIONS = [
     "SPV_AMD_gpu_shader_half_float",
     "SPV_AMD_gpu_shader_int16",
     "SPV_KHR_non_semantic_info",
+    "SPV_VALIDATOR_ignore_type_decl_unique",
     "SPV_VALVE_mixed_float_dot_product",
 ]
+
+# Optional ids that later revisions of an extension add to an instruction, and that compilers emit.
+LATER_OPERANDS = {"OpHitObjectRecordFromQueryEXT": "Hit Kind"}
 
 # Ids come first, so that one comparison tells an id from the rest.
 ID_KINDS = ["IdRef", "IdScope", "IdMemorySemantics"]
@@ -143,6 +147,9 @@ class Grammar:
             for ext in EXT_SETS
         }
         self.instructions: list[Json] = sorted(self.core["instructions"], key=lambda i: i["opcode"])
+        for instruction in self.instructions:
+            if name := LATER_OPERANDS.get(instruction["opname"]):
+                instruction["operands"].append({"kind": "IdRef", "name": name, "quantifier": "?"})
         self.kinds: dict[str, Json] = {name: {} for name in ID_KINDS + OWN_KINDS}
         self.kinds.update((kind["kind"], kind) for kind in self.core["operand_kinds"])
         for ext, grammar in self.sets.items():

@@ -70,3 +70,50 @@ unsigned ir_baggage(const Keep *keep, const Inst *inst)
         return is_reflection(ir_word(inst, ir_decoration_index(inst))) ? BAGGAGE_REFLECTION : 0;
     return 0;
 }
+
+static bool lists_extension(const Module *module, uint16_t requirement, Extension extension)
+{
+    const Requirement *needs = &grammar_requirements[requirement];
+
+    if (needs->first_minor_version != NO_MINOR_VERSION &&
+        module->version >= SPIRV_VERSION(1, needs->first_minor_version))
+        return false;
+    for (uint32_t i = 0; i < needs->extensions.count; i++)
+        if (grammar_alternatives[needs->extensions.first + i] == extension)
+            return true;
+    return false;
+}
+
+static bool needs_extension(const Module *module, const Inst *inst, Extension extension)
+{
+    if (inst->opcode == OpExtInstImport)
+        return extension == KHR_non_semantic_info && ext_set_is_non_semantic(inst->ext_set);
+    return lists_extension(module, opcode_info(inst->opcode)->requirement, extension);
+}
+
+unsigned ir_extension_baggage(const Module *module, const Inst *declaration)
+{
+    static const struct {
+        Extension extension;
+        unsigned serves;
+    } helpers[] = {
+        {KHR_non_semantic_info, BAGGAGE_DEBUG | BAGGAGE_NON_SEMANTIC},
+        {KHR_relaxed_extended_instruction, BAGGAGE_DEBUG | BAGGAGE_NON_SEMANTIC},
+        {GOOGLE_decorate_string, BAGGAGE_REFLECTION},
+        {GOOGLE_hlsl_functionality1, BAGGAGE_REFLECTION},
+        {GOOGLE_user_type, BAGGAGE_REFLECTION},
+    };
+    uint32_t extension = 0;
+    size_t row = 0;
+
+    if (!extension_by_name(ir_string(declaration, 0), &extension))
+        return 0;
+    while (row < COUNT_OF(helpers) && helpers[row].extension != extension)
+        row++;
+    if (row == COUNT_OF(helpers))
+        return 0;
+    ir_for_each_inst (inst, module)
+        if (needs_extension(module, inst, extension))
+            return 0;
+    return helpers[row].serves;
+}

@@ -30,4 +30,7 @@ Keep ir_keep(Module *module, unsigned flags);
  * are not baggage in themselves: that depends on who still needs them. */
 unsigned ir_baggage(const Keep *keep, const Inst *inst);
 
+/* The kinds of baggage that an OpExtension served, if nothing needs it any more; otherwise 0. */
+unsigned ir_extension_baggage(const Module *module, const Inst *declaration);
+
 #endif

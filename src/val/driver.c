@@ -160,6 +160,8 @@ static void check_meaning(Run *run)
     check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
     run_phase(run, resume_entry_points);
     check_module(run, val_module_rules);
+    if (run->v.options->require_stripped)
+        check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
 }
 
 static bool validate(Module *module, const ValOptions *options, bool structure_only)

@@ -3,6 +3,12 @@
 #include "ir/binary.h"
 #include "val/validator.h"
 
+/* A diagnostic outlives the validation. */
+static const char *lasting(Validator *v, const char *string)
+{
+    return arena_printf(&v->module->context->arena, "%s", string);
+}
+
 static PRINTF_LIKE(4, 0) Diagnostic *report(Validator *v, const Inst *inst, const char *vuid,
                                             const char *format, va_list arguments)
 {
@@ -11,8 +17,15 @@ static PRINTF_LIKE(4, 0) Diagnostic *report(Validator *v, const Inst *inst, cons
 
     if (vuid && v->is_vulkan)
         diagnostic->vuid = arena_printf(&context->arena, "VUID-%s", vuid);
-    if (inst && !ir_is_none(inst))
-        diagnostic->word_offset = ir_word_offset(v->module, inst);
+    if (!inst || inst->section == SECTION_END)
+        return diagnostic;
+
+    /* The subject may be a stand-in for the operation in an OpSpecConstantOp. */
+    if (inst->id)
+        inst = ir_def(v->module, inst->id);
+    diagnostic->word_offset = ir_word_offset(v->module, inst);
+    diagnostic->instruction = lasting(v, val_spell_inst(v, inst));
+    val_locate(v, inst, diagnostic);
     return diagnostic;
 }
 
@@ -41,15 +54,7 @@ void val_fail_without(Validator *v, const char *option, const char *vuid, const 
     va_list arguments;
 
     va_start(arguments, format);
-    report(v, v->inst, vuid, format, arguments)->option =
-        arena_printf(&v->module->context->arena, "%s", option);
+    report(v, v->inst, vuid, format, arguments)->option = option ? lasting(v, option) : NULL;
     va_end(arguments);
     context_abandon(v->module->context, FAILURE_REFUSED);
-}
-
-void val_fail_limit(Validator *v, const char *option, const char *what, uint32_t found,
-                    uint32_t limit)
-{
-    val_fail_without(v, arena_printf(v->arena, "%s %u", option, found), NULL,
-                     "%s is %u, over the limit of %u", what, found, limit);
 }

@@ -16,29 +16,42 @@ void val_control_flow_rules(Validator *v, Function *function)
     val_check_structured_flow(v, function);
 }
 
+static void check_global(Validator *v, const Inst *inst)
+{
+    if (opcode_is(inst->opcode, FAMILY_CONSTANT))
+        val_check_constant(v, inst);
+    else
+        val_check_type(v, inst);
+}
+
 /* Every instruction. A family ignores the opcodes that are not its own. */
 void val_instruction_rules(Validator *v, const Inst *inst)
 {
-    (void)v;
+    val_check_requirements(v, inst);
+    if (inst->section == SECTION_EXECUTION_MODES)
+        val_check_mode(v, inst);
+    else if (inst->section < SECTION_ENTRY_POINTS || inst->opcode == OpExtInstWithForwardRefsKHR)
+        val_check_feature(v, inst);
+    else if (inst->section == SECTION_GLOBALS)
+        check_global(v, inst);
     switch ((OpcodeClass)opcode_info(inst->opcode)->opcode_class) {
-    case ClassModeSetting:
     case ClassDebug:
-    case ClassAnnotation: break;
-    case ClassTypeDeclaration:
-    case ClassConstantCreation: break;
-    case ClassFunction:
-    case ClassControlFlow: break;
-    case ClassExtension: break;
+    case ClassAnnotation: val_check_annotation(v, inst); break;
+    case ClassFunction: val_check_function_inst(v, inst); break;
+    case ClassControlFlow: val_check_branch(v, inst); break;
     case ClassMemory: val_memory_rules(v, inst); break;
     case ClassImage: break;
     default: break;
     }
     val_handle_use_rules(v, inst);
+    if (inst->id)
+        val_check_decorated(v, inst);
 }
 
 void val_function_rules(Validator *v, Function *function)
 {
-    (void)v, (void)function;
+    val_check_local_variable_count(v, function);
+    val_check_rounded_uses(v, function);
 }
 
 /* Every global with a result, now that all of them are known to be valid in themselves: for what
@@ -50,10 +63,15 @@ void val_declaration_rules(Validator *v, const Inst *inst)
 
 void val_entry_point_rules(Validator *v, const EntryPoint *entry)
 {
-    (void)v, (void)entry;
+    val_check_entry_point(v, entry);
 }
 
 void val_module_rules(Validator *v)
 {
-    (void)v;
+    val_check_required_sections(v);
+    val_check_global_variable_count(v);
+    val_check_entry_points_differ(v);
+    val_check_workgroup_sizes(v);
+    val_check_under_mode(v, ExecutionModeMaximallyReconvergesKHR, val_check_maximal_reconvergence);
+    val_check_under_mode(v, ExecutionModeFPFastMathDefault, val_check_under_fast_math_default);
 }

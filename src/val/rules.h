@@ -22,6 +22,28 @@ FunctionRule val_check_dominance;
 FunctionRule val_check_structured_flow;
 
 /* declarations/ */
+InstructionRule val_check_requirements;
+InstructionRule val_check_feature;
+InstructionRule val_check_annotation;
+InstructionRule val_check_decorated;
+InstructionRule val_check_type;
+InstructionRule val_check_constant;
+InstructionRule val_check_function_inst;
+InstructionRule val_check_branch;
+InstructionRule val_check_mode;
+InstructionRule val_check_stripped;
+FunctionRule val_check_local_variable_count;
+FunctionRule val_check_rounded_uses;
+FunctionRule val_check_under_fast_math_default;
+FunctionRule val_check_maximal_reconvergence;
+EntryPointRule val_check_entry_point;
+ModuleRule val_check_required_sections;
+ModuleRule val_check_global_variable_count;
+ModuleRule val_check_entry_points_differ;
+ModuleRule val_check_workgroup_sizes;
+
+/* Applies a rule to the functions that entry points with the mode reach. */
+void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule);
 
 /* code/ */
 

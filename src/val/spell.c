@@ -1,5 +1,6 @@
 /* How messages spell ids, types and operands. */
 #include "base/text.h"
+#include "text/text.h"
 #include "val/validator.h"
 
 /* Types nest without bound, so the deep parts of one are left to their ids. */
@@ -16,9 +17,21 @@ const char *val_spell_string(Validator *v, const Inst *inst, uint32_t index)
     return text.chars;
 }
 
+static const IdNames *names_of(Validator *v)
+{
+    if (!v->names)
+        v->names = text_id_names(v->module, v->arena);
+    return v->names;
+}
+
+const char *val_spell_inst(Validator *v, const Inst *inst)
+{
+    return text_instruction(names_of(v), inst, v->arena);
+}
+
 const char *val_spell_id(Validator *v, const Inst *def)
 {
-    return arena_printf(v->arena, "%%%u", ir_written_id(v->module, def->id));
+    return text_id_name(names_of(v), def->id);
 }
 
 static const char *spell_scalar(Validator *v, const Inst *type)

@@ -28,6 +28,9 @@ typedef struct {
     Bitset forward_pointers; /* those that OpTypeForwardPointer has announced so far */
 
     /* Caches, each null until the file that defines its type needs it. */
+    const struct IdNames *names;
+    struct Gate *gate;
+    HashSet unique_types;
     struct TypeFacts *type_facts;
 } Validator;
 
@@ -69,17 +72,17 @@ COLD _Noreturn void val_fail_at(Validator *v, const Inst *inst, const char *vuid
 COLD _Noreturn void val_fail_without(Validator *v, const char *option, const char *vuid,
                                      const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* "<what> is <found>, over the limit of <limit>", with the option that raises it. */
-COLD _Noreturn void val_fail_limit(Validator *v, const char *option, const char *what,
-                                   uint32_t found, uint32_t limit);
-
 /* The message's arguments are evaluated only on failure. */
 #define val_require(v, condition, vuid, ...)                                                       \
     ((condition) ? (void)0 : val_fail(v, vuid, __VA_ARGS__))
 
+/* Adds the shader's own file, line and text, where debug info has them: locate.c */
+void val_locate(Validator *v, const Inst *inst, Diagnostic *diagnostic);
+
 /* Spelling things in messages: spell.c */
 
 const char *val_spell_string(Validator *v, const Inst *inst, uint32_t index); /* quoted */
+const char *val_spell_inst(Validator *v, const Inst *inst);                   /* disassembled */
 const char *val_spell_id(Validator *v, const Inst *def);                      /* %color */
 const char *val_spell_type(Validator *v, const Inst *type);                   /* vec4<f32> */
 const char *val_spell_class(Validator *v, TypeClass wanted); /* a 32-bit integer scalar or vector */
@@ -118,6 +121,10 @@ static inline Inst *val_expect_type(Validator *v, uint32_t index, const Inst *wa
         val_fail_type(v, index, NULL, val_spell_type(v, wanted));
     return type;
 }
+
+/* A universal limit, with the option that raises it. */
+void val_expect_within(Validator *v, const char *option, const char *what, uint32_t found,
+                       uint32_t limit);
 
 Inst *val_expect_type_opcode(Validator *v, uint32_t index, Opcode wanted);
 

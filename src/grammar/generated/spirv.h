@@ -342,8 +342,9 @@ typedef enum {
     QCOM_image_processing = 185,
     QCOM_image_processing2 = 186,
     QCOM_tile_shading = 187,
-    VALVE_mixed_float_dot_product = 188,
-    EXTENSION_COUNT = 189,
+    VALIDATOR_ignore_type_decl_unique = 188,
+    VALVE_mixed_float_dot_product = 189,
+    EXTENSION_COUNT = 190,
 } Extension;
 
 typedef enum {

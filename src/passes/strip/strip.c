@@ -100,53 +100,6 @@ static void erase_orphans(Module *module, InstVec *candidates)
     }
 }
 
-static bool lists_extension(const Module *module, uint16_t requirement, Extension extension)
-{
-    const Requirement *needs = &grammar_requirements[requirement];
-
-    if (needs->first_minor_version != NO_MINOR_VERSION &&
-        module->version >= SPIRV_VERSION(1, needs->first_minor_version))
-        return false;
-    for (uint32_t i = 0; i < needs->extensions.count; i++)
-        if (grammar_alternatives[needs->extensions.first + i] == extension)
-            return true;
-    return false;
-}
-
-static bool needs_extension(const Module *module, const Inst *inst, Extension extension)
-{
-    if (inst->opcode == OpExtInstImport)
-        return extension == KHR_non_semantic_info && ext_set_is_non_semantic(inst->ext_set);
-    return lists_extension(module, opcode_info(inst->opcode)->requirement, extension);
-}
-
-static void erase_extension_if_unused(Module *module, Inst *declaration, unsigned kinds)
-{
-    static const struct {
-        Extension extension;
-        unsigned serves;
-    } helpers[] = {
-        {KHR_non_semantic_info, BAGGAGE_DEBUG | BAGGAGE_NON_SEMANTIC},
-        {KHR_relaxed_extended_instruction, BAGGAGE_DEBUG | BAGGAGE_NON_SEMANTIC},
-        {GOOGLE_decorate_string, BAGGAGE_REFLECTION},
-        {GOOGLE_hlsl_functionality1, BAGGAGE_REFLECTION},
-        {GOOGLE_user_type, BAGGAGE_REFLECTION},
-    };
-    uint32_t extension = 0;
-    size_t row = 0;
-
-    if (!extension_by_name(ir_string(declaration, 0), &extension))
-        return;
-    while (row < COUNT_OF(helpers) && helpers[row].extension != extension)
-        row++;
-    if (row == COUNT_OF(helpers) || !(helpers[row].serves & kinds))
-        return;
-    ir_for_each_inst (inst, module)
-        if (needs_extension(module, inst, extension))
-            return;
-    ir_erase(module, declaration);
-}
-
 static void strip_baggage(Module *module, const PassOptions *options, unsigned kinds)
 {
     const Keep keep = ir_keep(module, options->keep);
@@ -166,7 +119,8 @@ static void strip_baggage(Module *module, const PassOptions *options, unsigned k
     ir_erase_all(module, &strip.doomed);
     erase_orphans(module, &candidates);
     ir_for_each_in_section (declaration, module, SECTION_EXTENSIONS)
-        erase_extension_if_unused(module, declaration, kinds);
+        if (ir_extension_baggage(module, declaration) & kinds)
+            ir_erase(module, declaration);
 }
 
 void pass_strip_debug(Module *module, const PassOptions *options)

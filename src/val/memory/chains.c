@@ -139,9 +139,8 @@ void val_access_chain(Validator *v, const Inst *inst)
         check_base_type(v, &chain);
     if (chain.has_element)
         check_element(v, &chain, base_type);
-    if (inst->count - chain.first_index > limit)
-        val_fail_limit(v, "--max-access-chain-indexes", "the number of indexes",
-                       inst->count - chain.first_index, limit);
+    val_expect_within(v, "--max-access-chain-indexes", "the number of indexes",
+                      inst->count - chain.first_index, limit);
     for (uint32_t index = chain.first_index; index < inst->count; index++)
         type = check_index(v, type, index);
     val_require(v, is_untyped || type == type_pointee(v->module, inst->type), NULL,

@@ -22,9 +22,42 @@ static uint8_t own_holdings(Validator *v, const Inst *type)
     }
 }
 
+bool val_is_texture(const Inst *type)
+{
+    return type->opcode == OpTypeImage || type->opcode == OpTypeSampler ||
+           type->opcode == OpTypeSampledImage;
+}
+
+static uint16_t own_opaqueness(const Inst *type)
+{
+    if (!opcode_is(type->opcode, FAMILY_OPAQUE) || val_is_texture(type))
+        return 0;
+    if (type->opcode == OpTypeBufferEXT || type->opcode == OpTypeAccelerationStructureKHR)
+        return HOLDS_NON_TEXTURE;
+    return HOLDS_NON_TEXTURE | HOLDS_NON_DESCRIPTOR;
+}
+
+static bool has_null(const Inst *type)
+{
+    if (type_contains(type, HAS_BUFFER_POINTER))
+        return false;
+    switch (type->opcode) {
+    case OpTypeArray:
+    case OpTypeStruct:
+    case OpTypeEvent:
+    case OpTypeDeviceEvent:
+    case OpTypeReserveId:
+    case OpTypeQueue: return true;
+    case OpTypeTensorARM: return type->count > 2; /* with a shape */
+    default: return type_is(type, T_ANY_COMPONENT);
+    }
+}
+
 static TypeFacts gather(Validator *v, const Inst *type)
 {
-    TypeFacts facts = {.holds = own_holdings(v, type)};
+    TypeFacts facts = {.holds = own_holdings(v, type) | own_opaqueness(type) |
+                                (has_null(type) ? 0 : HOLDS_NO_NULL) |
+                                (val_is_block(v, type) ? HOLDS_BLOCK : 0)};
     uint32_t parts = type->opcode == OpTypeStruct ? type->count : 1;
 
     if (type_is_pointer(type))
@@ -37,10 +70,12 @@ static TypeFacts gather(Validator *v, const Inst *type)
         if (type_is_pointer(part_type)) /* which may be declared later */
             part.largest_scalar = POINTER_BYTES;
         facts.holds |= part.holds;
+        if (type->opcode == OpTypeStruct)
+            facts.struct_depth = MAX(facts.struct_depth, part.struct_depth + 1);
         facts.largest_scalar = MAX(facts.largest_scalar, part.largest_scalar);
     }
     if ((facts.holds & HOLDS_PLAIN_BOOL) && ir_any_member_has(v->module, type, DecorationBuiltIn))
-        facts.holds &= (uint8_t)~HOLDS_PLAIN_BOOL;
+        facts.holds &= (uint16_t)~HOLDS_PLAIN_BOOL;
     return facts;
 }
 

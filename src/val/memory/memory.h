@@ -49,10 +49,15 @@ enum {
     HOLDS_HANDLE = 1 << 3,      /* an image, a sampler or an acceleration structure */
     HOLDS_PLAIN_BOOL = 1 << 4,  /* outside a block of built-ins */
     HOLDS_FLAT_NUMBER = 1 << 5, /* one that cannot be interpolated */
+    HOLDS_BLOCK = 1 << 12,
+    HOLDS_NO_NULL = 1 << 13,        /* something that OpConstantNull cannot make */
+    HOLDS_NON_TEXTURE = 1 << 14,    /* an opaque type other than images and samplers */
+    HOLDS_NON_DESCRIPTOR = 1 << 15, /* one that is no acceleration structure or buffer either */
 };
 
 typedef struct TypeFacts {
-    uint8_t holds;
+    uint32_t struct_depth;
+    uint16_t holds;
     uint8_t largest_scalar; /* in bytes */
 } TypeFacts;
 
@@ -60,6 +65,9 @@ TypeFacts val_type_facts(Validator *v, const Inst *type);
 
 /* Whether it holds 8- or 16-bit numbers that the module may store but not compute with. */
 bool val_is_storage_only(const Validator *v, const Inst *type);
+
+/* An image, a sampler, or the two combined. */
+bool val_is_texture(const Inst *type);
 
 /* A struct decorated Block or BufferBlock. */
 bool val_is_block(const Validator *v, const Inst *type);

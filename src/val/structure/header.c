@@ -78,9 +78,8 @@ void val_check_header(Validator *v)
     const Module *module = v->module;
 
     check_version(v);
-    if (module->written_bound > v->options->limits.id_bound)
-        val_fail_limit(v, "--max-id-bound", "the id bound", module->written_bound,
-                       v->options->limits.id_bound);
+    val_expect_within(v, "--max-id-bound", "the id bound", module->written_bound,
+                      v->options->limits.id_bound);
     if (module->has_unknown)
         check_all_is_known(v);
 }

@@ -259,9 +259,9 @@ static void check_in_construct(const Flow *flow, const Block *block, const Const
         check_continue_block(flow, block, construct);
     if (block->last->opcode == OpSwitch)
         check_case_order(flow, block->last);
-    if (!merge && construct->depth > limit)
-        val_fail_limit(flow->v, "--max-control-flow-nesting-depth", "the depth of control flow",
-                       construct->depth, limit);
+    if (!merge)
+        val_expect_within(flow->v, "--max-control-flow-nesting-depth", "the depth of control flow",
+                          construct->depth, limit);
 }
 
 void val_check_structured_flow(Validator *v, Function *function)

@@ -1,0 +1,147 @@
+/* The operands of control-flow instructions. The graph that they form is judged in structure/. */
+#include "val/declarations/declarations.h"
+#include "val/memory/memory.h"
+
+enum { CONDITION, TRUE_LABEL, FALSE_LABEL, FIRST_WEIGHT };
+enum { LOOP_CONTROL = 2, FIRST_LOOP_PARAMETER };
+
+static void check_phi(Validator *v, const Inst *phi)
+{
+    const Inst *type = phi->type;
+
+    val_require(v, type->opcode != OpTypeVoid, NULL, "OpPhi cannot be of type void");
+    if (!v->options->before_hlsl_legalization && val_is_texture(type) &&
+        (type->opcode == OpTypeSampledImage || val_has(v, CapabilityShader)) &&
+        !val_has(v, CapabilityBindlessTextureNV))
+        val_fail_without(v, "--before-hlsl-legalization", NULL, "OpPhi cannot be of type %s",
+                         val_spell_type(v, type));
+    for (uint32_t index = 0; index < phi->count; index += 2)
+        val_require(v, val_operand_type(v, phi, index) == type, NULL,
+                    "OpPhi is of type %s, but its incoming value %s is %s", val_spell_type(v, type),
+                    val_spell_id(v, val_operand(v, phi, index)),
+                    val_spell_type(v, val_operand_type(v, phi, index)));
+}
+
+static bool has_one_target(const Inst *branch)
+{
+    return branch->opcode == OpBranchConditional &&
+           branch->words[TRUE_LABEL] == branch->words[FALSE_LABEL];
+}
+
+static void check_conditional(Validator *v, const Inst *inst)
+{
+    uint32_t weights = inst->count - FIRST_WEIGHT;
+
+    val_expect_class(v, CONDITION, T_BOOL | T_SCALAR, NULL);
+    val_require(v, weights == 0 || weights == 2, NULL,
+                "OpBranchConditional takes two weights or none, but has %u", weights);
+    val_require(v, v->module->version < SPIRV_VERSION(1, 6) || !has_one_target(inst), NULL,
+                "from SPIR-V 1.6 the two targets of OpBranchConditional must differ");
+}
+
+static void check_switch(Validator *v, const Inst *inst)
+{
+    const Inst *type = val_expect_class(v, 0, T_INT | T_SCALAR, NULL);
+    uint32_t cases = 0;
+
+    for (uint32_t index = 0; index < inst->count; index++) {
+        if (inst->kinds[index] == KindLiteralContextDependentNumber) {
+            val_check_literal(v, type, index);
+            cases++;
+        }
+    }
+    val_expect_within(v, "--max-switch-branches", "the number of cases", cases,
+                      v->options->limits.switch_branches);
+}
+
+static void check_loop_control(Validator *v, const Inst *inst)
+{
+    const uint32_t unrolling =
+        LoopControlUnrollMask | LoopControlPeelCountMask | LoopControlPartialCountMask;
+    const uint32_t before_multiple = LoopControlDependencyLengthMask |
+                                     LoopControlMinIterationsMask | LoopControlMaxIterationsMask;
+    uint32_t control = inst->words[LOOP_CONTROL];
+
+    val_require(v, !(control & LoopControlDontUnrollMask) || !(control & unrolling), NULL,
+                "DontUnroll cannot go with Unroll, PeelCount or PartialCount");
+    if (control & LoopControlIterationMultipleMask)
+        val_require(
+            v, inst->words[FIRST_LOOP_PARAMETER + __builtin_popcount(control & before_multiple)],
+            NULL, "IterationMultiple must be at least 1");
+}
+
+static void check_return(Validator *v, const Inst *inst)
+{
+    const Inst *wanted = ir_function_of(inst)->inst->type;
+
+    if (wanted->opcode == OpTypeVoid) {
+        val_require(v, inst->opcode == OpReturn, NULL,
+                    "the function returns void, so it needs OpReturn, not OpReturnValue");
+        return;
+    }
+    val_require(v, inst->opcode == OpReturnValue, NULL,
+                "the function returns %s, so it needs OpReturnValue, not OpReturn",
+                val_spell_type(v, wanted));
+    val_expect_type(v, 0, wanted);
+}
+
+static void check_lifetime(Validator *v, const Inst *inst)
+{
+    if (type_storage_class(val_type_at(v, 0)) != StorageClassFunction)
+        val_fail_type(v, 0, NULL, "a pointer to Function");
+    val_require(v, inst->words[1] == 0 || val_has(v, CapabilityAddresses), NULL,
+                "without the capability Addresses, the size of %s must be 0",
+                val_spell_opcode(inst));
+}
+
+void val_check_branch(Validator *v, const Inst *inst)
+{
+    switch (inst->opcode) {
+    case OpPhi: check_phi(v, inst); break;
+    case OpBranchConditional: check_conditional(v, inst); break;
+    case OpSwitch: check_switch(v, inst); break;
+    case OpLoopMerge: check_loop_control(v, inst); break;
+    case OpReturn:
+    case OpReturnValue: check_return(v, inst); break;
+    case OpLifetimeStart:
+    case OpLifetimeStop: check_lifetime(v, inst); break;
+    default: break;
+    }
+}
+
+static void add_labels(Validator *v, Bitset *blocks, const Inst *inst)
+{
+    ir_for_each_id_operand (index, inst) {
+        const Block *block = ir_operand_block(v->module, inst, index);
+        if (block)
+            bitset_add(blocks, block->index);
+    }
+}
+
+/* Invocations may meet only where the structure says that they do. */
+void val_check_maximal_reconvergence(Validator *v, Function *function)
+{
+    const Cfg *cfg = ir_cfg(v->module, function);
+    Bitset meeting_points = bitset_create(v->arena, function->block_limit);
+
+    ir_for_each_block (block, function) {
+        const Inst *merge = ir_merge_inst(block);
+
+        if (merge && merge->opcode == OpLoopMerge)
+            bitset_add(&meeting_points, block->index);
+        if (merge)
+            add_labels(v, &meeting_points, merge);
+        if (block->last->opcode == OpSwitch)
+            add_labels(v, &meeting_points, block->last);
+    }
+    ir_for_each_block (block, function) {
+        if (has_one_target(block->last))
+            val_fail_at(v, block->last, NULL,
+                        "with MaximallyReconvergesKHR the two targets of a branch must differ");
+        if (cfg_predecessors(cfg, block).count > 1 && !bitset_has(&meeting_points, block->index))
+            val_fail_at(v, block->label, NULL,
+                        "with MaximallyReconvergesKHR only loop headers, merge blocks, continue "
+                        "targets and cases may have several predecessors, and %s is none of them",
+                        val_spell_id(v, block->label));
+    }
+}

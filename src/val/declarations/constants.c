@@ -1,0 +1,210 @@
+/* Constants and specialization constants. */
+#include "val/declarations/declarations.h"
+#include "val/memory/memory.h"
+
+void val_check_literal(Validator *v, const Inst *type, uint32_t index)
+{
+    uint32_t used_bits = type->words[0] % 32;
+    uint32_t top = v->inst->words[ir_next_operand(v->inst, index) - 1];
+    bool is_signed = type_is(type, T_SIGNED);
+
+    if (used_bits)
+        val_require(v,
+                    top == (is_signed ? (uint32_t)sign_extend(top, used_bits)
+                                      : truncate_to_width(top, used_bits)),
+                    NULL, "the unused high bits of a literal of type %s must %s, but it is 0x%08x",
+                    val_spell_type(v, type), is_signed ? "repeat its sign" : "be 0", top);
+}
+
+static void check_constituent(Validator *v, const Inst *inst, const Inst *constituent)
+{
+    val_require(v,
+                opcode_is(constituent->opcode, FAMILY_CONSTANT) || constituent->opcode == OpUndef ||
+                    constituent->opcode == OpPoisonKHR,
+                NULL, "the constituents of %s must be constants or undefined, but %s comes from %s",
+                val_spell_opcode(inst), val_spell_id(v, constituent),
+                val_spell_opcode(constituent));
+    val_require(v,
+                opcode_is(inst->opcode, FAMILY_SPEC_CONSTANT) ||
+                    !opcode_is(constituent->opcode, FAMILY_SPEC_CONSTANT),
+                NULL, "%s is fixed, so it cannot hold the specialization constant %s",
+                val_spell_opcode(inst), val_spell_id(v, constituent));
+}
+
+enum { TENSOR_ELEMENT, TENSOR_RANK, TENSOR_SHAPE };
+
+/* 0 if it is not known. */
+static uint64_t tensor_extent(Validator *v, const Inst *tensor, uint32_t dimension)
+{
+    uint64_t extent = 0;
+
+    ir_int_value(val_operand(v, val_operand(v, tensor, TENSOR_SHAPE), dimension), &extent);
+    return extent;
+}
+
+/* A slice is what remains of a tensor without its outermost dimension. */
+static void check_tensor_slice(Validator *v, const Inst *tensor, uint32_t index)
+{
+    const Inst *slice = val_type_at(v, index);
+    uint32_t rank = val_operand(v, tensor, TENSOR_SHAPE)->count;
+
+    if (rank == 1) {
+        val_expect_type(v, index, val_operand(v, tensor, TENSOR_ELEMENT));
+        return;
+    }
+    bool fits = slice->opcode == OpTypeTensorARM &&
+                slice->words[TENSOR_ELEMENT] == tensor->words[TENSOR_ELEMENT] &&
+                val_operand(v, slice, TENSOR_SHAPE)->count + 1U == rank;
+    for (uint32_t dimension = 1; fits && dimension < rank; dimension++)
+        fits = tensor_extent(v, slice, dimension - 1) == tensor_extent(v, tensor, dimension);
+    if (!fits)
+        val_fail_type(v, index, NULL, "a tensor like the result without its outermost dimension");
+}
+
+static void check_constituent_count(Validator *v, const Inst *inst)
+{
+    const Inst *type = inst->type;
+    uint64_t count = type_is(type, T_COOP_MATRIX)      ? 1
+                     : type->opcode == OpTypeTensorARM ? tensor_extent(v, type, 0)
+                                                       : type_element_count(v->module, type);
+    uint32_t next = ir_next(inst)->opcode;
+
+    if (next == OpConstantCompositeContinuedINTEL || next == OpSpecConstantCompositeContinuedINTEL)
+        return;
+    val_require(v, inst->count == count || (!count && type->opcode != OpTypeStruct), NULL,
+                "%s has %llu constituents, but %s gives %u", val_spell_type(v, type),
+                (unsigned long long)count, val_spell_opcode(inst), inst->count);
+}
+
+static void check_composite(Validator *v, const Inst *inst, bool is_replicated)
+{
+    const Inst *type = inst->type;
+    bool is_tensor = type->opcode == OpTypeTensorARM && type->count > TENSOR_SHAPE;
+
+    if (!is_tensor && type->opcode != OpTypeStruct && type->opcode != OpTypeArray &&
+        !type_is(type, T_ANY_SHAPE & ~T_SCALAR))
+        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a composite of known shape");
+    if (!is_replicated)
+        check_constituent_count(v, inst);
+    for (uint32_t index = 0; index < inst->count; index++) {
+        check_constituent(v, inst, val_operand(v, inst, index));
+        if (is_tensor)
+            check_tensor_slice(v, type, index);
+        else
+            val_expect_type(v, index, type_element(v->module, type, index));
+    }
+    if (is_replicated && type->opcode == OpTypeStruct)
+        for (uint32_t member = 1; member < type->count; member++)
+            val_expect_type(v, 0, val_operand(v, type, member));
+}
+
+static void check_data(Validator *v, const Inst *inst)
+{
+    const Inst *element = type_element(v->module, inst->type, 0);
+    uint64_t length = type_element_count(v->module, inst->type);
+
+    if (inst->type->opcode != OpTypeArray || !type_is(element, T_INT | T_SCALAR))
+        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "an array of integers");
+    val_require(v, !ir_decoration(v->module, inst->type, DecorationArrayStride), NULL,
+                "the data of %s is packed, so its type cannot have a stride",
+                val_spell_opcode(inst));
+
+    uint64_t words = (length * element->words[0] + 31) / 32;
+    val_require(v, !length || inst->count == words, NULL, "%s takes %llu words, but %s gives %u",
+                val_spell_type(v, inst->type), (unsigned long long)words, val_spell_opcode(inst),
+                inst->count);
+}
+
+static void check_function_pointer(Validator *v, const Inst *inst)
+{
+    const Inst *function_type = val_operand(v, val_operand(v, inst, 0), 1);
+
+    if (type_pointee(v->module, inst->type) != function_type)
+        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a pointer to the function's type");
+}
+
+/* Runs of the opcodes that OpSpecConstantOp may name, with the capability that they need there. */
+typedef struct {
+    uint16_t first, last, capability;
+} SpecOperations;
+
+enum { ANY_MODULE = UINT16_MAX };
+
+static const SpecOperations spec_operations[] = {
+    {OpAccessChain, OpPtrAccessChain, CapabilityKernel},
+    {OpInBoundsPtrAccessChain, OpInBoundsPtrAccessChain, CapabilityKernel},
+    {OpVectorShuffle, OpVectorShuffle, ANY_MODULE},
+    {OpCompositeExtract, OpCompositeInsert, ANY_MODULE},
+    {OpConvertFToU, OpConvertUToF, CapabilityKernel},
+    {OpUConvert, OpFConvert, ANY_MODULE},
+    {OpQuantizeToF16, OpQuantizeToF16, CapabilityShader},
+    {OpConvertPtrToU, OpConvertPtrToU, CapabilityKernel},
+    {OpConvertUToPtr, OpGenericCastToPtr, CapabilityKernel},
+    {OpBitcast, OpBitcast, CapabilityKernel},
+    {OpSNegate, OpSNegate, ANY_MODULE},
+    {OpIAdd, OpIAdd, ANY_MODULE},
+    {OpISub, OpISub, ANY_MODULE},
+    {OpIMul, OpIMul, ANY_MODULE},
+    {OpUDiv, OpSDiv, ANY_MODULE},
+    {OpUMod, OpSMod, ANY_MODULE},
+    {OpFNegate, OpFMod, CapabilityKernel}, /* those that the rows above have left */
+    {OpLogicalEqual, OpSLessThanEqual, ANY_MODULE},
+    {OpShiftRightLogical, OpNot, ANY_MODULE},
+    {OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, CapabilityKernel},
+    {OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR, CapabilityKernel},
+    {OpCooperativeMatrixLengthKHR, OpCooperativeMatrixLengthKHR, ANY_MODULE},
+    {OpCooperativeMatrixLengthNV, OpCooperativeMatrixLengthNV, ANY_MODULE},
+};
+
+static uint32_t capability_for_operation(Validator *v, uint32_t opcode)
+{
+    if (opcode == OpUConvert && v->module->version < SPIRV_VERSION(1, 4) &&
+        !ir_has_extension(v->module, AMD_gpu_shader_int16))
+        return CapabilityKernel;
+    for (size_t i = 0; i < COUNT_OF(spec_operations); i++)
+        if (opcode >= spec_operations[i].first && opcode <= spec_operations[i].last)
+            return spec_operations[i].capability;
+    val_fail(v, NULL, "OpSpecConstantOp cannot compute %s", opcode_name(opcode));
+}
+
+/* Its operands are judged with those of code. */
+static void check_operation(Validator *v, const Inst *inst)
+{
+    uint32_t capability = capability_for_operation(v, inst->words[0]);
+
+    val_require(v, capability == ANY_MODULE || val_has(v, capability), NULL,
+                "in OpSpecConstantOp, %s needs the capability %s", opcode_name(inst->words[0]),
+                enumerant_name(KindCapability, capability));
+}
+
+void val_check_constant(Validator *v, const Inst *inst)
+{
+    switch (inst->opcode) {
+    case OpConstantTrue:
+    case OpConstantFalse:
+    case OpSpecConstantTrue:
+    case OpSpecConstantFalse:
+        val_expect_class(v, RESULT_TYPE_INDEX, T_BOOL | T_SCALAR, NULL);
+        break;
+    case OpConstant:
+    case OpSpecConstant: val_check_literal(v, inst->type, 0); break;
+    case OpConstantComposite:
+    case OpSpecConstantComposite: check_composite(v, inst, false); break;
+    case OpConstantCompositeReplicateEXT:
+    case OpSpecConstantCompositeReplicateEXT: check_composite(v, inst, true); break;
+    case OpConstantSampler: val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeSampler); break;
+    case OpConstantNull:
+        val_require(v, !(val_type_facts(v, inst->type).holds & HOLDS_NO_NULL), NULL,
+                    "%s has no null value", val_spell_type(v, inst->type));
+        break;
+    case OpConstantDataKHR:
+    case OpSpecConstantDataKHR: check_data(v, inst); break;
+    case OpConstantFunctionPointerINTEL: check_function_pointer(v, inst); break;
+    case OpSpecConstantOp: check_operation(v, inst); break;
+    default: break;
+    }
+    val_require(v, !val_is_storage_only(v, inst->type), NULL,
+                "a constant of type %s needs the capability Int8, Int16 or Float16: one for "
+                "storage is not enough",
+                val_spell_type(v, inst->type));
+}

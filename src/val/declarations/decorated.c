@@ -1,0 +1,111 @@
+/* The decorations of one target, however they were applied: repeats, conflicts, and those that
+ * depend on what the target does. */
+#include "val/declarations/declarations.h"
+
+static const char *spell_target(Validator *v, const Inst *target, uint32_t member)
+{
+    return member == NO_MEMBER
+               ? val_spell_id(v, target)
+               : arena_printf(v->arena, "member %u of %s", member, val_spell_id(v, target));
+}
+
+static bool may_repeat(Decoration kind)
+{
+    return kind == DecorationUserSemantic || kind == DecorationFuncParamAttr ||
+           kind == DecorationCacheControlLoadINTEL || kind == DecorationCacheControlStoreINTEL;
+}
+
+/* The decoration that this one excludes, or else itself. */
+static Decoration opposite_of(Decoration kind)
+{
+    switch (kind) {
+    case DecorationBufferBlock: return DecorationBlock;
+    case DecorationRowMajor: return DecorationColMajor;
+    case DecorationAliased: return DecorationRestrict;
+    case DecorationAliasedPointer: return DecorationRestrictPointer;
+    case DecorationFPFastMathMode: return DecorationNoContraction;
+    default: return kind;
+    }
+}
+
+static bool can_wrap(const Inst *inst)
+{
+    switch (inst->opcode) {
+    case OpIAdd:
+    case OpISub:
+    case OpIMul:
+    case OpSNegate:
+    case OpShiftLeftLogical:
+    case OpExtInst: return true;
+    default: return false;
+    }
+}
+
+static void check_linkage(Validator *v, const Inst *target, const Decor *decor)
+{
+    uint32_t initializer = target->opcode == OpVariable ? 1 : 2;
+
+    if (opcode_is(target->opcode, FAMILY_VARIABLE) && val_is_import(decor))
+        val_require(v, target->count <= initializer, NULL,
+                    "%s is imported, so it cannot have an initializer", val_spell_id(v, target));
+}
+
+static void check_meaning(Validator *v, const Inst *target, uint32_t member, const Decor *decor)
+{
+    const char *objection = NULL;
+
+    switch (decor->kind) {
+    case DecorationCoherent:
+    case DecorationVolatile:
+        if (ir_memory_model(v->module) == MemoryModelVulkan)
+            objection = "with the Vulkan memory model, where each access says so itself";
+        break;
+    case DecorationUniform:
+    case DecorationUniformId:
+        if (ir_is_none(target->type) || target->type->opcode == OpTypeVoid)
+            objection = "as it is for values only";
+        break;
+    case DecorationNoSignedWrap:
+    case DecorationNoUnsignedWrap:
+        if (!can_wrap(target))
+            objection = "as it is no integer operation that can overflow";
+        break;
+    case DecorationLinkageAttributes: check_linkage(v, target, decor); break;
+    case DecorationFPRoundingMode: val_check_rounded(v, target, decor); break;
+    default: break;
+    }
+    val_require(v, !objection, NULL, "%s cannot be decorated %s %s",
+                spell_target(v, target, member), enumerant_name(KindDecoration, decor->kind),
+                objection);
+}
+
+static void check_list(Validator *v, const Inst *target, uint32_t member)
+{
+    uint64_t seen = 0;
+
+    ir_for_each_decoration (decor, v->module, target, member) {
+        Decoration kind = decor->kind;
+        Decoration opposite = opposite_of(kind);
+        if ((seen & decoration_filter_bit(kind)) && !may_repeat(kind) &&
+            ir_member_decoration(v->module, target, member, kind) != decor)
+            val_fail_at(v, decor->inst, NULL, "%s is decorated %s more than once",
+                        spell_target(v, target, member), enumerant_name(KindDecoration, kind));
+        if (opposite != kind && ir_member_decoration(v->module, target, member, opposite))
+            val_fail_at(v, decor->inst, NULL, "%s cannot be decorated both %s and %s",
+                        spell_target(v, target, member), enumerant_name(KindDecoration, kind),
+                        enumerant_name(KindDecoration, opposite));
+        seen |= decoration_filter_bit(kind);
+        check_meaning(v, target, member, decor);
+    }
+}
+
+void val_check_decorated(Validator *v, const Inst *inst)
+{
+    const DecorationList *list = ir_decoration_list(v->module, inst);
+
+    if (!list || inst->opcode == OpDecorationGroup)
+        return;
+    check_list(v, inst, NO_MEMBER);
+    for (uint32_t member = 0; member < list->member_count; member++)
+        check_list(v, inst, member);
+}

@@ -1,0 +1,131 @@
+/* Functions, their parameters, calls and returns. */
+
+#include "val/declarations/declarations.h"
+#include "val/memory/memory.h"
+
+enum { FUNCTION_CONTROL, FUNCTION_TYPE };
+
+bool val_is_import(const Decor *linkage)
+{
+    return linkage && linkage->inst->words[linkage->inst->count - 1] == LinkageTypeImport;
+}
+
+/* Too few are let through: modules in use leave out those that they do not need. */
+static void check_parameters(Validator *v, const Function *function, const Inst *signature)
+{
+    uint32_t count = 0;
+
+    ir_for_each_parameter (parameter, function) {
+        const Inst *wanted = val_operand(v, signature, ++count);
+        if (count < signature->count && parameter->type != wanted)
+            val_fail_at(v, parameter, NULL, "the function's type says %s here, but this is %s",
+                        val_spell_type(v, wanted), val_spell_type(v, parameter->type));
+    }
+    val_require(v, count < signature->count, NULL,
+                "the function's type has %u parameters, but the function has %u",
+                signature->count - 1U, count);
+}
+
+static void check_function(Validator *v, const Inst *inst)
+{
+    const Function *function = ir_function_of(inst);
+    const Inst *signature = val_operand(v, inst, FUNCTION_TYPE);
+    bool is_import = val_is_import(ir_decoration(v->module, inst, DecorationLinkageAttributes));
+
+    val_expect_type(v, RESULT_TYPE_INDEX, val_operand(v, signature, 0));
+    check_parameters(v, function, signature);
+    val_require(v, is_import == !function->first_block, NULL,
+                is_import ? "the function %s is imported, so it cannot have a body"
+                          : "the function %s has no body, so it needs Import linkage",
+                val_spell_id(v, inst));
+}
+
+/* Whether pointers of the class can be passed at all, and whether then to a part of an object. */
+static void check_logical_argument(Validator *v, const Inst *argument)
+{
+    StorageClass storage = type_storage_class(argument->type);
+    bool may_be_partial = false;
+
+    switch (storage) {
+    case StorageClassFunction:
+    case StorageClassPrivate:
+    case StorageClassAtomicCounter:
+    case StorageClassTileImageEXT:
+    case StorageClassTileAttachmentQCOM: break;
+    case StorageClassUniformConstant: return;
+    case StorageClassWorkgroup: may_be_partial = val_has(v, CapabilityVariablePointers); break;
+    case StorageClassStorageBuffer:
+        if (val_has(v, CapabilityVariablePointersStorageBuffer))
+            return;
+        /* fall through */
+    default:
+        val_fail_without(v, "--relax-logical-pointer", NULL,
+                         "%s points to %s, which cannot be passed to a function%s",
+                         val_spell_id(v, argument), enumerant_name(KindStorageClass, storage),
+                         storage == StorageClassStorageBuffer ? " without variable pointers" : "");
+    }
+    if (!may_be_partial && !opcode_is(argument->opcode, FAMILY_VARIABLE) &&
+        argument->opcode != OpFunctionParameter)
+        val_fail_without(
+            v, "--relax-logical-pointer", NULL,
+            "a pointer argument must be a variable or a parameter, but %s comes from %s",
+            val_spell_id(v, argument), val_spell_opcode(argument));
+}
+
+/* Before legalization, HLSL passes a buffer's struct where a local copy of it is declared. */
+static bool is_legalizable(Validator *v, const Inst *found, const Inst *wanted)
+{
+    return v->options->before_hlsl_legalization && found->opcode == OpTypePointer &&
+           wanted->opcode == OpTypePointer;
+}
+
+static void check_call(Validator *v, const Inst *inst)
+{
+    const Inst *callee = val_operand(v, inst, 0);
+    const Inst *signature = val_operand(v, callee, FUNCTION_TYPE);
+    bool is_strict =
+        ir_addressing_model(v->module) == AddressingModelLogical && !val_relaxes_pointers(v);
+
+    val_expect_type(v, RESULT_TYPE_INDEX, callee->type);
+    val_require(v, inst->count == signature->count, NULL, "%s takes %u arguments, but is given %u",
+                val_spell_id(v, callee), signature->count - 1U, inst->count - 1U);
+    for (uint32_t index = 1; index < inst->count; index++) {
+        const Inst *argument = val_operand(v, inst, index);
+        const Inst *wanted = val_operand(v, signature, index);
+        val_require(v, argument->type == wanted || is_legalizable(v, argument->type, wanted), NULL,
+                    "argument %u of %s must be %s, but is %s", index - 1, val_spell_id(v, callee),
+                    val_spell_type(v, wanted), val_spell_type(v, argument->type));
+        if (is_strict && type_is_pointer(wanted))
+            check_logical_argument(v, argument);
+    }
+}
+
+void val_check_function_inst(Validator *v, const Inst *inst)
+{
+    if (inst->opcode == OpFunction)
+        check_function(v, inst);
+    else if (inst->opcode == OpFunctionCall)
+        check_call(v, inst);
+}
+
+void val_check_local_variable_count(Validator *v, Function *function)
+{
+    uint32_t count = 0;
+
+    if (!function->first_block)
+        return;
+    ir_for_each_in_block (inst, function->first_block)
+        count += opcode_is(inst->opcode, FAMILY_VARIABLE);
+    val_expect_within(v, "--max-local-variables", "the number of local variables", count,
+                      v->options->limits.local_variables);
+}
+
+void val_check_global_variable_count(Validator *v)
+{
+    uint32_t count = 0;
+
+    ir_for_each_in_section (inst, v->module, SECTION_GLOBALS)
+        count += opcode_is(inst->opcode, FAMILY_VARIABLE);
+    val_expect_within(v, "--max-global-variables", "the number of global variables", count,
+                      v->options->limits.global_variables);
+}

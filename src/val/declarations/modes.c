@@ -1,0 +1,315 @@
+/* Entry points and their execution modes. */
+#include "val/declarations/declarations.h"
+
+/* An entry point may have one mode from each of these. */
+typedef enum {
+    FREE,
+    ORIGIN,
+    DEPTH,
+    INTERLOCK,
+    STENCIL_FRONT,
+    STENCIL_BACK,
+    SPACING,
+    VERTEX_ORDER,
+    INPUT_PRIMITIVE,
+    OUTPUT_PRIMITIVE,
+    CHOICE_COUNT,
+} Choice;
+
+static const struct {
+    Stages required_in;
+    char name[24];
+} choices[CHOICE_COUNT] = {
+    [ORIGIN] = {STAGE_FRAGMENT, "its origin"},
+    [INPUT_PRIMITIVE] = {STAGE_GEOMETRY, "its input primitive"},
+    [OUTPUT_PRIMITIVE] = {STAGE_GEOMETRY | STAGE_MESH_EXT, "its output primitive"},
+};
+
+typedef struct {
+    Stages stages;
+    Choice choice;
+    const char *vuid; /* for another stage */
+} ModeRule;
+
+static ModeRule rule_for(ExecutionMode mode)
+{
+    switch (mode) {
+    case ExecutionModeInvocations: return (ModeRule){STAGE_GEOMETRY};
+    case ExecutionModeInputPoints:
+    case ExecutionModeInputLines:
+    case ExecutionModeInputLinesAdjacency:
+    case ExecutionModeInputTrianglesAdjacency: return (ModeRule){STAGE_GEOMETRY, INPUT_PRIMITIVE};
+    case ExecutionModeTriangles:
+        return (ModeRule){STAGE_GEOMETRY | STAGES_TESSELLATION, INPUT_PRIMITIVE};
+    case ExecutionModeQuads:
+    case ExecutionModeIsolines: return (ModeRule){STAGES_TESSELLATION, INPUT_PRIMITIVE};
+    case ExecutionModeOutputLineStrip:
+    case ExecutionModeOutputTriangleStrip: return (ModeRule){STAGE_GEOMETRY, OUTPUT_PRIMITIVE};
+    case ExecutionModeOutputPoints:
+        return (ModeRule){STAGE_GEOMETRY | STAGES_MESH, OUTPUT_PRIMITIVE};
+    case ExecutionModeOutputLinesEXT:
+    case ExecutionModeOutputTrianglesEXT: return (ModeRule){STAGES_MESH, OUTPUT_PRIMITIVE};
+    case ExecutionModeOutputPrimitivesEXT: return (ModeRule){STAGES_MESH};
+    case ExecutionModeOutputVertices:
+        return (ModeRule){STAGE_GEOMETRY | STAGES_TESSELLATION | STAGES_MESH};
+
+    case ExecutionModeSpacingEqual:
+    case ExecutionModeSpacingFractionalEven:
+    case ExecutionModeSpacingFractionalOdd: return (ModeRule){STAGES_TESSELLATION, SPACING};
+    case ExecutionModeVertexOrderCw:
+    case ExecutionModeVertexOrderCcw: return (ModeRule){STAGES_TESSELLATION, VERTEX_ORDER};
+    case ExecutionModePointMode: return (ModeRule){STAGES_TESSELLATION};
+
+    case ExecutionModeOriginUpperLeft:
+    case ExecutionModeOriginLowerLeft: return (ModeRule){STAGE_FRAGMENT, ORIGIN};
+    case ExecutionModeDepthGreater:
+    case ExecutionModeDepthLess:
+    case ExecutionModeDepthUnchanged: return (ModeRule){STAGE_FRAGMENT, DEPTH};
+    case ExecutionModePixelInterlockOrderedEXT:
+    case ExecutionModePixelInterlockUnorderedEXT:
+    case ExecutionModeSampleInterlockOrderedEXT:
+    case ExecutionModeSampleInterlockUnorderedEXT:
+    case ExecutionModeShadingRateInterlockOrderedEXT:
+    case ExecutionModeShadingRateInterlockUnorderedEXT:
+        return (ModeRule){STAGE_FRAGMENT, INTERLOCK};
+    case ExecutionModeStencilRefUnchangedFrontAMD:
+    case ExecutionModeStencilRefGreaterFrontAMD:
+    case ExecutionModeStencilRefLessFrontAMD: return (ModeRule){STAGE_FRAGMENT, STENCIL_FRONT};
+    case ExecutionModeStencilRefUnchangedBackAMD:
+    case ExecutionModeStencilRefGreaterBackAMD:
+    case ExecutionModeStencilRefLessBackAMD: return (ModeRule){STAGE_FRAGMENT, STENCIL_BACK};
+    case ExecutionModePixelCenterInteger:
+    case ExecutionModeEarlyFragmentTests:
+    case ExecutionModeEarlyAndLateFragmentTestsAMD:
+    case ExecutionModeDepthReplacing:
+    case ExecutionModeNonCoherentColorAttachmentReadEXT:
+    case ExecutionModeNonCoherentDepthAttachmentReadEXT:
+    case ExecutionModeNonCoherentStencilAttachmentReadEXT:
+    case ExecutionModeRequireFullQuadsKHR: return (ModeRule){STAGE_FRAGMENT};
+    case ExecutionModeQuadDerivativesKHR: return (ModeRule){STAGE_FRAGMENT | STAGE_COMPUTE};
+    case ExecutionModeNonCoherentTileAttachmentReadQCOM:
+        return (ModeRule){STAGE_FRAGMENT, FREE, STANDALONE("Execution-10687")};
+    case ExecutionModeTileShadingRateQCOM:
+        return (ModeRule){STAGE_COMPUTE, FREE, STANDALONE("Execution-10688")};
+
+    case ExecutionModeLocalSize:
+    case ExecutionModeLocalSizeId: return (ModeRule){STAGES_WITH_WORKGROUPS | STAGE_KERNEL};
+    case ExecutionModeLocalSizeHint:
+    case ExecutionModeLocalSizeHintId:
+    case ExecutionModeVecTypeHint:
+    case ExecutionModeContractionOff: return (ModeRule){STAGE_KERNEL};
+    default: return (ModeRule){STAGES_ALL};
+    }
+}
+
+static const char *spell_mode(const Inst *inst)
+{
+    return enumerant_name(KindExecutionMode, inst->words[MODE_KIND]);
+}
+
+static const char *spell_model(const EntryPoint *entry)
+{
+    return enumerant_name(KindExecutionModel, entry->model);
+}
+
+static bool is_power_of_two(uint32_t number)
+{
+    return number && !(number & (number - 1));
+}
+
+static void check_mode_in_environment(Validator *v, const Inst *inst)
+{
+    ExecutionMode mode = inst->words[MODE_KIND];
+
+    if (!v->is_vulkan)
+        return;
+    val_require(v, mode != ExecutionModeOriginLowerLeft, STANDALONE("OriginLowerLeft-04653"),
+                "Vulkan does not allow OriginLowerLeft");
+    val_require(v, mode != ExecutionModePixelCenterInteger, STANDALONE("PixelCenterInteger-04654"),
+                "Vulkan does not allow PixelCenterInteger");
+    if (mode == ExecutionModeLocalSizeId && v->environment->api_version < 13 &&
+        !v->options->allow_local_size_id)
+        val_fail_without(v, "--allow-localsizeid", NULL,
+                         "before Vulkan 1.3, LocalSizeId needs the maintenance4 feature");
+    if (mode == ExecutionModeTileShadingRateQCOM)
+        val_require(v,
+                    is_power_of_two(inst->words[MODE_FIRST_ARGUMENT]) &&
+                        is_power_of_two(inst->words[MODE_FIRST_ARGUMENT + 1]),
+                    NULL, "the x and y of TileShadingRateQCOM must be powers of 2");
+}
+
+void val_check_mode(Validator *v, const Inst *inst)
+{
+    const Function *function = ir_operand_function(v->module, inst, MODE_FUNCTION);
+    bool takes_ids =
+        inst->count > MODE_FIRST_ARGUMENT && kind_is_id(inst->kinds[MODE_FIRST_ARGUMENT]);
+
+    val_require(v, ir_call_graph(v->module)->nodes[function->index].is_entry_point, NULL,
+                "%s is no entry point, so it cannot have an execution mode",
+                val_spell_id(v, function->inst));
+    val_require(v, takes_ids == (inst->opcode == OpExecutionModeId), NULL,
+                "%s takes %s, so %s cannot set it", spell_mode(inst), takes_ids ? "ids" : "no ids",
+                val_spell_opcode(inst));
+    if (inst->words[MODE_KIND] == ExecutionModeFPFastMathDefault)
+        val_check_fast_math_default(v, inst);
+    else if (takes_ids)
+        for (uint32_t index = MODE_FIRST_ARGUMENT; index < inst->count; index++)
+            val_expect_constant(v, index, NULL);
+    check_mode_in_environment(v, inst);
+}
+
+static void check_choices(Validator *v, const EntryPoint *entry)
+{
+    const Inst *chosen[CHOICE_COUNT] = {0};
+
+    vec_for_each (inst, entry->modes) {
+        ModeRule rule = rule_for(inst->words[MODE_KIND]);
+        if (!(entry->stage & rule.stages))
+            val_fail_at(v, inst, rule.vuid, "%s is for %s entry points, not %s", spell_mode(inst),
+                        val_spell_stages(v, rule.stages), spell_model(entry));
+        if (rule.choice != FREE && chosen[rule.choice])
+            val_fail_at(v, inst, NULL, "an entry point cannot have both %s and %s",
+                        spell_mode(chosen[rule.choice]), spell_mode(inst));
+        chosen[rule.choice] = inst;
+    }
+    for (Choice choice = FREE; choice < CHOICE_COUNT; choice++)
+        val_require(v, chosen[choice] || !(entry->stage & choices[choice].required_in), NULL,
+                    "a %s entry point needs an execution mode that sets %s", spell_model(entry),
+                    choices[choice].name);
+}
+
+static void check_mesh_output(Validator *v, const EntryPoint *entry, ExecutionMode mode,
+                              const char *vuid)
+{
+    const Inst *inst = entry_point_mode(entry, mode);
+
+    val_require(v, inst, NULL, "a MeshEXT entry point needs the execution mode %s",
+                enumerant_name(KindExecutionMode, mode));
+    if (v->is_vulkan && inst->words[MODE_FIRST_ARGUMENT] == 0)
+        val_fail_at(v, inst, vuid, "%s must be at least 1", spell_mode(inst));
+}
+
+static void check_exclusion(Validator *v, const EntryPoint *entry, ExecutionMode one,
+                            ExecutionMode other, const char *vuid)
+{
+    val_require(v, !entry_point_mode(entry, one) || !entry_point_mode(entry, other), vuid,
+                "an entry point cannot have both %s and %s", enumerant_name(KindExecutionMode, one),
+                enumerant_name(KindExecutionMode, other));
+}
+
+static void check_signature(Validator *v, const EntryPoint *entry)
+{
+    const Inst *function = entry->function->inst;
+    const CallNode *node = &ir_call_graph(v->module)->nodes[entry->function->index];
+
+    val_require(v, function->type->opcode == OpTypeVoid, STANDALONE("None-04633"),
+                "an entry point must return void, but %s returns %s", val_spell_id(v, function),
+                val_spell_type(v, function->type));
+    val_require(v, entry->stage == STAGE_KERNEL || val_operand(v, function, 1)->count == 1,
+                STANDALONE("None-04633"), "a shader's entry point takes no parameters, but %s does",
+                val_spell_id(v, function));
+    val_require(v, node->call_sites == 0, NULL, "%s is an entry point, so nothing may call it",
+                val_spell_id(v, function));
+    val_require(v, !v->is_vulkan || !node->reaches_cycle, STANDALONE("None-04634"),
+                "Vulkan does not allow recursion, but %s reaches a function that calls itself",
+                val_spell_id(v, function));
+}
+
+void val_check_entry_point(Validator *v, const EntryPoint *entry)
+{
+    check_signature(v, entry);
+    check_choices(v, entry);
+    check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeContractionOff, NULL);
+    check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeSignedZeroInfNanPreserve,
+                    NULL);
+    check_exclusion(v, entry, ExecutionModeTileShadingRateQCOM, ExecutionModeLocalSize,
+                    STANDALONE("TileShadingRateQCOM-10692"));
+    check_exclusion(v, entry, ExecutionModeTileShadingRateQCOM, ExecutionModeLocalSizeId,
+                    STANDALONE("TileShadingRateQCOM-10692"));
+    if (entry->stage == STAGE_MESH_EXT) {
+        check_mesh_output(v, entry, ExecutionModeOutputVertices, STANDALONE("MeshEXT-07330"));
+        check_mesh_output(v, entry, ExecutionModeOutputPrimitivesEXT, STANDALONE("MeshEXT-07331"));
+    }
+    if (v->is_vulkan && val_has(v, CapabilityTileShadingQCOM))
+        val_require(v, entry->stage & (STAGE_FRAGMENT | STAGE_COMPUTE),
+                    STANDALONE("TileShadingQCOM-10686"),
+                    "the capability TileShadingQCOM is for Fragment and GLCompute shaders, not %s",
+                    spell_model(entry));
+}
+
+/* The words that tell two modes apart: some may be set once for each width or type. */
+static uint32_t identity_length(const Inst *inst)
+{
+    switch (inst->words[MODE_KIND]) {
+    case ExecutionModeDenormPreserve:
+    case ExecutionModeDenormFlushToZero:
+    case ExecutionModeSignedZeroInfNanPreserve:
+    case ExecutionModeRoundingModeRTE:
+    case ExecutionModeRoundingModeRTZ:
+    case ExecutionModeRoundingModeRTPINTEL:
+    case ExecutionModeRoundingModeRTNINTEL:
+    case ExecutionModeFloatingPointModeALTINTEL:
+    case ExecutionModeFloatingPointModeIEEEINTEL:
+    case ExecutionModeFPFastMathDefault: return MODE_FIRST_ARGUMENT + 1;
+    default: return MODE_FIRST_ARGUMENT;
+    }
+}
+
+static bool is_same_mode(const void *object, const void *wanted)
+{
+    const Inst *a = object;
+    const Inst *b = wanted;
+
+    return a->words[MODE_KIND] == b->words[MODE_KIND] &&
+           memcmp(a->words, b->words, identity_length(a) * sizeof *a->words) == 0;
+}
+
+static bool is_same_entry_point(const void *object, const void *wanted)
+{
+    const EntryPoint *a = object;
+    const EntryPoint *b = wanted;
+
+    return a->model == b->model && strcmp(a->name, b->name) == 0;
+}
+
+void val_check_entry_points_differ(Validator *v)
+{
+    HashSet entries = {0};
+    HashSet modes = {0};
+
+    vec_for_each (entry, ir_entry_points(v->module)) {
+        uint32_t hash = hash_word(hash_bytes(entry->name, strlen(entry->name)), entry->model);
+        if (entry->inst->opcode != OpEntryPoint)
+            continue;
+        if (hash_set_find(&entries, hash, is_same_entry_point, entry))
+            val_fail_at(v, entry->inst, NULL, "another %s entry point is already named %s",
+                        spell_model(entry), val_spell_string(v, entry->inst, 2));
+        hash_set_add(v->arena, &entries, hash, entry);
+    }
+    ir_for_each_in_section (inst, v->module, SECTION_EXECUTION_MODES) {
+        uint32_t hash = hash_words(0, inst->words, identity_length(inst));
+        if (hash_set_find(&modes, hash, is_same_mode, inst))
+            val_fail_at(v, inst, NULL, "the entry point already has the execution mode %s",
+                        spell_mode(inst));
+        hash_set_add(v->arena, &modes, hash, inst);
+    }
+}
+
+void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule)
+{
+    uint32_t *is_reached = NULL;
+
+    vec_for_each (entry, ir_entry_points(v->module)) {
+        if (!entry_point_mode(entry, mode))
+            continue;
+        if (!is_reached)
+            is_reached = ARENA_ARRAY(v->arena, uint32_t, v->module->function_limit);
+        is_reached[entry->function->index] = true;
+    }
+    if (!is_reached)
+        return;
+    call_graph_spread(v->module, ir_call_graph(v->module), is_reached);
+    ir_for_each_function (function, v->module)
+        if (is_reached[function->index])
+            rule(v, function);
+}

@@ -1,0 +1,81 @@
+/* The size of a workgroup, which comes from the WorkgroupSize built-in or else from a mode. */
+#include "val/declarations/declarations.h"
+
+enum { DIMENSIONS = 3 };
+
+typedef struct {
+    const Inst *source; /* null if nothing gives a size */
+    bool is_fixed;      /* if not, the extents mean nothing */
+    uint64_t extents[DIMENSIONS];
+} WorkgroupSize;
+
+static WorkgroupSize read_size(Validator *v, const Inst *source, uint32_t first)
+{
+    WorkgroupSize size = {source, source && source->count == first + DIMENSIONS &&
+                                      source->opcode != OpSpecConstantComposite};
+
+    for (uint32_t i = 0; size.is_fixed && i < DIMENSIONS; i++) {
+        size.extents[i] = source->words[first + i];
+        if (kind_is_id(source->kinds[first + i]))
+            size.is_fixed = ir_int_value(val_operand(v, source, first + i), &size.extents[i]);
+    }
+    for (uint32_t i = 0; size.is_fixed && i < DIMENSIONS; i++)
+        if (size.extents[i] == 0)
+            val_fail_at(v, source, NULL, "a workgroup cannot be empty, but its %c size is 0",
+                        "xyz"[i]);
+    return size;
+}
+
+static WorkgroupSize find_built_in(Validator *v)
+{
+    WorkgroupSize size = {0};
+
+    ir_for_each_in_section (inst, v->module, SECTION_ANNOTATIONS) {
+        const Inst *target = val_operand(v, inst, 0);
+        if (inst->opcode != OpDecorate || inst->words[1] != DecorationBuiltIn ||
+            inst->words[2] != BuiltInWorkgroupSize)
+            continue;
+        size = target->opcode == OpConstantComposite ? read_size(v, target, 0)
+                                                     : (WorkgroupSize){target};
+    }
+    return size;
+}
+
+static void check_derivative_groups(Validator *v, const EntryPoint *entry,
+                                    const WorkgroupSize *size)
+{
+    const uint64_t *extents = size->extents;
+
+    if (entry_point_mode(entry, ExecutionModeDerivativeGroupQuadsKHR) &&
+        (extents[0] % 2 || extents[1] % 2))
+        val_fail_at(v, size->source, STANDALONE("DerivativeGroupQuadsKHR-10151"),
+                    "with DerivativeGroupQuadsKHR, a workgroup's x and y sizes must be even");
+    if (entry_point_mode(entry, ExecutionModeDerivativeGroupLinearKHR) &&
+        extents[0] * extents[1] * extents[2] % 4)
+        val_fail_at(v, size->source, STANDALONE("DerivativeGroupLinearKHR-10152"),
+                    "with DerivativeGroupLinearKHR, a workgroup's size must be a multiple of 4");
+}
+
+static void check_entry_point(Validator *v, const EntryPoint *entry, const WorkgroupSize *built_in)
+{
+    const Inst *by_id = entry_point_mode(entry, ExecutionModeLocalSizeId);
+    const Inst *literal = entry_point_mode(entry, ExecutionModeLocalSize);
+    WorkgroupSize own = read_size(v, literal ? literal : by_id, MODE_FIRST_ARGUMENT);
+    const WorkgroupSize *size = built_in->source ? built_in : &own;
+
+    if (size->is_fixed)
+        check_derivative_groups(v, entry, size);
+    if (v->is_vulkan && (entry->stage & STAGES_WITH_WORKGROUPS) && !size->source &&
+        !entry_point_mode(entry, ExecutionModeTileShadingRateQCOM))
+        val_fail_at(v, entry->inst, STANDALONE("None-10685"),
+                    "a %s entry point needs LocalSize, LocalSizeId or the WorkgroupSize built-in",
+                    enumerant_name(KindExecutionModel, entry->model));
+}
+
+void val_check_workgroup_sizes(Validator *v)
+{
+    WorkgroupSize built_in = find_built_in(v);
+
+    vec_for_each (entry, ir_entry_points(v->module))
+        check_entry_point(v, entry, &built_in);
+}
