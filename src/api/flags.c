@@ -79,8 +79,8 @@ static bool set_environment(SpvslimOptions *options, void *field, const char *va
     if (suggestion.best)
         options_refuse(options, SPVSLIM_BAD_FLAG,
                        "unknown target environment '%s'; did you mean %s?", value, suggestion.best);
-    options_refuse(options, SPVSLIM_BAD_FLAG, "unknown target environment '%s'; --help lists them",
-                   value);
+    options_refuse(options, SPVSLIM_BAD_FLAG,
+                   "unknown target environment '%s'; spvslim --help lists them", value);
 }
 
 static unsigned keep_flag(const char *word, size_t length)
@@ -233,7 +233,10 @@ static const Flag disassembly_flags[] = {
 };
 
 static const Flag assembly_flags[] = {
-    {"preserve-numeric-ids", turn_on, FIELD(preserve_numeric_ids),
+    {"target-env", set_environment, FIELD(assembly.environment),
+     "Write the newest SPIR-V version that ENV takes, such as 1.3 for vulkan1.1. By default a "
+     "\"; Version:\" comment at the top decides, or else it is the newest of all.", "ENV"},
+    {"preserve-numeric-ids", turn_on, FIELD(assembly.preserve_numeric_ids),
      "Give %12 the id 12, and fit named ids into the gaps."},
 };
 /* clang-format on */
@@ -248,14 +251,14 @@ enum {
 #define FLAGS(array) array, COUNT_OF(array)
 
 const FlagGroup flag_groups[] = {
-    {"Target", VALIDATING | ASSEMBLER, FLAGS(target_flags)},
+    {"Target", VALIDATING, FLAGS(target_flags)},
     {"Running passes", OPTIMIZER, FLAGS(optimizer_flags)},
     {"Outputs and reports", OPTIMIZER, FLAGS(output_flags)},
     {"What may ship", VALIDATING, FLAGS(release_flags)},
     {"Validation rules", VALIDATING, FLAGS(rule_flags)},
     {"Validation limits", VALIDATING, FLAGS(limit_flags)},
     {"Text", DISASSEMBLER, FLAGS(disassembly_flags)},
-    {"Ids", ASSEMBLER, FLAGS(assembly_flags)},
+    {"Binary", ASSEMBLER, FLAGS(assembly_flags)},
 };
 
 const size_t flag_group_count = COUNT_OF(flag_groups);

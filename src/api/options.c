@@ -137,7 +137,8 @@ static _Noreturn void refuse_unknown(const Request *request)
     if (suggestion.distance > 0 && options->tool == SPVSLIM_OPTIMIZER &&
         strstr(spirv_opt_passes, spaced))
         options_refuse(options, SPVSLIM_BAD_FLAG,
-                       "--%s is a pass of spirv-opt that spvslim does not have", request->name);
+                       "%s%s is a pass of spirv-opt that spvslim does not have",
+                       flag_dashes(request->name), request->name);
     if (suggestion.best)
         options_refuse(options, SPVSLIM_UNKNOWN_FLAG, "unknown flag '%s'; did you mean %s%s?",
                        request->whole, flag_dashes(suggestion.best), suggestion.best);

@@ -16,7 +16,7 @@ struct SpvslimOptions {
     bool wants_reflection, wants_debug_module;
     const char *embedded_name; /* null unless the output is a header */
     DisassemblyOptions disassembly;
-    bool preserve_numeric_ids;
+    AssemblyOptions assembly;
 };
 
 /* Refuses the flag that is being applied. */

@@ -61,12 +61,13 @@ static void disassemble(const Job *job)
 static void assemble(const Job *job)
 {
     Context *context = &job->result->context;
-    AssemblyOptions options = {job->options->pipeline.validator.environment,
-                               job->options->preserve_numeric_ids};
 
+    if (job->input.size == 0)
+        context_fail(context, FAILURE_REFUSED, "the input is empty");
     if (input_is_binary(job->input))
         context_fail(context, FAILURE_REFUSED, "this is a SPIR-V binary, not assembly text");
-    deliver_module(job, text_assemble(context, job->input.data, job->input.size, &options));
+    deliver_module(
+        job, text_assemble(context, job->input.data, job->input.size, &job->options->assembly));
 }
 
 void job_run(void *argument)

@@ -64,7 +64,13 @@ def test_a_long_input_through_a_pipe():
     assert output_of("spvslim", "-o", "-", stdin=module) == module
 
 
-def test_the_assembler_recognizes_a_binary():
+def test_the_assembler_keeps_the_version_of_a_disassembly():
+    listing = output_of("spvslim-dis", "a.spv")
+    assert words(output_of("spvslim-as", "-o", "-", stdin=listing))[1] == 0x00010000
+
+
+def test_the_assembler_recognizes_a_wrong_file():
+    assert "is empty" in refusal_of("spvslim-as")
     assert "is a SPIR-V binary" in refusal_of("spvslim-as", "a.spv")
 
 
@@ -80,6 +86,7 @@ def test_a_file_name_cannot_command_the_terminal():
 AS_SAVED = [
     lambda text: text,
     lambda text: text.replace("\n", "\r\n"),
+    lambda text: text.replace("\n", "\r"),
     lambda text: "\ufeff" + text,
     lambda text: "\n" + text.replace("\n", " \t\n\n\t"),
     lambda text: text.rstrip(),
@@ -88,7 +95,7 @@ AS_SAVED = [
 
 @pytest.mark.parametrize("save", AS_SAVED)
 def test_text_inputs_as_editors_save_them(save):
-    assembly = save(SHADER).encode()
+    assembly = save("; A comment\n" + SHADER).encode()
     assert output_of("spvslim-as", "--target-env=vulkan1.0", "-o", "-", stdin=assembly) == shader()
 
     hex_words = save("".join(f"0x{word:08x},\n" for word in words(shader()))).encode()
