@@ -22,9 +22,9 @@ static void skip_blanks_and_comments(Lexer *lexer)
     const char *at = lexer->at;
 
     for (bool in_comment = false; at < lexer->end; at++) {
-        if (*at == '\n') {
+        if (*at == '\n' || *at == '\r') {
             in_comment = false;
-            lexer->has_crlf |= at > lexer->start && at[-1] == '\r';
+            lexer->has_crlf |= *at == '\n' && at > lexer->start && at[-1] == '\r';
         } else if (*at == ';') {
             in_comment = true;
         } else if (!in_comment && !is_blank(*at)) {
