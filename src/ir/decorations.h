@@ -73,6 +73,13 @@ static inline const Decor *ir_decoration(Module *module, const Inst *target, Dec
                : NULL;
 }
 
+/* NonUniform must be on the very operand that is consumed, so `to` cannot just replace `from`. */
+static inline bool ir_loses_non_uniform(Module *module, const Inst *from, const Inst *to)
+{
+    return ir_decoration(module, from, DecorationNonUniform) &&
+           !ir_decoration(module, to, DecorationNonUniform);
+}
+
 /* Whether it or any of its members has a decoration. */
 bool ir_is_decorated(Module *module, const Inst *target);
 bool ir_any_member_has(Module *module, const Inst *structure, Decoration kind);

@@ -12,6 +12,17 @@ PassFunction pass_strip_non_semantic;
 PassFunction pass_compact_ids;
 
 /* control/ */
+PassFunction pass_inline;
+PassFunction pass_inline_opaque;
+PassFunction pass_merge_returns;
+PassFunction pass_wrap_kills;
+PassFunction pass_remove_dont_inline;
+PassFunction pass_dead_branches;
+PassFunction pass_merge_blocks;
+PassFunction pass_cfg_cleanup;
+PassFunction pass_if_conversion;
+PassFunction pass_unroll_loops;
+PassFunction pass_hoist_invariants;
 
 /* variables/ */
 PassFunction pass_private_to_local;

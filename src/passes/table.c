@@ -18,6 +18,26 @@ const Pass pass_table[] = {
      "Renumber ids from 1 with no gaps."},
 
     /* Control flow */
+    {"inline-entry-points-exhaustive", pass_inline, 0,
+     "Replace calls by their callees' bodies, within a budget for growth."},
+    {"inline-entry-points-opaque", pass_inline_opaque, 0,
+     "Inline only the functions that take or return images, samplers and the like."},
+    {"merge-return", pass_merge_returns, 0,
+     "Give each function one return, at its end."},
+    {"wrap-opkill", pass_wrap_kills, 0,
+     "Move a kill that keeps a function from being inlined into a function of its own."},
+    {"remove-dont-inline", pass_remove_dont_inline, 0,
+     "Remove the DontInline hint from all functions."},
+    {"eliminate-dead-branches", pass_dead_branches, 0,
+     "Fold branches on constants, and remove the blocks that cannot be reached."},
+    {"merge-blocks", pass_merge_blocks, 0,
+     "The same, and join the blocks that always run together."},
+    {"cfg-cleanup", pass_cfg_cleanup, 0,
+     "The same, and remove empty blocks and constructs that are not needed."},
+    {"if-conversion", pass_if_conversion, 0,
+     "Replace short branches that only choose a value by OpSelect."},
+    {"loop-invariant-code-motion", pass_hoist_invariants, 0,
+     "Move arithmetic that does not change in a loop out of it."},
 
     /* Variables */
     {"private-to-local", pass_private_to_local, 0,

@@ -28,6 +28,61 @@ Inst *cfg_loop_merge(const Block *block)
     return merge && merge->opcode == OpLoopMerge ? merge : NULL;
 }
 
+bool cfg_branches_to(const Block *source, const Block *target)
+{
+    ir_for_each_id_operand (index, source->last)
+        if (source->last->words[index] == target->label->id)
+            return true;
+    return false;
+}
+
+Block *cfg_only_predecessor(Module *module, const Block *block)
+{
+    Block *found = NULL;
+
+    ir_for_each_use (use, module, block->label) {
+        if (!opcode_is(use->user->opcode, FAMILY_BRANCH))
+            continue;
+        if (found && found != use->user->block)
+            return NULL;
+        found = use->user->block;
+    }
+    return found;
+}
+
+uint32_t cfg_nesting_depth(Module *module, Function *function)
+{
+    uint32_t depth = 0;
+
+    ir_for_each_block (block, function) {
+        const Construct *construct =
+            ir_merge_inst(block) ? constructs_innermost(ir_constructs(module, function), block)
+                                 : NULL;
+        if (construct)
+            depth = MAX(depth, construct->depth);
+    }
+    return depth;
+}
+
+Inst *cfg_prologue_end(Module *module, const Function *function)
+{
+    Inst *end = function->first_block->label;
+    Inst *definition = NULL;
+
+    ir_for_each_in_block (inst, function->first_block) {
+        if (opcode_is(inst->opcode, FAMILY_VARIABLE))
+            end = inst;
+        else if (ir_is_debug_inst(inst, DebugFunctionDefinition))
+            definition = inst;
+    }
+    if (!definition)
+        return end;
+    Cursor cursor = ir_after(module, end);
+    if (ir_next(end) != definition)
+        ir_move(&cursor, definition);
+    return definition;
+}
+
 static Block *known_case(const Module *module, const Inst *branch)
 {
     const Inst *selector = ir_operand(module, branch, SWITCH_SELECTOR);
@@ -84,6 +139,12 @@ void cfg_set_branch(Module *module, Block *block, const Block *target)
     ir_rewrite(module, block->last, OpBranch, WORDS(target->label->id));
 }
 
+void cfg_decide_branch(Module *module, Block *block, Id target)
+{
+    ir_set_operand(module, block->last, BRANCH_IF_TRUE, target);
+    ir_set_operand(module, block->last, BRANCH_IF_FALSE, target);
+}
+
 void cfg_remove_construct(Module *module, Block *header)
 {
     Inst *merge = ir_merge_inst(header);
@@ -92,10 +153,27 @@ void cfg_remove_construct(Module *module, Block *header)
     ir_erase(module, merge);
 }
 
-void cfg_emit_breakable(Cursor *cursor, Id body, Id merge)
+void cfg_add_break(Module *module, Block *block, const Inst *condition, const Block *exit)
 {
-    ir_emit(cursor, OpSelectionMerge, NULL, WORDS(merge, 0));
-    ir_emit(cursor, OpSwitch, NULL, WORDS(ir_const_uint(cursor->module, 0)->id, body));
+    ir_rewrite(module, block->last, OpBranchConditional,
+               WORDS(condition->id, exit->label->id, block->last->words[0]));
+}
+
+void cfg_make_breakable(Module *module, Block *block, const Block *merge)
+{
+    Cursor cursor = ir_before(module, block->last);
+
+    ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge->label->id, 0));
+    ir_rewrite(module, block->last, OpSwitch,
+               WORDS(ir_const_uint(module, 0)->id, block->last->words[0]));
+}
+
+void cfg_make_idle_loop(Module *module, Block *block, const Block *merge)
+{
+    Cursor cursor = ir_before(module, block->last);
+
+    ir_emit(&cursor, OpLoopMerge, NULL, WORDS(merge->label->id, block->label->id, 0));
+    cfg_detach_continue(module, block);
 }
 
 Block *cfg_new_block(Module *module, const Block *after)
@@ -130,6 +208,22 @@ void cfg_join_blocks(Module *module, Block *first, Block *second)
     }
 }
 
+void cfg_splice_blocks(Module *module, Inst *before, Function *source, Block *last)
+{
+    Block *head = before->block;
+    Block *tail = cfg_split_block(module, before);
+    Block *entry = source->first_block;
+    Cursor cursor = ir_after(module, head->last);
+
+    if (last)
+        cfg_set_branch(module, last, tail);
+    ir_erase(module, head->last);
+    ir_move(&cursor, entry->last);
+    cfg_rename_parent(module, entry, head);
+    while (entry->next)
+        ir_move_block(module, entry->next, tail->prev);
+}
+
 void cfg_open_loop_header(Module *module, Block *header)
 {
     Inst *merge = cfg_loop_merge(header);
@@ -140,10 +234,8 @@ void cfg_open_loop_header(Module *module, Block *header)
     if (merge->words[MERGE_CONTINUE_TARGET] != header->label->id)
         return;
     /* With more blocks than one, all but the header are already the continue construct. */
-    bool is_single = false;
-    ir_for_each_id_operand (index, body->last)
-        is_single |= body->last->words[index] == header->label->id;
-    const Block *target = is_single ? cfg_split_block(module, body->last) : body;
+    const Block *target =
+        cfg_branches_to(body, header) ? cfg_split_block(module, body->last) : body;
     ir_set_operand(module, merge, MERGE_CONTINUE_TARGET, target->label->id);
 }
 

@@ -22,6 +22,18 @@ bool cfg_is_editable(Module *module, const Function *function);
 /* The block's OpLoopMerge, or null. */
 Inst *cfg_loop_merge(const Block *block);
 
+bool cfg_branches_to(const Block *source, const Block *target);
+
+/* Null unless there is exactly one. */
+Block *cfg_only_predecessor(Module *module, const Block *block);
+
+/* How deep its constructs nest. */
+uint32_t cfg_nesting_depth(Module *module, Function *function);
+
+/* The last of what must stay at the top of the entry block, which this gathers there: the label,
+ * the variables and DebugFunctionDefinition. */
+Inst *cfg_prologue_end(Module *module, const Function *function);
+
 /* The only place that a block's branch can go, given its constant operands; otherwise null. */
 Block *cfg_known_target(const Module *module, const Block *block);
 
@@ -46,6 +58,9 @@ void cfg_tidy(Module *module, Function *function, TidyLevel level);
 /* Makes a conditional branch or a switch always go to one of its targets. */
 void cfg_fold_branch(Module *module, Block *block, const Block *target);
 
+/* The same for a conditional branch that is no back edge, and whose target may be yet to come. */
+void cfg_decide_branch(Module *module, Block *block, Id target);
+
 /* Makes a selection, switch or loop header branch straight to its merge block. Its other
  * instructions stay. */
 void cfg_remove_construct(Module *module, Block *header);
@@ -53,8 +68,14 @@ void cfg_remove_construct(Module *module, Block *header);
 /* Makes the terminator an OpBranch, and leaves any merge instruction as it is. */
 void cfg_set_branch(Module *module, Block *block, const Block *target);
 
-/* Ends a block with a switch that has only a default: a construct that exists to be broken from. */
-void cfg_emit_breakable(Cursor *cursor, Id body, Id merge);
+/* Makes an OpBranch go elsewhere when a condition holds. That must be an exit of a construct. */
+void cfg_add_break(Module *module, Block *block, const Inst *condition, const Block *exit);
+
+/* Makes an OpBranch a switch that has only a default: a construct to break from. */
+void cfg_make_breakable(Module *module, Block *block, const Block *merge);
+
+/* The same with a loop that is never continued, which can be broken from across switches. */
+void cfg_make_idle_loop(Module *module, Block *block, const Block *merge);
 
 /* Blocks */
 
@@ -66,6 +87,11 @@ Block *cfg_split_block(Module *module, Inst *first);
 
 /* Appends a block to its only predecessor, which must end in OpBranch. */
 void cfg_join_blocks(Module *module, Block *first, Block *second);
+
+/* Puts the blocks of another function before an instruction, which `last` then branches to; null
+ * means that none does. Their entry block stays behind: all of it but the terminator must have
+ * been moved before the instruction already. */
+void cfg_splice_blocks(Module *module, Inst *before, Function *source, Block *last);
 
 /* Leaves a loop header with only its phis, its OpLoopMerge and a branch to a new block that has the
  * rest. A loop that was its own continue target gets a separate one. */

@@ -82,20 +82,6 @@ const BlockVec *outline_predecessors(Outline *outline, const Block *block)
     return found;
 }
 
-Block *outline_only_predecessor(Module *module, const Block *block)
-{
-    Block *found = NULL;
-
-    ir_for_each_use (use, module, block->label) {
-        if (!opcode_is(use->user->opcode, FAMILY_BRANCH))
-            continue;
-        if (found && found != use->user->block)
-            return NULL;
-        found = use->user->block;
-    }
-    return found;
-}
-
 /* Whether the block was marked. It no longer is. */
 static bool take_mark(Outline *outline, const Block *block)
 {

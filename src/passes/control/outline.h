@@ -48,9 +48,6 @@ void outline_note_merge(Outline *outline, Inst *merge);
 /* Each once. The next call overwrites them. */
 const BlockVec *outline_predecessors(Outline *outline, const Block *block);
 
-/* Null unless there is exactly one. */
-Block *outline_only_predecessor(Module *module, const Block *block);
-
 /* Gives the block's phis one value for each predecessor. */
 void outline_repair_phis(Outline *outline, const Block *block);
 

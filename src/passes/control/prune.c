@@ -229,7 +229,9 @@ static bool follows_dominators(Module *module, Function *function)
 
 void outline_order_blocks(Module *module, Function *function)
 {
-    if (function->first_block == function->last_block || follows_dominators(module, function))
+    /* A function that still has its CFG has not been edited. */
+    if (function->cfg || function->first_block == function->last_block ||
+        follows_dominators(module, function))
         return;
     Blocks forward = ir_structural_cfg(module, function)->forward;
     for (uint32_t i = 1; i < forward.count; i++)

@@ -1,0 +1,132 @@
+#include "passes/control/carry.h"
+
+#include "ir/debug_info.h"
+#include "passes/control/cfg_edit.h"
+
+bool phi_may_carry(Module *module, const Inst *type)
+{
+    if (!ir_has_capability(module, CapabilityShader))
+        return !type_contains(type, HAS_OPAQUE);
+    return !type_contains(type, HAS_OPAQUE | HAS_LOGICAL_POINTER);
+}
+
+/* The instruction before which an operand is needed: a phi needs it at the end of the parent. */
+static Cursor place_of_use(Module *module, Inst *user, uint32_t index)
+{
+    if (user->opcode == OpPhi)
+        return ir_before_terminator(module, ir_operand_block(module, user, index + 1));
+    return user == user->block->last ? ir_before_terminator(module, user->block)
+                                     : ir_before(module, user);
+}
+
+typedef struct {
+    Module *module;
+    Function *function;
+    const Cfg *cfg;
+    Map variables; /* by the id of the value */
+    InstVec users; /* yet to be checked */
+} Repair;
+
+static bool can_recompute(const Inst *def)
+{
+    return opcode_is(def->opcode, FAMILY_ACCESS_CHAIN) || def->opcode == OpCopyObject ||
+           def->opcode == OpImageTexelPointer ||
+           (type_contains(def->type, HAS_OPAQUE) && def->opcode != OpPhi &&
+            def->opcode != OpFunctionCall);
+}
+
+static const Inst *variable_for(Repair *repair, Inst *def)
+{
+    Module *module = repair->module;
+    Inst *variable = map_get(&repair->variables, def->id).pointer;
+
+    if (variable)
+        return variable;
+    Cursor cursor = ir_after(module, repair->function->first_block->label);
+    variable =
+        ir_emit(&cursor, OpVariable, ir_type_pointer(module, StorageClassFunction, def->type),
+                WORDS(StorageClassFunction));
+    if (type_contains(def->type, HAS_BUFFER_POINTER))
+        ir_decorate(module, variable, NO_MEMBER, DecorationAliasedPointer, NO_WORDS);
+    cursor = def->opcode == OpPhi ? ir_after_phis(module, def->block) : ir_after(module, def);
+    ir_emit(&cursor, OpStore, NULL, WORDS(variable->id, def->id));
+    map_at(&module->scratch, &repair->variables, def->id)->pointer = variable;
+    return variable;
+}
+
+static const Inst *fetch(Repair *repair, Cursor *cursor, Inst *def)
+{
+    Module *module = repair->module;
+
+    if (!phi_may_carry(module, def->type) && can_recompute(def)) {
+        Inst *copy = ir_clone(cursor, def, NULL);
+        vec_push(&module->scratch, &repair->users, copy);
+        return copy;
+    }
+    const Inst *load = ir_emit(cursor, OpLoad, def->type, WORDS(variable_for(repair, def)->id));
+    if (ir_decoration(module, def, DecorationNonUniform))
+        ir_decorate(module, load, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    return load;
+}
+
+static void repair_operand(Repair *repair, Inst *user, uint32_t index)
+{
+    Module *module = repair->module;
+    Inst *def = ir_operand(module, user, index);
+
+    if (!ir_is_in_block(def) || def->opcode == OpLabel)
+        return;
+    const Block *block =
+        user->opcode == OpPhi ? ir_operand_block(module, user, index + 1) : user->block;
+    if (!cfg_is_reachable(repair->cfg, block) || cfg_dominates(repair->cfg, def->block, block))
+        return;
+    if (ir_is_debug_info(user)) {
+        const Inst *stand_in = ir_debug_stand_in(module, user, def);
+        if (stand_in)
+            ir_set_operand(module, user, index, stand_in->id);
+        else
+            ir_erase(module, user);
+        return;
+    }
+    Cursor cursor = place_of_use(module, user, index);
+    ir_set_operand(module, user, index, fetch(repair, &cursor, def)->id);
+}
+
+void carry_restore_dominance(Module *module, Function *function)
+{
+    Repair repair = {.module = module, .function = function, .cfg = ir_cfg(module, function)};
+
+    ir_for_each_in_function (inst, function)
+        if (ir_is_in_block(inst))
+            vec_push(&module->scratch, &repair.users, inst);
+    vec_for_each (user, &repair.users)
+        ir_for_each_id_operand (index, user)
+            if (!ir_is_erased(user))
+                repair_operand(&repair, user, index);
+}
+
+void carry_sampled_images(Module *module, const Function *function)
+{
+    Map copies = {0}; /* by block and original */
+    InstVec originals = {0};
+
+    ir_for_each_in_function (user, function) {
+        if (user->opcode == OpPhi || ir_is_debug_info(user))
+            continue;
+        ir_for_each_id_operand (index, user) {
+            Inst *def = ir_operand(module, user, index);
+            if (def->opcode != OpSampledImage || def->block == user->block)
+                continue;
+            MapValue *copy =
+                map_at(&module->scratch, &copies, map_pair_key(user->block->index, def->id));
+            Cursor cursor = place_of_use(module, user, index);
+            if (!copy->number)
+                copy->number = ir_clone(&cursor, def, NULL)->id;
+            ir_set_operand(module, user, index, (Id)copy->number);
+            vec_push(&module->scratch, &originals, def);
+        }
+    }
+    vec_for_each (original, &originals)
+        if (!ir_is_erased(original) && !ir_has_strong_use(module, original))
+            ir_erase(module, original);
+}

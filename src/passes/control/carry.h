@@ -1,0 +1,17 @@
+/* Keeping values usable when the control flow between them and their users changes. */
+#ifndef SPVSLIM_PASSES_CONTROL_CARRY_H
+#define SPVSLIM_PASSES_CONTROL_CARRY_H
+
+#include "ir/ir.h"
+
+/* Whether a phi may choose between values of this type. */
+bool phi_may_carry(Module *module, const Inst *type);
+
+/* Where a definition no longer dominates a use, though it still runs before it, carries the value
+ * over in a variable. What a variable cannot hold is computed again. */
+void carry_restore_dominance(Module *module, Function *function);
+
+/* Gives each block that uses an OpSampledImage its own. */
+void carry_sampled_images(Module *module, const Function *function);
+
+#endif

@@ -1,0 +1,280 @@
+/* Replaces calls by the bodies of their callees.
+ *
+ * Callers come first, and the calls that a body brings along are inlined in turn. So no function
+ * grows before it is inlined itself, and each instruction is put in place once. The last call to a
+ * function takes its body; the others take that of a copy. A block's calls are taken last to first,
+ * so that splitting it moves nothing twice. */
+#include "passes/control/inline.h"
+
+#include "ir/locations.h"
+#include "passes/control/carry.h"
+#include "passes/control/cfg_edit.h"
+#include "passes/control/returns.h"
+#include "passes/passes.h"
+
+typedef struct {
+    Inst *call;
+    uint32_t depth; /* of the constructs around it */
+    bool is_in_continue;
+} Site;
+
+typedef VEC(Site) SiteVec;
+
+/* What is known of a function that has been made ready for inlining. */
+typedef struct {
+    bool is_prepared;
+    bool has_early_returns; /* even so */
+    bool stops;             /* some block neither branches nor returns */
+    uint32_t depth;
+    SiteVec sites;
+} Callee;
+
+typedef struct {
+    Module *module;
+    Bitset chosen;
+    Callee *callees; /* by function index */
+    SiteVec pending;
+    Cursor variables; /* where the caller's end */
+} Inliner;
+
+static SiteVec find_sites(const Inliner *inliner, Function *function)
+{
+    Module *module = inliner->module;
+    SiteVec sites = {0};
+
+    ir_for_each_in_function (inst, function) {
+        if (inst->opcode != OpFunctionCall ||
+            !bitset_has(&inliner->chosen, ir_operand_function(module, inst, 0)->index))
+            continue;
+        const Construct *around =
+            function->first_block == function->last_block
+                ? NULL
+                : constructs_innermost(ir_constructs(module, function), inst->block);
+        vec_push(&module->scratch, &sites,
+                 (Site){inst, around ? around->depth : 0, around && around->is_in_continue});
+    }
+    return sites;
+}
+
+static const Callee *prepare(Inliner *inliner, Function *function)
+{
+    Module *module = inliner->module;
+    Callee *callee = &inliner->callees[function->index];
+
+    if (callee->is_prepared)
+        return callee;
+    callee->is_prepared = true;
+    cfg_prune(module, function);
+    if (returns_are_early(module, function)) {
+        callee->has_early_returns = !returns_can_merge(module, function);
+        if (!callee->has_early_returns)
+            returns_merge(module, function);
+    }
+    ir_for_each_block (block, function)
+        callee->stops |= !opcode_is(block->last->opcode, FAMILY_BRANCH | FAMILY_RETURN);
+    callee->depth = cfg_nesting_depth(module, function);
+    callee->sites = find_sites(inliner, function);
+    return callee;
+}
+
+/* Whether a parameter asks for stricter accesses than its argument would get by itself. */
+static bool tightens_access(Module *module, const Function *function, const Inst *call)
+{
+    static const Decoration strict[] = {DecorationVolatile, DecorationCoherent};
+    uint32_t index = 1;
+
+    ir_for_each_parameter (parameter, function) {
+        const Inst *root = ir_pointer_root(module, ir_operand(module, call, index++));
+        for (size_t i = 0; i < COUNT_OF(strict); i++)
+            if (ir_decoration(module, parameter, strict[i]) &&
+                !ir_decoration(module, root, strict[i]))
+                return true;
+    }
+    return false;
+}
+
+/* All of a continue construct must lead to the back edge, so nothing in it may kill. */
+static bool fits(const Callee *callee, Site site)
+{
+    return !callee->has_early_returns && !(callee->stops && site.is_in_continue) &&
+           site.depth + callee->depth <= CFG_DEEPEST_NESTING;
+}
+
+static bool is_last_call(Module *module, const Function *function)
+{
+    return ir_only_strong_use(module, function->inst) &&
+           !ir_decoration(module, function->inst, DecorationLinkageAttributes);
+}
+
+static Function *copy_function(Module *module, const Function *function, Map *remap)
+{
+    Cursor cursor = ir_after(module, function->end);
+
+    ir_for_each_in_function (inst, function)
+        if (inst->id)
+            map_at(&module->scratch, remap, inst->id)->number = ir_new_id(module);
+    ir_for_each_in_function (inst, function)
+        if (!ir_is_debug_inst(inst, DebugFunctionDefinition))
+            ir_clone(&cursor, inst, remap);
+    return ir_function_of(cursor.after);
+}
+
+/* Replaces a parameter or a call by its value. */
+static void forward(Cursor *cursor, Inst *from, Inst *to)
+{
+    Module *module = cursor->module;
+
+    if (ir_loses_non_uniform(module, from, to)) {
+        to = ir_emit(cursor, OpCopyObject, to->type, WORDS(to->id));
+        ir_decorate(module, to, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    }
+    ir_replace_uses(module, from, to);
+}
+
+/* A variable is initialized each time that the function is entered. */
+static void adopt_variable(Inliner *inliner, Inst *call, Inst *variable)
+{
+    Module *module = inliner->module;
+    uint32_t initializer = variable->opcode == OpVariable ? 1 : 2;
+
+    ir_move(&inliner->variables, variable);
+    if (initializer >= variable->count)
+        return;
+    Cursor cursor = ir_before(module, call);
+    cursor.location = variable->location;
+    ir_emit(&cursor, OpStore, NULL, WORDS(variable->id, variable->words[initializer]));
+    ir_rewrite(module, variable, variable->opcode, (Words){variable->words, initializer});
+}
+
+/* Moves all but the terminator. */
+static void move_entry_block(Inliner *inliner, Inst *call, const Block *entry)
+{
+    for (Inst *inst = NULL; (inst = ir_next(entry->label)) != entry->last;) {
+        Cursor cursor = ir_before(inliner->module, call);
+        if (opcode_is(inst->opcode, FAMILY_VARIABLE))
+            adopt_variable(inliner, call, inst);
+        else if (ir_is_debug_inst(inst, DebugFunctionDefinition))
+            ir_erase(inliner->module, inst);
+        else
+            ir_move(&cursor, inst);
+    }
+}
+
+static Inst *find_return(const Function *function)
+{
+    ir_for_each_block (block, function)
+        if (opcode_is(block->last->opcode, FAMILY_RETURN))
+            return block->last;
+    return NULL;
+}
+
+/* Takes the body out of a function with at most one return, and erases the rest. */
+static void splice(Inliner *inliner, Inst *call, Function *function)
+{
+    Module *module = inliner->module;
+    Inst *leave = find_return(function);
+    bool has_branches = function->first_block != function->last_block || !leave;
+    uint32_t index = 1;
+
+    ir_for_each_in_function (inst, function)
+        inst->location = ir_inlined_location(module, inst->location, call->location);
+    if (has_branches && cfg_loop_merge(call->block))
+        cfg_open_loop_header(module, call->block);
+
+    Cursor cursor = ir_before(module, call);
+    ir_for_each_parameter (parameter, function)
+        forward(&cursor, parameter, ir_operand(module, call, index++));
+    move_entry_block(inliner, call, function->first_block);
+
+    Inst *result = leave && leave->count ? ir_operand(module, leave, 0) : NULL;
+    if (has_branches)
+        cfg_splice_blocks(module, call, function, leave ? leave->block : NULL);
+    cursor = ir_before(module, call);
+    if (result)
+        forward(&cursor, call, result);
+    else if (ir_has_strong_use(module, call))
+        ir_replace_uses(module, call, ir_undef(module, call->type));
+    ir_erase(module, call);
+    ir_erase_function(module, function);
+}
+
+static void inline_site(Inliner *inliner, Site site)
+{
+    Module *module = inliner->module;
+    Function *function = ir_operand_function(module, site.call, 0);
+    const Callee *callee = prepare(inliner, function);
+    Map remap = {0};
+
+    if (!fits(callee, site) || tightens_access(module, function, site.call))
+        return;
+    if (!is_last_call(module, function))
+        function = copy_function(module, function, &remap);
+    vec_for_each (inner, &callee->sites) {
+        Id copy = (Id)map_get(&remap, inner.call->id).number;
+        vec_push(&module->scratch, &inliner->pending,
+                 (Site){copy ? ir_def(module, copy) : inner.call, site.depth + inner.depth,
+                        site.is_in_continue || inner.is_in_continue});
+    }
+    splice(inliner, site.call, function);
+}
+
+static void inline_into(Inliner *inliner, Function *caller)
+{
+    Module *module = inliner->module;
+
+    cfg_prune(module, caller);
+    inliner->pending = find_sites(inliner, caller);
+    if (!inliner->pending.count)
+        return;
+    Inst *end = cfg_prologue_end(module, caller);
+    inliner->variables = ir_is_debug_info(end) ? ir_before(module, end) : ir_after(module, end);
+    while (inliner->pending.count)
+        inline_site(inliner, vec_pop(&inliner->pending));
+    cfg_tidy(module, caller, TIDY_JOIN);
+    if (caller->first_block != caller->last_block)
+        carry_sampled_images(module, caller);
+}
+
+static bool calls_chosen(const Inliner *inliner, const CallNode *node)
+{
+    vec_for_each (callee, &node->callees)
+        if (bitset_has(&inliner->chosen, callee->index))
+            return true;
+    return false;
+}
+
+static void inline_calls(Module *module, InlinePolicy policy)
+{
+    if (module->first_function == module->last_function)
+        return;
+    const CallGraph *calls = ir_call_graph(module);
+    Inliner inliner = {.module = module,
+                       .chosen = inline_plan(module, calls, policy),
+                       .callees = ARENA_ARRAY(&module->scratch, Callee, module->function_limit)};
+
+    for (uint32_t i = calls->bottom_up.count; i-- > 0;) {
+        Function *caller = calls->bottom_up.items[i];
+        if (!ir_is_erased(caller->inst) && calls_chosen(&inliner, &calls->nodes[caller->index]) &&
+            cfg_is_editable(module, caller))
+            inline_into(&inliner, caller);
+    }
+}
+
+void pass_inline(Module *module, const PassOptions *options)
+{
+    inline_calls(module, options->for_size ? INLINE_FOR_SIZE : INLINE_FOR_SPEED);
+}
+
+void pass_inline_opaque(Module *module, const PassOptions *options)
+{
+    (void)options;
+    inline_calls(module, INLINE_OPAQUE);
+}
+
+void pass_remove_dont_inline(Module *module, const PassOptions *options)
+{
+    (void)options;
+    ir_for_each_function (function, module)
+        ir_set_operand(module, function->inst, 0,
+                       function->inst->words[0] & ~(uint32_t)FunctionControlDontInlineMask);
+}

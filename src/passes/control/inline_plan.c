@@ -1,0 +1,182 @@
+/* Decides which functions to inline: all calls to one, or none.
+ *
+ * Callees come first, so that a function is weighed with what will be inlined into it. Weights are
+ * the words that are expected to be left after the other passes. Debug info weighs nothing. */
+#include "passes/control/cfg_edit.h"
+#include "passes/control/growth.h"
+#include "passes/control/inline.h"
+#include "passes/control/returns.h"
+
+enum {
+    FRAME_WORDS = 9, /* OpFunction, its first label, a return and OpFunctionEnd */
+    PARAMETER_WORDS = 3,
+    VARIABLE_WORDS = 4,
+    STORE_WORDS = 3,
+    LOAD_WORDS = 4,
+    PHI_WORDS = 7,
+    EARLY_RETURN_WORDS = 6, /* a branch, an operand of a phi, and a share of the rest */
+    LEAST_BODY_WORDS = 1,   /* so that copying empty functions is not free */
+};
+
+typedef struct {
+    int64_t body;  /* of one inlined copy */
+    int64_t frame; /* what goes when the function does */
+    int64_t calls; /* what goes when all calls to it do */
+} Weight;
+
+typedef struct {
+    Module *module;
+    Weight *weights; /* by function index */
+    Bitset chosen;
+} Planner;
+
+static bool is_local(const Inst *pointer)
+{
+    return (pointer->opcode == OpVariable || pointer->opcode == OpFunctionParameter) &&
+           type_storage_class(pointer->type) == StorageClassFunction;
+}
+
+static bool only_feeds_calls(Module *module, const Inst *variable)
+{
+    uint32_t calls = 0;
+
+    ir_for_each_use (use, module, variable)
+        if (use->user->opcode == OpFunctionCall && ++calls > 1)
+            return false;
+    return true;
+}
+
+/* A variable that is passed by pointer can be promoted once the call is gone. */
+static int64_t weigh_call(Module *module, const Inst *call)
+{
+    int64_t words = ir_word_count(call);
+
+    for (uint32_t index = 1; index < call->count; index++) {
+        const Inst *argument = ir_operand(module, call, index);
+        if (argument->opcode == OpVariable && is_local(argument) &&
+            only_feeds_calls(module, argument))
+            words += VARIABLE_WORDS + STORE_WORDS;
+    }
+    return words;
+}
+
+/* Loads and stores of whole locals become values. A store outside the entry block may need a phi.
+ */
+static int64_t weigh_instruction(Module *module, const Inst *inst)
+{
+    const Inst *pointer = ir_operand(module, inst, 0);
+
+    if (ir_is_debug_info(inst) || (inst->opcode == OpLoad && is_local(pointer)))
+        return 0;
+    if (inst->opcode == OpStore && is_local(pointer))
+        return inst->block->prev ? PHI_WORDS : 0;
+    if (inst->opcode == OpVariable && !type_is_array(type_pointee(module, inst->type)))
+        return 0;
+
+    int64_t words = ir_word_count(inst);
+    if (inst->id)
+        ir_for_each_decoration (decor, module, inst, NO_MEMBER)
+            words += ir_word_count(decor->inst);
+    return words;
+}
+
+static void weigh_body(Planner *planner, const Function *function)
+{
+    Module *module = planner->module;
+    Weight *weight = &planner->weights[function->index];
+    uint32_t returns = 0;
+
+    weight->frame = FRAME_WORDS;
+    ir_for_each_parameter (parameter, function)
+        weight->frame += PARAMETER_WORDS + (is_local(parameter) ? LOAD_WORDS : 0);
+    ir_for_each_block (block, function) {
+        weight->body += block->prev ? ir_word_count(block->label) : 0;
+        ir_for_each_in_block (inst, block) {
+            const Function *callee =
+                inst->opcode == OpFunctionCall ? ir_operand_function(module, inst, 0) : NULL;
+            if (opcode_is(inst->opcode, FAMILY_RETURN))
+                returns++;
+            else if (callee && bitset_has(&planner->chosen, callee->index))
+                weight->body += planner->weights[callee->index].body;
+            else
+                weight->body += callee ? weigh_call(module, inst) : weigh_instruction(module, inst);
+        }
+    }
+    if (returns > 1)
+        weight->body += (int64_t)returns * EARLY_RETURN_WORDS;
+    weight->body = MAX(weight->body, LEAST_BODY_WORDS);
+}
+
+/* The callee of a parameter passed by value gets a copy, which only a call makes. */
+static bool needs_call(Module *module, const Inst *parameter)
+{
+    ir_for_each_decoration (decor, module, parameter, NO_MEMBER)
+        if (decor->kind == DecorationFuncParamAttr &&
+            decor_word(decor, 0) == FunctionParameterAttributeByVal)
+            return true;
+    return false;
+}
+
+static bool may_inline(Module *module, const Function *function)
+{
+    const Decor *linkage = ir_decoration(module, function->inst, DecorationLinkageAttributes);
+    uint32_t linkage_type = linkage ? linkage->inst->words[linkage->inst->count - 1] : 0;
+
+    if ((function->inst->words[0] & FunctionControlDontInlineMask) ||
+        !cfg_is_editable(module, function))
+        return false;
+    if (linkage && linkage_type != LinkageTypeExport && linkage_type != LinkageTypeLinkOnceODR)
+        return false;
+    ir_for_each_parameter (parameter, function)
+        if (needs_call(module, parameter))
+            return false;
+    return true;
+}
+
+static bool is_opaque(const Module *module, const Inst *type)
+{
+    return type_contains(type, HAS_OPAQUE) || type_contains(type_pointee(module, type), HAS_OPAQUE);
+}
+
+static bool passes_opaque(const Module *module, const Function *function)
+{
+    ir_for_each_parameter (parameter, function)
+        if (is_opaque(module, parameter->type))
+            return true;
+    return is_opaque(module, function->inst->type);
+}
+
+static int64_t growth(const Planner *planner, const Function *function, const CallNode *node)
+{
+    const Weight *weight = &planner->weights[function->index];
+    bool stays = node->is_entry_point ||
+                 ir_decoration(planner->module, function->inst, DecorationLinkageAttributes);
+
+    return weight->body * node->call_sites - weight->calls -
+           (stays ? 0 : weight->body + weight->frame);
+}
+
+Bitset inline_plan(Module *module, const CallGraph *calls, InlinePolicy policy)
+{
+    Planner planner = {module, ARENA_ARRAY(&module->scratch, Weight, module->function_limit),
+                       bitset_create(&module->scratch, module->function_limit)};
+    int64_t budget = policy == INLINE_FOR_SIZE ? 0 : growth_budget(module);
+
+    vec_for_each (caller, &calls->bottom_up)
+        vec_for_each (call, &calls->nodes[caller->index].calls)
+            planner.weights[ir_operand_function(module, call, 0)->index].calls +=
+                weigh_call(module, call);
+    vec_for_each (function, &calls->bottom_up) {
+        const CallNode *node = &calls->nodes[function->index];
+        if (!node->call_sites || node->reaches_cycle || !may_inline(module, function) ||
+            (policy == INLINE_OPAQUE && !passes_opaque(module, function)))
+            continue;
+        weigh_body(&planner, function);
+        int64_t words = growth(&planner, function, node);
+        if (words <= budget) {
+            budget -= MAX(words, 0);
+            bitset_add(&planner.chosen, function->index);
+        }
+    }
+    return planner.chosen;
+}

@@ -1,0 +1,16 @@
+/* Bringing a function's returns together, which inlining needs first. */
+#ifndef SPVSLIM_PASSES_CONTROL_RETURNS_H
+#define SPVSLIM_PASSES_CONTROL_RETURNS_H
+
+#include "ir/ir.h"
+
+/* Whether there is more than one return, or one inside a construct. */
+bool returns_are_early(Module *module, Function *function);
+
+/* False where no phi may hold the result, or no construct may be added. */
+bool returns_can_merge(Module *module, Function *function);
+
+/* Leaves one return, outside all constructs. The function must have been pruned. */
+void returns_merge(Module *module, Function *function);
+
+#endif

@@ -1,0 +1,158 @@
+/* Tidies control flow, without threading jumps or copying code.
+ *
+ * A sweep takes the blocks in order and looks back from each: at the empty blocks that lead to it,
+ * its phis, the construct that ends at it, and the predecessor that it might join. Inner constructs
+ * end before outer ones, so a nest collapses in one sweep, and no instruction moves twice. */
+#include "passes/control/outline.h"
+#include "passes/passes.h"
+
+/* One sweep can uncover work for the next, but seldom more than twice. */
+enum { MOST_SWEEPS = 8 };
+
+/* The one value that a phi has, not counting itself; or null. */
+static Inst *sole_value(const Module *module, const Inst *phi)
+{
+    Id value = 0;
+
+    for (uint32_t at = 0; at < phi->count; at += 2) {
+        if (phi->words[at] == phi->id || phi->words[at] == value)
+            continue;
+        if (value)
+            return NULL;
+        value = phi->words[at];
+    }
+    return value ? ir_def(module, value) : NULL;
+}
+
+static void drop_trivial_phis(Module *module, const Block *block)
+{
+    InstVec copies = {0};
+
+    ir_for_each_phi (phi, block) {
+        Inst *value = sole_value(module, phi);
+        if (value && ir_loses_non_uniform(module, phi, value))
+            vec_push(&module->scratch, &copies, phi);
+        else if (value)
+            ir_replace(module, phi, value);
+    }
+    if (!copies.count)
+        return;
+    Cursor cursor = ir_after_phis(module, block);
+    vec_for_each (copy, &copies) {
+        ir_move(&cursor, copy);
+        ir_rewrite(module, copy, OpCopyObject, WORDS(sole_value(module, copy)->id));
+    }
+}
+
+static bool makes_call(const Block *block)
+{
+    ir_for_each_in_block (inst, block)
+        if (inst->opcode == OpFunctionCall)
+            return true;
+    return false;
+}
+
+/* Whether the block before a continue target can become it. A call stays out, as its callee could
+ * not be inlined there if it kills. */
+static bool can_continue_from(const Outline *outline, const Inst *loop, const Block *first,
+                              const Block *second)
+{
+    Spine body = {.goal = second, .ignored = loop, .block = loop->block};
+
+    if (outline_has_role(outline, first) || makes_call(first))
+        return false;
+    if (first == loop->block)
+        return cfg_branches_to(second, first);
+    while (body.block)
+        spine_step(outline, &body);
+    return body.last == first;
+}
+
+static bool can_join(const Outline *outline, const Block *first, const Block *second)
+{
+    const Inst *loop = outline_as_continue(outline, second);
+
+    if (first == second || first->last->opcode != OpBranch || outline_as_merge(outline, second) ||
+        ir_next_phi(second->label))
+        return false;
+    /* A loop header must end in a plain branch. */
+    if (ir_merge_inst(first) &&
+        (ir_merge_inst(second) || !opcode_is(second->last->opcode, FAMILY_BRANCH) ||
+         second->last->opcode == OpSwitch))
+        return false;
+    return !loop || (outline->is_structured && can_continue_from(outline, loop, first, second));
+}
+
+static void join_predecessor(Outline *outline, Block *block)
+{
+    Block *first = cfg_only_predecessor(outline->module, block);
+
+    if (!first || !can_join(outline, first, block))
+        return;
+    Inst *loop = outline_as_continue(outline, block);
+    cfg_join_blocks(outline->module, first, block);
+    if (loop)
+        outline_note_merge(outline, loop);
+}
+
+static void sweep(Outline *outline, TidyLevel level)
+{
+    Module *module = outline->module;
+    BlockVec blocks = {0};
+
+    ir_for_each_block (block, outline->function)
+        vec_push(&module->scratch, &blocks, block);
+    vec_for_each (block, &blocks) {
+        if (ir_is_erased(block->label))
+            continue;
+        if (level != TIDY_JOIN && !outline->has_loose_merges) {
+            outline_bypass(outline, block, level);
+            outline_unnest(outline, block);
+        }
+        drop_trivial_phis(module, block);
+        join_predecessor(outline, block);
+    }
+}
+
+void cfg_tidy(Module *module, Function *function, TidyLevel level)
+{
+    if (function->first_block == function->last_block)
+        return;
+    Outline outline = outline_create(module, function);
+
+    outline_prune(&outline);
+    for (int i = 0; i < MOST_SWEEPS; i++) {
+        uint64_t before = module->revision;
+        sweep(&outline, level);
+        if (module->revision == before)
+            break;
+        outline_prune(&outline);
+    }
+    outline_order_blocks(module, function);
+}
+
+void pass_dead_branches(Module *module, const PassOptions *options)
+{
+    (void)options;
+    ir_for_each_function (function, module)
+        if (cfg_is_editable(module, function))
+            cfg_prune(module, function);
+}
+
+static void tidy_module(Module *module, TidyLevel level)
+{
+    ir_for_each_function (function, module)
+        if (cfg_is_editable(module, function))
+            cfg_tidy(module, function, level);
+}
+
+void pass_merge_blocks(Module *module, const PassOptions *options)
+{
+    (void)options;
+    tidy_module(module, TIDY_JOIN);
+}
+
+void pass_cfg_cleanup(Module *module, const PassOptions *options)
+{
+    tidy_module(module, options->for_size ? TIDY_SMALLEST : TIDY_ALL);
+}
