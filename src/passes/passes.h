@@ -5,6 +5,9 @@
 #include "passes/pass.h"
 
 /* recipes.c */
+Recipe recipe_for_speed;
+Recipe recipe_for_size;
+Recipe recipe_for_shipping;
 
 /* strip/ */
 PassFunction pass_strip_debug;

@@ -6,6 +6,9 @@ enum { OUTSIDE_CODE = PASS_NEEDS_NO_STRUCTURE | PASS_SEES_MARKERS };
 /* clang-format off */
 const Pass pass_table[] = {
     /* Recipes */
+    {"O", NULL, 0, "Optimize for speed.", recipe_for_speed},
+    {"Os", NULL, 0, "Optimize for size.", recipe_for_size},
+    {"ship", NULL, 0, "-Os, and then both strips.", recipe_for_shipping},
 
     /* Stripping */
     {"strip-debug", pass_strip_debug, OUTSIDE_CODE | PASS_STRIPS,

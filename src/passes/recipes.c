@@ -1,0 +1,59 @@
+/* The pipelines behind -O, -Os and --ship. */
+#include "passes/manager.h"
+#include "passes/passes.h"
+
+/* Nearly every module has settled by the third round. */
+enum { MOST_ROUNDS = 6 };
+
+static bool leave_memory(Pipeline *pipeline)
+{
+    pipeline_run(pipeline, pass_split_aggregates);
+    return pipeline_run(pipeline, pass_promote_variables);
+}
+
+/* Returns whether it changed anything that another round could build on. */
+static bool run_round(Pipeline *pipeline)
+{
+    bool again = false;
+
+    again |= pipeline_run(pipeline, pass_propagate_array_copies);
+    again |= pipeline_run(pipeline, pass_dead_lanes);
+    pipeline_run(pipeline, pass_dead_code);
+    again |= pipeline_run(pipeline, pass_cfg_cleanup);
+    again |= pipeline_run(pipeline, pass_if_conversion);
+    again |= leave_memory(pipeline);
+    return again;
+}
+
+static void optimize(Pipeline *pipeline, bool for_size)
+{
+    pipeline->options.passes.for_size = for_size;
+    pipeline_run(pipeline, pass_inline);
+    pipeline_run(pipeline, pass_private_to_local);
+    leave_memory(pipeline);
+    for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
+        continue;
+    if (for_size)
+        pipeline_run(pipeline, pass_dead_members);
+    pipeline_run(pipeline, pass_dead_code);
+    pipeline_run(pipeline, pass_compact_ids);
+    pipeline->options.passes.for_size = false;
+}
+
+void recipe_for_speed(Pipeline *pipeline)
+{
+    optimize(pipeline, false);
+}
+
+void recipe_for_size(Pipeline *pipeline)
+{
+    optimize(pipeline, true);
+}
+
+/* The strips come last, so that what stands before them is the debug twin. */
+void recipe_for_shipping(Pipeline *pipeline)
+{
+    recipe_for_size(pipeline);
+    pipeline_run(pipeline, pass_strip_debug);
+    pipeline_run(pipeline, pass_strip_non_semantic);
+}
