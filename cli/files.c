@@ -64,7 +64,7 @@ File read_file(Arena *arena, const char *path)
             os_close(reading.handle);
     }
     if (reading.error)
-        context_fail(arena->context, FAILURE_REFUSED, "cannot read '%s': %s", path,
+        context_fail(arena->context, FAILURE_REFUSED, "cannot read '%.400s': %s", path,
                      reading.error == EFBIG ? "inputs must be smaller than 1 GiB"
                                             : strerror(reading.error));
     return reading.file;
@@ -201,7 +201,8 @@ static _Noreturn void fail_to_write(Arena *arena, const char *path, int error)
     if (is_standard_stream(path))
         context_fail(arena->context, FAILURE_REFUSED, "cannot write to standard output: %s",
                      strerror(error));
-    context_fail(arena->context, FAILURE_REFUSED, "cannot write '%s': %s", path, strerror(error));
+    context_fail(arena->context, FAILURE_REFUSED, "cannot write '%.400s': %s", path,
+                 strerror(error));
 }
 
 void write_files(Arena *arena, const File *files, size_t count, bool makes_folders)

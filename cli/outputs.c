@@ -130,8 +130,8 @@ static const char *normal_form(Arena *arena, const char *path)
 {
     char *normal = arena_copy(arena, path, strlen(path) + 1);
 
-    for (char *at = normal; OS_IGNORES_CASE && *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    for (size_t i = 0; OS_IGNORES_CASE && normal[i]; i++)
+        normal[i] = (char)tolower((unsigned char)normal[i]);
     return normal;
 }
 

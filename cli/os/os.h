@@ -49,6 +49,7 @@ typedef struct {
     unsigned permissions;
 } OsTarget;
 
+/* Fails for a file that may not be written, even if its folder would let it be replaced. */
 int os_find_target(Arena *arena, const char *path, OsTarget *target);
 void os_inherit_permissions(int file, const OsTarget *target);
 

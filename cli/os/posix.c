@@ -174,7 +174,7 @@ int os_find_target(Arena *arena, const char *path, OsTarget *target)
         if (!S_ISLNK(status.st_mode) || names_open_file(target->path)) {
             *target =
                 (OsTarget){target->path, !S_ISREG(status.st_mode), true, status.st_mode & 0777};
-            return S_ISDIR(status.st_mode) ? EISDIR : 0;
+            return S_ISDIR(status.st_mode) ? EISDIR : error_if(access(target->path, W_OK) != 0);
         }
         int error = follow_link(arena, &target->path);
         if (error)

@@ -43,8 +43,9 @@ static int last_error(void)
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
     case ERROR_PATH_NOT_FOUND: return ENOENT;
-    case ERROR_ACCESS_DENIED:
-    case ERROR_SHARING_VIOLATION: return EACCES;
+    case ERROR_ACCESS_DENIED: return EACCES;
+    case ERROR_SHARING_VIOLATION: return EBUSY;
+    case ERROR_INVALID_NAME: return EINVAL;
     case ERROR_DISK_FULL: return ENOSPC;
     default: return EIO;
     }
@@ -190,6 +191,20 @@ static bool is_device(const char *path)
     return length > 0 && length < LONGEST_PATH && wcsncmp(full, devices, wcslen(devices)) == 0;
 }
 
+/* A file that is read-only, or open in another program, cannot be replaced. The rename would be too
+ * late to find that out. */
+static int check_replaceable(const char *path)
+{
+    WidePath wide;
+    HANDLE file =
+        CreateFileW(widen(path, wide), GENERIC_WRITE | DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
+
+    if (file == INVALID_HANDLE_VALUE)
+        return last_error() == ENOENT ? 0 : last_error();
+    CloseHandle(file);
+    return 0;
+}
+
 int os_find_target(Arena *arena, const char *path, OsTarget *target)
 {
     *target = (OsTarget){path, is_device(path)};
@@ -198,11 +213,9 @@ int os_find_target(Arena *arena, const char *path, OsTarget *target)
     if (os_is_folder(path))
         return EISDIR;
 
-    /* It cannot be replaced, and the rename would be too late to find that out. */
-    if (has_attribute(path, FILE_ATTRIBUTE_READONLY))
-        return EACCES;
-    if (!has_attribute(path, FILE_ATTRIBUTE_REPARSE_POINT))
-        return 0;
+    int error = check_replaceable(path);
+    if (error || !has_attribute(path, FILE_ATTRIBUTE_REPARSE_POINT))
+        return error;
 
     WidePath real;
     HANDLE file = open_to_inspect(path);

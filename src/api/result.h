@@ -40,8 +40,8 @@ static inline Bytes bytes_of_text(Text text)
     return (Bytes){text.chars, text.length};
 }
 
-/* Does the work of the job's tool, and unwinds if that fails. */
-void job_run(void *job);
+/* Does the work of a Job's tool, and unwinds if that fails. */
+void job_run(void *argument);
 
 /* Writes a diagnostic as a compiler would. */
 void append_diagnostic(Text *text, const char *input_name, const SpvslimDiagnostic *diagnostic);

@@ -99,6 +99,13 @@ def obey_permissions():
         ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
 
 
+def test_a_read_only_file_is_not_replaced():
+    Path("a.spv").chmod(0o444)
+    message = refusal_of("spvslim", *STRIP, "a.spv", "-o", "a.spv", preexec_fn=obey_permissions)
+    assert "Permission denied" in message
+    assert tree() == {"a.spv": shader()}
+
+
 def test_folders_that_cannot_be_written_or_listed():
     for name, mode in [("locked", 0o555), ("private", 0o311)]:
         put(f"{name}/b.spv").parent.chmod(mode)
