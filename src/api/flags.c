@@ -151,6 +151,8 @@ static const Flag optimizer_flags[] = {
 
 static const Flag output_flags[] = {
     {"reflect", turn_on, FIELD(wants_reflection), "Describe the input's interface as JSON."},
+    {"debug-out", turn_on, FIELD(pipeline.wants_twin),
+     "Also make the same code with the same ids, and with its debug info."},
     {"embed", set_embedded_name, FIELD(embedded_name),
      "Write the output as a C and C++ header that holds static const uint32_t NAME[]. In NAME, % "
      "stands for the input's file name.", "NAME", true},

@@ -13,7 +13,7 @@ struct SpvslimOptions {
     PipelineOptions pipeline;
     VEC(PassStep) steps;
     bool prints_all, reports_time, reports_stats;
-    bool wants_reflection, wants_debug_module;
+    bool wants_reflection;
     const char *embedded_name; /* null unless the output is a header */
     DisassemblyOptions disassembly;
     AssemblyOptions assembly;

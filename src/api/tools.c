@@ -38,6 +38,8 @@ static void optimize(const Job *job)
     vec_for_each (step, &job->options->steps)
         pipeline_step(&pipeline, step);
     deliver_module(job, pipeline_output(&pipeline));
+    if (options.wants_twin)
+        job->result->outputs[SPVSLIM_OUTPUT_DEBUG_MODULE] = bytes_of_words(pipeline.twin);
     if (reflection)
         job->result->outputs[SPVSLIM_OUTPUT_REFLECTION] =
             bytes_of_text(reflect_finish(reflection, pipeline.module));
