@@ -44,6 +44,13 @@ static inline uint32_t ir_first_target_index(const Inst *terminator)
     return terminator->opcode == OpBranch ? 0 : 1;
 }
 
+/* The operand index of each of a terminator's labels. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define ir_for_each_target(index, terminator)                                                      \
+    for (uint32_t index = ir_first_target_index(terminator); index < (terminator)->count; index++) \
+        if (kind_is_id((terminator)->kinds[index]))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 static inline Blocks cfg_neighbours(const Cfg *cfg, const Adjacency *adjacency, Block **targets,
                                     const Block *block)
 {

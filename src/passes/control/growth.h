@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-enum { GROWTH_ALLOWANCE = 32 << 10, GROWTH_FACTOR = 2 };
+enum { GROWTH_ALLOWANCE = 16 << 10, GROWTH_FACTOR = 2 };
 
 /* Its size in the binary, where debug info counts for nothing. */
 static inline uint32_t code_words(const Inst *inst)

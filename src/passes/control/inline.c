@@ -34,6 +34,7 @@ typedef struct {
     Bitset chosen;
     Callee *callees; /* by function index */
     SiteVec pending;
+    Map remap;        /* from the ids of each function to those of its latest copy */
     Cursor variables; /* where the caller's end */
 } Inliner;
 
@@ -203,16 +204,16 @@ static void inline_site(Inliner *inliner, Site site)
     Module *module = inliner->module;
     Function *function = ir_operand_function(module, site.call, 0);
     const Callee *callee = prepare(inliner, function);
-    Map remap = {0};
 
     if (!fits(callee, site) || tightens_access(module, function, site.call))
         return;
-    if (!is_last_call(module, function))
-        function = copy_function(module, function, &remap);
+    bool is_copied = !is_last_call(module, function);
+    if (is_copied)
+        function = copy_function(module, function, &inliner->remap);
     vec_for_each (inner, &callee->sites) {
-        Id copy = (Id)map_get(&remap, inner.call->id).number;
+        Id call = is_copied ? (Id)map_get(&inliner->remap, inner.call->id).number : inner.call->id;
         vec_push(&module->scratch, &inliner->pending,
-                 (Site){copy ? ir_def(module, copy) : inner.call, site.depth + inner.depth,
+                 (Site){ir_def(module, call), site.depth + inner.depth,
                         site.is_in_continue || inner.is_in_continue});
     }
     splice(inliner, site.call, function);

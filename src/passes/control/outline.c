@@ -131,9 +131,7 @@ static void follow_branch(const Outline *outline, Spine *spine, const Inst *bran
 {
     bool leaves = false;
 
-    for (uint32_t index = ir_first_target_index(branch); index < branch->count; index++) {
-        if (!kind_is_id(branch->kinds[index]))
-            continue;
+    ir_for_each_target (index, branch) {
         Block *target = ir_operand_block(outline->module, branch, index);
         if (target == spine->goal) {
             leaves = true;

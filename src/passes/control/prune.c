@@ -112,10 +112,8 @@ static void visit(Pruning *pruning, Block *block)
             reach(pruning, merge, true);
         is_in_continue |= continue_target == block;
     }
-    const Inst *branch = block->last;
-    for (uint32_t index = ir_first_target_index(branch); index < branch->count; index++)
-        if (kind_is_id(branch->kinds[index]))
-            reach(pruning, ir_operand_block(module, branch, index), is_in_continue);
+    ir_for_each_target (index, block->last)
+        reach(pruning, ir_operand_block(module, block->last, index), is_in_continue);
 }
 
 static bool claim(Pruning *pruning, const Block *block)
@@ -213,25 +211,29 @@ void outline_prune(Outline *outline)
     ir_erase_all(module, &pruning.dead);
 }
 
-static bool follows_dominators(Module *module, Function *function)
+/* Then each reachable block has a path to it that only runs down the page, and all its dominators
+ * are on that path. */
+static bool is_reached_in_order(Module *module, const Function *function)
 {
-    const Cfg *cfg = ir_cfg(module, function);
-    Bitset seen = bitset_create(&module->scratch, function->block_limit);
+    Bitset reached = bitset_create(&module->scratch, function->block_limit);
+    Bitset passed = bitset_create(&module->scratch, function->block_limit);
 
+    bitset_add(&reached, function->first_block->index);
     ir_for_each_block (block, function) {
-        const Block *dominator = cfg_immediate_dominator(cfg, block);
-        if (dominator && !bitset_has(&seen, dominator->index))
-            return false;
-        bitset_add(&seen, block->index);
+        bitset_add(&passed, block->index);
+        if (bitset_has(&reached, block->index))
+            ir_for_each_target (index, block->last) {
+                uint32_t target = ir_operand_block(module, block->last, index)->index;
+                if (bitset_add(&reached, target) && bitset_has(&passed, target))
+                    return false;
+            }
     }
     return true;
 }
 
 void outline_order_blocks(Module *module, Function *function)
 {
-    /* A function that still has its CFG has not been edited. */
-    if (function->cfg || function->first_block == function->last_block ||
-        follows_dominators(module, function))
+    if (is_reached_in_order(module, function))
         return;
     Blocks forward = ir_structural_cfg(module, function)->forward;
     for (uint32_t i = 1; i < forward.count; i++)

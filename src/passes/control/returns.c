@@ -24,6 +24,7 @@ typedef struct {
     Block *end;
     Arrivals at_end;
     Arrivals *at_merge; /* by the index of the header */
+    bool has_landings;
 } Merger;
 
 static bool is_return(const Block *block)
@@ -98,6 +99,7 @@ static void pass_on(Merger *merger, const Construct *construct, const Arrivals *
     const Block *onward =
         depart(merger, landing, construct->parent, emit_result(merger, &cursor, arrivals));
 
+    merger->has_landings = true;
     if (!cfg_is_reachable(merger->cfg, construct->merge)) {
         cfg_set_branch(module, landing, onward);
         return;
@@ -145,8 +147,10 @@ void returns_merge(Module *module, Function *function)
         cfg_split_block(module, ir_next(cfg_prologue_end(module, function)));
         cfg_make_breakable(module, function->first_block, merger.end);
     }
-    cfg_prune(module, function);
-    carry_restore_dominance(module, function);
+    if (merger.has_landings) {
+        cfg_prune(module, function);
+        carry_restore_dominance(module, function);
+    }
     cfg_tidy(module, function, TIDY_ALL);
 }
 
