@@ -13,7 +13,7 @@ links_with = $(shell echo 'int main(void) { return 0; }' | \
     $(CC) $(CFLAGS) $(LDFLAGS) $(1) -x c - $(LDLIBS) -o $@ 2>/dev/null && echo $(1))
 STATIC ?= $(if $(findstring -fsanitize,$(CFLAGS)),,$(call links_with,-static-pie))
 
-sources_in = $(sort $(wildcard $(1)/*.c $(1)/*/*.c $(1)/*/*/*.c))
+sources_in = $(sort $(wildcard $(1)/*.c $(1)/*/*.c $(1)/*/*/*.c $(1)/*/*/*/*.c))
 objects_of = $(1:%.c=$(BUILD)/obj/%.o)
 
 LIBRARY := $(BUILD)/libspvslim.a

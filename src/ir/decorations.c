@@ -160,6 +160,40 @@ bool ir_is_decorated(Module *module, const Inst *target)
     return list && first_in_list(list, NO_MEMBER);
 }
 
+static bool says_the_same(const Decor *a, const Decor *b)
+{
+    return a->kind == b->kind && words_equal(ir_words_from(a->inst, a->first_argument),
+                                             ir_words_from(b->inst, b->first_argument));
+}
+
+/* The search is quadratic, so a list that is longer than any real one counts as different. */
+static bool is_subset(const Decor *some, const Decor *all)
+{
+    enum { MOST_COMPARISONS = 1024 };
+    uint32_t comparisons = 0;
+
+    for (; some; some = ir_next_decoration(some))
+        for (const Decor *match = all; !match || !says_the_same(some, match);
+             match = ir_next_decoration(match))
+            if (!match || ++comparisons > MOST_COMPARISONS)
+                return false;
+    return true;
+}
+
+bool ir_same_decorations(Module *module, const Inst *a, const Inst *b)
+{
+    uint32_t members = a->opcode == OpTypeStruct ? a->count : 0;
+
+    /* NO_MEMBER comes just before member 0. */
+    for (uint32_t member = NO_MEMBER; member != members; member++) {
+        const Decor *of_a = ir_first_decoration(module, a, member);
+        const Decor *of_b = ir_first_decoration(module, b, member);
+        if (!is_subset(of_a, of_b) || !is_subset(of_b, of_a))
+            return false;
+    }
+    return true;
+}
+
 static void emit_decoration(Module *module, Opcode opcode, const Inst *target, uint32_t member,
                             Decoration kind, Words arguments)
 {

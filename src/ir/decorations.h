@@ -84,6 +84,9 @@ static inline bool ir_loses_non_uniform(Module *module, const Inst *from, const 
 bool ir_is_decorated(Module *module, const Inst *target);
 bool ir_any_member_has(Module *module, const Inst *structure, Decoration kind);
 
+/* Whether they and their members have the same ones, in any order. */
+bool ir_same_decorations(Module *module, const Inst *a, const Inst *b);
+
 /* Of a decorating instruction: the operand index of the Decoration, which its arguments follow. */
 static inline uint32_t ir_decoration_index(const Inst *annotation)
 {

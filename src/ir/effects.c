@@ -134,7 +134,7 @@ bool ir_is_removable(Module *module, const Inst *inst)
 static bool is_safe_pointer(Module *module, const Inst *pointer)
 {
     for (uint32_t steps = 0; steps < MOST_POINTER_STEPS; steps++) {
-        if (pointer->opcode != OpAccessChain && pointer->opcode != OpInBoundsAccessChain)
+        if (!ir_is_plain_chain(pointer))
             break;
         const Inst *base = ir_operand(module, pointer, 0);
         const Inst *type = type_pointee(module, base->type);

@@ -19,6 +19,12 @@ bool ir_is_speculatable(Module *module, const Inst *inst);
 /* Whether each access through the pointer counts, whatever its memory operands say. */
 bool ir_pointer_is_volatile(Module *module, const Inst *pointer);
 
+/* A typed access chain with no Element operand. */
+static inline bool ir_is_plain_chain(const Inst *inst)
+{
+    return inst->opcode == OpAccessChain || inst->opcode == OpInBoundsAccessChain;
+}
+
 /* The operand index of an access chain's base. Its indexes follow. */
 static inline uint32_t ir_chain_base_index(const Inst *chain)
 {

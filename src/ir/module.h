@@ -123,7 +123,7 @@ typedef struct {
     struct EntryPoints *entry_points;
 
     struct Locations *locations; /* while they are attached */
-    InstVec erasing; /* the worklist of ir_erase, kept for its memory */
+    InstVec erasing;             /* the worklist of ir_erase, kept for its memory */
 } Module;
 
 /* An empty module whose ids are all below id_limit. */
@@ -159,6 +159,12 @@ typedef struct {
     ((Words){(const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__}))})
 #define WORDS_OF(vec) ((Words){(vec)->items, (vec)->count})
 #define NO_WORDS ((Words){NULL, 0})
+
+static inline bool words_equal(Words a, Words b)
+{
+    return a.count == b.count &&
+           (!a.count || memcmp(a.items, b.items, a.count * sizeof *a.items) == 0);
+}
 
 static inline Inst *ir_def(const Module *module, Id id)
 {

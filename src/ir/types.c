@@ -1,5 +1,6 @@
 #include "ir/types.h"
 
+#include "ir/analysis/features.h"
 #include "ir/constants.h"
 #include "ir/internal.h"
 
@@ -143,6 +144,14 @@ Inst *type_without_arrays(const Module *module, const Inst *type)
     while (type_is_array(element))
         element = ir_operand(module, element, 0);
     return element;
+}
+
+bool type_is_storage_only(Module *module, const Inst *type)
+{
+    return type_contains(type, HAS_SMALL_NUMBER) && ir_has_capability(module, CapabilityShader) &&
+           ((type_contains(type, HAS_INT8) && !ir_has_capability(module, CapabilityInt8)) ||
+            (type_contains(type, HAS_INT16) && !ir_has_capability(module, CapabilityInt16)) ||
+            (type_contains(type, HAS_FLOAT16) && !ir_has_capability(module, CapabilityFloat16)));
 }
 
 Inst *ir_type_bool(Module *module)

@@ -132,6 +132,9 @@ uint32_t type_lanes(const Module *module, const Inst *type);
 /* The element type under any number of arrays. */
 Inst *type_without_arrays(const Module *module, const Inst *type);
 
+/* Whether it holds an 8- or 16-bit type that the module may only load, store, copy and convert. */
+bool type_is_storage_only(Module *module, const Inst *type);
+
 /* The undecorated global with this opcode, type and operands, which is declared after all the other
  * globals if there is none. For types, constants and OpUndef. */
 Inst *ir_intern(Module *module, Opcode opcode, Inst *type, Words operands);

@@ -34,6 +34,12 @@ PassFunction pass_promote_variables;
 PassFunction pass_propagate_array_copies;
 
 /* values/ */
+PassFunction pass_simplify_instructions;
+PassFunction pass_reduce_strength;
+PassFunction pass_propagate_constants;
+PassFunction pass_number_values;
+PassFunction pass_unify_constants;
+PassFunction pass_remove_duplicates;
 
 /* dead/ */
 PassFunction pass_dead_code;

@@ -16,6 +16,7 @@ static bool run_round(Pipeline *pipeline)
 {
     bool again = false;
 
+    again |= pipeline_run(pipeline, pass_number_values);
     again |= pipeline_run(pipeline, pass_propagate_array_copies);
     again |= pipeline_run(pipeline, pass_dead_lanes);
     pipeline_run(pipeline, pass_dead_code);
@@ -31,10 +32,12 @@ static void optimize(Pipeline *pipeline, bool for_size)
     pipeline_run(pipeline, pass_inline);
     pipeline_run(pipeline, pass_private_to_local);
     leave_memory(pipeline);
+    pipeline_run(pipeline, pass_propagate_constants);
     for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
         continue;
     if (for_size)
         pipeline_run(pipeline, pass_dead_members);
+    pipeline_run(pipeline, for_size ? pass_remove_duplicates : pass_unify_constants);
     pipeline_run(pipeline, pass_dead_code);
     pipeline_run(pipeline, pass_compact_ids);
     pipeline->options.passes.for_size = false;

@@ -61,6 +61,24 @@ const Pass pass_table[] = {
      "Read from an array's read-only original instead of a local copy."},
 
     /* Values */
+    {"simplify-instructions", pass_simplify_instructions, 0,
+     "Fold constants, and rewrite arithmetic, composites and shuffles into fewer words."},
+    {"eliminate-insert-extract", pass_simplify_instructions, 0,
+     "The same as --simplify-instructions."},
+    {"combine-access-chains", pass_simplify_instructions, 0,
+     "The same as --simplify-instructions."},
+    {"strength-reduction", pass_reduce_strength, 0,
+     "Simplify, and multiply and divide by powers of two with shifts and masks."},
+    {"ccp", pass_propagate_constants, 0,
+     "Find the values that are constant on every path that can be taken."},
+    {"redundancy-elimination", pass_number_values, 0,
+     "Simplify, and remove repeated computations, repeated loads and needless stores."},
+    {"local-redundancy-elimination", pass_number_values, 0,
+     "The same as --redundancy-elimination."},
+    {"unify-const", pass_unify_constants, 0,
+     "Merge equal constants."},
+    {"remove-duplicates", pass_remove_duplicates, 0,
+     "Merge equal constants, types, decorations, imports, extensions and capabilities."},
 
     /* Dead code */
     {"eliminate-dead-code-aggressive", pass_dead_code, 0,

@@ -83,9 +83,8 @@ Inst *cfg_prologue_end(Module *module, const Function *function)
     return definition;
 }
 
-static Block *known_case(const Module *module, const Inst *branch)
+static Block *known_case(const Module *module, const Inst *branch, const Inst *selector)
 {
-    const Inst *selector = ir_operand(module, branch, SWITCH_SELECTOR);
     uint32_t width = type_width(module, selector->type);
     uint32_t literal_words = width > 32 ? 2 : 1;
     uint64_t value = 0;
@@ -100,21 +99,25 @@ static Block *known_case(const Module *module, const Inst *branch)
     return ir_operand_block(module, branch, SWITCH_DEFAULT);
 }
 
-Block *cfg_known_target(const Module *module, const Block *block)
+Block *cfg_target_for(const Module *module, const Inst *branch, const Inst *condition)
 {
-    const Inst *branch = block->last;
     uint64_t is_true = 0;
 
     switch (branch->opcode) {
     case OpBranch: return ir_operand_block(module, branch, 0);
-    case OpSwitch: return known_case(module, branch);
+    case OpSwitch: return known_case(module, branch, condition);
     case OpBranchConditional:
         if (branch->words[BRANCH_IF_TRUE] != branch->words[BRANCH_IF_FALSE] &&
-            !ir_scalar_bits(ir_operand(module, branch, BRANCH_CONDITION), &is_true))
+            !ir_scalar_bits(condition, &is_true))
             return NULL;
         return ir_operand_block(module, branch, is_true ? BRANCH_IF_TRUE : BRANCH_IF_FALSE);
     default: return NULL;
     }
+}
+
+Block *cfg_known_target(const Module *module, const Block *block)
+{
+    return cfg_target_for(module, block->last, ir_operand(module, block->last, BRANCH_CONDITION));
 }
 
 /* What becomes of the construct depends on the rest of the batch, so that is left to cfg_prune. */

@@ -37,6 +37,9 @@ Inst *cfg_prologue_end(Module *module, const Function *function);
 /* The only place that a block's branch can go, given its constant operands; otherwise null. */
 Block *cfg_known_target(const Module *module, const Block *block);
 
+/* The same, were its condition or selector this other value. */
+Block *cfg_target_for(const Module *module, const Inst *branch, const Inst *condition);
+
 /* Ending a batch */
 
 /* Folds the branches that have a known target, erases the blocks that cannot be reached, and gives

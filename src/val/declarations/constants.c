@@ -203,7 +203,7 @@ void val_check_constant(Validator *v, const Inst *inst)
     case OpSpecConstantOp: check_operation(v, inst); break;
     default: break;
     }
-    val_require(v, !val_is_storage_only(v, inst->type), NULL,
+    val_require(v, !type_is_storage_only(v->module, inst->type), NULL,
                 "a constant of type %s needs the capability Int8, Int16 or Float16: one for "
                 "storage is not enough",
                 val_spell_type(v, inst->type));

@@ -64,7 +64,7 @@ static void check_small_access(Validator *v, const Inst *data)
 {
     if (type_contains(data, HAS_SMALL_NUMBER) && !type_is(data, T_SCALAR | T_VECTOR | T_MATRIX))
         val_require(
-            v, !val_is_storage_only(v, data), NULL,
+            v, !type_is_storage_only(v->module, data), NULL,
             "%s can move 8- and 16-bit numbers only as scalars, vectors or matrices, not in %s, "
             "without the Int8, Int16 or Float16 capability",
             val_spell_opcode(v->inst), val_spell_type(v, data));
@@ -221,7 +221,7 @@ static void check_copied_type(Validator *v, const Inst *target, const Inst *sour
                 "the target points to %s, but the source to %s", val_spell_type(v, to),
                 val_spell_type(v, from));
     val_require(
-        v, !val_is_storage_only(v, data), NULL,
+        v, !type_is_storage_only(v->module, data), NULL,
         "%s has 8- or 16-bit numbers, and copying them needs the Int8, Int16 or Float16 capability",
         val_spell_type(v, data));
 }

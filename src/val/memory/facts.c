@@ -90,14 +90,6 @@ TypeFacts val_type_facts(Validator *v, const Inst *type)
     return v->type_facts[type->id];
 }
 
-bool val_is_storage_only(const Validator *v, const Inst *type)
-{
-    return type_contains(type, HAS_SMALL_NUMBER) && val_has(v, CapabilityShader) &&
-           ((type_contains(type, HAS_INT8) && !val_has(v, CapabilityInt8)) ||
-            (type_contains(type, HAS_INT16) && !val_has(v, CapabilityInt16)) ||
-            (type_contains(type, HAS_FLOAT16) && !val_has(v, CapabilityFloat16)));
-}
-
 bool val_is_block(const Validator *v, const Inst *type)
 {
     return type->opcode == OpTypeStruct && (ir_decoration(v->module, type, DecorationBlock) ||

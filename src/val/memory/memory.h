@@ -63,9 +63,6 @@ typedef struct TypeFacts {
 
 TypeFacts val_type_facts(Validator *v, const Inst *type);
 
-/* Whether it holds 8- or 16-bit numbers that the module may store but not compute with. */
-bool val_is_storage_only(const Validator *v, const Inst *type);
-
 /* An image, a sampler, or the two combined. */
 bool val_is_texture(const Inst *type);
 

@@ -143,7 +143,7 @@ static void check_small_numbers(Validator *v, const Variable *variable)
         storage = type_storage_class(data);
         data = type_pointee(v->module, data);
     }
-    if (!val_is_storage_only(v, data))
+    if (!type_is_storage_only(v->module, data))
         return;
     if ((type_contains(data, HAS_INT16) && !val_has(v, CapabilityInt16)) ||
         (type_contains(data, HAS_FLOAT16) && !val_has(v, CapabilityFloat16)))

@@ -1,0 +1,349 @@
+/* Redundant loads and stores.
+ *
+ * The writes on the way down the dominator tree form a list, which blocks share with their
+ * dominators. Where paths join, one entry stands for all that the other paths may write. A load or
+ * store leaves a fact on its place: this value, as of this entry. The fact holds further down if
+ * no entry since may overlap the place. Every search is bounded, and gives up on the safe side. */
+#include "passes/values/number/memory.h"
+
+enum { MOST_WRITES_SEARCHED = 128, MOST_BLOCKS_SEARCHED = 256, MOST_EXTRACT_DEPTH = 4 };
+
+struct Write {
+    struct Write *previous;
+    const Place *place; /* null for anywhere in the regions */
+    Regions regions;
+    const Block *join; /* if set, the regions are yet to be found out */
+};
+
+typedef struct Fact {
+    struct Fact *older;
+    const Block *block;
+    const Write *as_of;
+    Inst *access; /* the load or store; or, with is_partial, a load of one component */
+    bool is_partial;
+    uint32_t time;
+} Fact;
+
+typedef struct BlockMemory {
+    Write *at_end;
+    const Block *flooded_from;
+    bool has_summary;
+    Regions written;
+} BlockMemory;
+
+enum { STORE_POINTER, STORE_VALUE, STORE_MEMORY_OPERANDS, LOAD_MEMORY_OPERANDS = 1 };
+
+Memory memory_create(Simplifier *simplifier)
+{
+    return (Memory){.simplifier = simplifier, .places = places_create(simplifier->module)};
+}
+
+/* Writes */
+
+static Regions regions_of_operands(const Module *module, const Inst *inst)
+{
+    Regions regions = 0;
+
+    ir_for_each_id_operand (i, inst)
+        if (type_is_pointer(ir_operand_type(module, inst, i)))
+            regions |= regions_of_pointer_type(ir_operand_type(module, inst, i));
+    return regions;
+}
+
+/* What an instruction that reads or writes may touch, itself or by synchronizing with others. */
+static Regions regions_touched(const Module *module, const Inst *inst, Effects effects)
+{
+    OpcodeClass class = opcode_info(inst->opcode)->opcode_class;
+
+    if (opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE))
+        return 0;
+    if (effects & EFFECT_LISTED)
+        return regions_of_operands(module, inst) | (class == ClassImage ? REGION_DEVICE : 0);
+    if (class == ClassAtomic || class == ClassBarrier)
+        return regions_of_operands(module, inst) |
+               (REGIONS_ALL & ~(Regions)(REGION_FUNCTION | REGION_PRIVATE));
+    return REGIONS_ALL;
+}
+
+static Regions written_in_block(Memory *memory, const Block *block)
+{
+    Module *module = memory->simplifier->module;
+    BlockMemory *summary = &memory->blocks[block->index];
+
+    if (!summary->has_summary)
+        ir_for_each_in_block (inst, block) {
+            Effects effects = ir_effects(module, inst);
+            if (effects & EFFECT_WRITES)
+                summary->written |= regions_touched(module, inst, effects);
+        }
+    summary->has_summary = true;
+    return summary->written;
+}
+
+/* On any path from its immediate dominator. */
+static Regions written_before_join(Memory *memory, const Block *join)
+{
+    const Cfg *cfg = memory->simplifier->cfg;
+    const Block *dominator = cfg_immediate_dominator(cfg, join);
+    Regions written = 0;
+    uint32_t budget = MOST_BLOCKS_SEARCHED;
+
+    memory->flood.count = 0;
+    vec_push(&memory->simplifier->module->scratch, &memory->flood, join->label->block);
+    vec_for_each (block, &memory->flood) {
+        Blocks predecessors = cfg_predecessors(cfg, block);
+        vec_for_each (from, &predecessors) {
+            if (budget-- == 0)
+                return REGIONS_ALL;
+            if (from == dominator || memory->blocks[from->index].flooded_from == join)
+                continue;
+            memory->blocks[from->index].flooded_from = join;
+            written |= written_in_block(memory, from);
+            vec_push(&memory->simplifier->module->scratch, &memory->flood, from);
+        }
+    }
+    return written;
+}
+
+static void add_write(Memory *memory, Write write)
+{
+    write.previous = memory->state;
+    memory->state = arena_copy(&memory->simplifier->module->scratch, &write, sizeof write);
+    memory->blocks[memory->block->index].at_end = memory->state;
+}
+
+static bool is_unchanged(Memory *memory, const Place *place, Regions regions, const Write *since)
+{
+    uint32_t budget = MOST_WRITES_SEARCHED;
+
+    for (Write *write = memory->state; regions && write != since; write = write->previous) {
+        if (write->join)
+            write->regions = written_before_join(memory, write->join);
+        write->join = NULL;
+        if (budget-- == 0 || ((write->regions & regions) &&
+                              (!place || !write->place || places_may_overlap(place, write->place))))
+            return false;
+    }
+    return true;
+}
+
+bool memory_device_is_unchanged(Memory *memory, const Write *since)
+{
+    return is_unchanged(memory, NULL, REGION_DEVICE, since);
+}
+
+void memory_enter_function(Memory *memory)
+{
+    memory->blocks = ARENA_ARRAY(&memory->simplifier->module->scratch, BlockMemory,
+                                 memory->simplifier->cfg->function->block_limit);
+}
+
+void memory_enter_block(Memory *memory, const Block *block)
+{
+    const Cfg *cfg = memory->simplifier->cfg;
+    const Block *dominator = cfg_immediate_dominator(cfg, block);
+
+    memory->block = block;
+    memory->state = dominator ? memory->blocks[dominator->index].at_end : NULL;
+    memory->blocks[block->index].at_end = memory->state;
+    if (cfg_predecessors(cfg, block).count > 1)
+        add_write(memory, (Write){.join = block});
+}
+
+/* Facts */
+
+static void note_read(Memory *memory, Regions regions)
+{
+    for (uint32_t region = 0; regions >> region; region++)
+        if (regions >> region & 1)
+            memory->last_reads[region] = ++memory->clock;
+}
+
+static bool may_have_been_read(const Memory *memory, Regions regions, uint32_t since)
+{
+    for (uint32_t region = 0; region < REGION_COUNT; region++)
+        if ((regions >> region & 1) && memory->last_reads[region] > since)
+            return true;
+    return false;
+}
+
+static void add_fact(Memory *memory, Place *place, Inst *access, bool is_partial)
+{
+    Fact fact = {place->facts, memory->block, memory->state, access, is_partial, ++memory->clock};
+
+    place->facts = arena_copy(&memory->simplifier->module->scratch, &fact, sizeof fact);
+}
+
+/* The newest that dominates. In preorder, one that no longer does never will again. */
+static Fact *latest_fact(const Memory *memory, Place *place)
+{
+    const Cfg *cfg = memory->simplifier->cfg;
+
+    while (place->facts &&
+           (place->facts->block->function != cfg->function || ir_is_erased(place->facts->access) ||
+            !cfg_dominates(cfg, place->facts->block, memory->block)))
+        place->facts = place->facts->older;
+    return place->facts;
+}
+
+/* The value of `whole`, as far as its `part` goes; or null. */
+static Inst *known_value(Memory *memory, Place *whole, const Place *part)
+{
+    const Fact *fact = latest_fact(memory, whole);
+
+    if (!fact || fact->is_partial || !is_unchanged(memory, part, part->regions, fact->as_of))
+        return NULL;
+    return fact->access->opcode == OpStore
+               ? ir_operand(memory->simplifier->module, fact->access, STORE_VALUE)
+               : fact->access;
+}
+
+/* Loads */
+
+/* An earlier load may have been rounded where this one would not be. */
+static bool is_as_precise(Module *module, const Inst *value, const Inst *load)
+{
+    return !ir_decoration(module, value, DecorationRelaxedPrecision) ||
+           ir_decoration(module, load, DecorationRelaxedPrecision);
+}
+
+static bool extract_from_known_whole(Memory *memory, Inst *load, Place *place)
+{
+    Module *module = memory->simplifier->module;
+    uint32_t words[1 + MOST_EXTRACT_DEPTH], first = COUNT_OF(words);
+
+    for (Place *at = place; at->parent && at->has_constant_index && first > 1; at = at->parent) {
+        words[--first] = at->index;
+        const Inst *whole = known_value(memory, at->parent, place);
+        if (!whole)
+            continue;
+        const Inst *type = whole->type;
+        for (uint32_t i = first; i < COUNT_OF(words); i++)
+            type = words[i] < type_element_count(module, type)
+                       ? type_element(module, type, words[i])
+                       : &module->none;
+        if (type != load->type || type_is_storage_only(module, whole->type) ||
+            type_contains(whole->type, HAS_OPAQUE | HAS_LOGICAL_POINTER) ||
+            !is_as_precise(module, whole, load))
+            return false;
+        words[--first] = whole->id;
+        return simplifier_rewrite(memory->simplifier, load, OpCompositeExtract,
+                                  (Words){words + first, COUNT_OF(words) - first});
+    }
+    return false;
+}
+
+/* The vector that a plain load takes one component of, in memory that nobody writes; or null. */
+static Inst *read_only_vector(const Module *module, const Inst *load, const Place *place)
+{
+    const Inst *chain = ir_operand(module, load, 0);
+
+    if (place->regions || !place->has_constant_index || !ir_is_plain_chain(chain) ||
+        chain->count < 2 || load->count > LOAD_MEMORY_OPERANDS || !type_is(load->type, T_SCALAR))
+        return NULL;
+    Inst *type = type_pointee(module, ir_operand_type(module, chain, 0));
+    for (uint32_t i = 1; i + 1 < chain->count; i++) {
+        uint64_t member = 0;
+        ir_int_value(ir_operand(module, chain, i), &member);
+        type = type_element(module, type, (uint32_t)member);
+    }
+    return type_is(type, T_VECTOR | T_32) && place->index < type_lanes(module, type) ? type : NULL;
+}
+
+/* Once a second part of a vector is wanted, loading all of it at the first is no longer. */
+static void widen_first_load(Memory *memory, Place *vector)
+{
+    Module *module = memory->simplifier->module;
+    Fact *fact = latest_fact(memory, vector);
+
+    if (!fact || !fact->is_partial)
+        return;
+    Inst *part = fact->access, *chain = ir_operand(module, part, 0);
+    const Place *place = place_of(&memory->places, chain);
+    Inst *type = read_only_vector(module, part, place), *pointer = ir_operand(module, chain, 0);
+    Cursor cursor = ir_before(module, part);
+    if (!type)
+        return;
+    if (chain->count > 2) {
+        pointer = ir_emit(&cursor, chain->opcode,
+                          ir_type_pointer(module, type_storage_class(chain->type), type),
+                          (Words){chain->words, chain->count - 1U});
+        ir_copy_decorations(module, chain, pointer);
+    }
+    fact->access = ir_emit(&cursor, OpLoad, type, WORDS(pointer->id));
+    fact->is_partial = false;
+    ir_copy_decorations(module, part, fact->access);
+    simplifier_rewrite(memory->simplifier, part, OpCompositeExtract,
+                       WORDS(fact->access->id, place->index));
+}
+
+static void visit_load(Memory *memory, Inst *load, Place *place)
+{
+    Module *module = memory->simplifier->module;
+
+    widen_first_load(memory, place);
+    Inst *value = known_value(memory, place, place);
+    if (value && is_as_precise(module, value, load) &&
+        simplifier_replace(memory->simplifier, load, value))
+        return;
+
+    bool is_component = read_only_vector(module, load, place);
+    if (is_component && !value)
+        widen_first_load(memory, place->parent);
+    if (extract_from_known_whole(memory, load, place)) {
+        add_fact(memory, place, load, false);
+        simplify_inst(memory->simplifier, load);
+        return;
+    }
+    note_read(memory, place->regions);
+    add_fact(memory, place, load, false);
+    if (is_component)
+        add_fact(memory, place->parent, load, true);
+}
+
+/* Stores */
+
+static void visit_store(Memory *memory, Inst *store, Place *place)
+{
+    Simplifier *simplifier = memory->simplifier;
+    const Fact *last = latest_fact(memory, place);
+    const Inst *value = ir_operand(simplifier->module, store, STORE_VALUE);
+
+    if (known_value(memory, place, place) == value) {
+        simplifier_erase(simplifier, store);
+        return;
+    }
+    if (last && last->access->opcode == OpStore && last->block == memory->block &&
+        ir_operand_type(simplifier->module, last->access, STORE_VALUE) == value->type &&
+        !may_have_been_read(memory, place->regions, last->time))
+        simplifier_erase(simplifier, last->access);
+    add_write(memory, (Write){.place = place, .regions = place->regions});
+    add_fact(memory, place, store, false);
+}
+
+/* Any other memory operand gives the access a part in synchronization. */
+static bool is_plain_access(const Inst *access)
+{
+    uint32_t mask =
+        ir_word(access, access->opcode == OpLoad ? LOAD_MEMORY_OPERANDS : STORE_MEMORY_OPERANDS);
+
+    return !(mask & ~(uint32_t)(MemoryAccessAlignedMask | MemoryAccessNontemporalMask));
+}
+
+void memory_visit(Memory *memory, Inst *inst, Effects effects)
+{
+    Module *module = memory->simplifier->module;
+
+    if ((inst->opcode == OpLoad || inst->opcode == OpStore) && is_plain_access(inst) &&
+        !(effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT))) {
+        Place *place = place_of(&memory->places, ir_operand(module, inst, 0));
+        if (!place->is_untracked) {
+            (inst->opcode == OpLoad ? visit_load : visit_store)(memory, inst, place);
+            return;
+        }
+    }
+    Regions regions = regions_touched(module, inst, effects);
+    note_read(memory, regions);
+    if (regions && (effects & EFFECT_WRITES))
+        add_write(memory, (Write){.regions = regions});
+}

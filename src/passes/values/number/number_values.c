@@ -1,0 +1,143 @@
+/* Value numbering: an instruction that repeats a dominating one is replaced by it.
+ *
+ * The walk is in preorder of the dominator tree, and simplifies each instruction first, so that
+ * either step profits from the other at once. One table serves the whole function: an entry that
+ * does not dominate will never do so again, and is simply overwritten. memory.c takes the loads
+ * and stores. */
+#include "passes/passes.h"
+#include "passes/values/number/memory.h"
+#include "passes/values/simplify/identities.h"
+
+typedef struct {
+    Inst *inst;
+    const Write *memory; /* the state that it read */
+    uint32_t stretch;
+} Entry;
+
+typedef struct {
+    Module *module;
+    Simplifier simplifier;
+    Memory memory;
+    HashSet entries;
+    uint32_t stretch; /* changes wherever the set of active invocations may */
+} Numbering;
+
+typedef struct {
+    Module *module;
+    const Inst *inst;
+} Wanted;
+
+static uint32_t hash_inst(const Inst *inst)
+{
+    uint32_t hash = hash_word(operation_of(inst), inst->type->id);
+    Words arguments = arguments_of(inst);
+
+    if (operation_commutes(operation_of(inst)))
+        return hash_word(hash_word(hash, MIN(arguments.items[0], arguments.items[1])),
+                         MAX(arguments.items[0], arguments.items[1]));
+    return hash_words(hash, inst->words, inst->count);
+}
+
+static bool has_swapped_arguments(const Inst *a, const Inst *b)
+{
+    Words first = arguments_of(a), second = arguments_of(b);
+
+    return operation_of(a) == operation_of(b) && operation_commutes(operation_of(a)) &&
+           first.items[0] == second.items[1] && first.items[1] == second.items[0];
+}
+
+static bool is_same_value(const void *object, const void *wanted)
+{
+    const Inst *a = ((const Entry *)object)->inst, *b = ((const Wanted *)wanted)->inst;
+
+    return a->opcode == b->opcode && a->type == b->type &&
+           (words_equal(ir_words_from(a, 0), ir_words_from(b, 0)) || has_swapped_arguments(a, b)) &&
+           (ir_is_erased(a) || ir_same_decorations(((const Wanted *)wanted)->module, a, b));
+}
+
+/* Another invocation may write a storage image at any time, if it is coherent. */
+static bool can_be_numbered(Module *module, const Inst *inst, Effects effects)
+{
+    if (!inst->type->id || (effects & (EFFECT_WRITES | EFFECT_VOLATILE)))
+        return false;
+    if (inst->opcode == OpImageRead || inst->opcode == OpImageSparseRead)
+        return ir_memory_model(module) != MemoryModelVulkan &&
+               !ir_module_may_have_decoration(module, DecorationCoherent);
+    if (effects & EFFECT_READS)
+        return opcode_info(inst->opcode)->opcode_class == ClassImage;
+    return !(effects & EFFECT_BOUND) || inst->opcode == OpPhi || inst->opcode == OpSampledImage;
+}
+
+static bool is_available(Numbering *numbering, const Entry *entry, const Inst *inst,
+                         Effects effects)
+{
+    if (ir_is_erased(entry->inst) ||
+        !cfg_dominates(numbering->simplifier.cfg, entry->inst->block, inst->block))
+        return false;
+    if (((effects & EFFECT_BOUND) && entry->inst->block != inst->block) ||
+        ((effects & EFFECT_CONVERGENT) && entry->stretch != numbering->stretch))
+        return false;
+    return !(effects & EFFECT_READS) ||
+           memory_device_is_unchanged(&numbering->memory, entry->memory);
+}
+
+static void number_value(Numbering *numbering, Inst *inst, Effects effects)
+{
+    Arena *arena = &numbering->module->scratch;
+    uint32_t hash = hash_inst(inst);
+    Entry *entry =
+        hash_set_find(&numbering->entries, hash, is_same_value, &(Wanted){numbering->module, inst});
+
+    if (entry && is_available(numbering, entry, inst, effects) &&
+        simplifier_replace(&numbering->simplifier, inst, entry->inst))
+        return;
+    if (!entry) {
+        entry = arena_allocate(arena, sizeof *entry);
+        hash_set_add(arena, &numbering->entries, hash, entry);
+    }
+    *entry = (Entry){inst, numbering->memory.state, numbering->stretch};
+}
+
+static void visit(Numbering *numbering, Inst *inst)
+{
+    simplify_inst(&numbering->simplifier, inst);
+    if (ir_is_erased(inst))
+        return;
+    Effects effects = ir_effects(numbering->module, inst);
+    numbering->stretch += !(effects & EFFECT_LISTED);
+    if (effects & (EFFECT_READS | EFFECT_WRITES)) {
+        Opcode opcode = inst->opcode;
+        memory_visit(&numbering->memory, inst, effects);
+        if (ir_is_erased(inst))
+            return;
+        if (inst->opcode != opcode)
+            effects = ir_effects(numbering->module, inst);
+    }
+    if (can_be_numbered(numbering->module, inst, effects))
+        number_value(numbering, inst, effects);
+}
+
+static void number_function(Numbering *numbering, Function *function)
+{
+    const Cfg *cfg = numbering->simplifier.cfg = ir_cfg(numbering->module, function);
+
+    numbering->entries = (HashSet){0};
+    memory_enter_function(&numbering->memory);
+    vec_for_each (block, &cfg->preorder) {
+        memory_enter_block(&numbering->memory, block);
+        ir_for_each_in_block (inst, block)
+            visit(numbering, inst);
+    }
+    simplifier_settle(&numbering->simplifier);
+}
+
+void pass_number_values(Module *module, const PassOptions *options)
+{
+    Numbering numbering = {.module = module, .simplifier = simplifier_create(module)};
+
+    (void)options;
+    numbering.memory = memory_create(&numbering.simplifier);
+    ir_for_each_function (function, module)
+        if (function->first_block)
+            number_function(&numbering, function);
+}

@@ -1,0 +1,222 @@
+/* Matches an instruction against the table of identities, and applies the first that fits. */
+#include "passes/values/simplify/identities.h"
+#include "passes/values/simplify/simplifier.h"
+
+typedef struct {
+    Module *module;
+    const Inst *root;
+    Inst *values[VARIABLE_COUNT];
+    uint64_t bits[VARIABLE_COUNT]; /* of those that are constants */
+    Inst *number_type;             /* of the first number among the leaves */
+    uint32_t width;
+    const Inst *inner[MOST_TOKENS]; /* the operations below the root */
+    uint32_t inner_count;
+    unsigned swaps;     /* bit n: the nth operation that commutes is taken the other way round */
+    uint32_t commuters; /* how many of those have been met */
+} Match;
+
+static bool is_constant_leaf(Token token)
+{
+    return token >= LEAF_A;
+}
+
+static bool match_leaf(Match *match, Token leaf, Inst *value)
+{
+    uint64_t bits = 0;
+
+    if (is_constant_leaf(leaf) &&
+        (value->block || !constant_splat_bits(match->module, value, &bits)))
+        return false;
+    if (token_is_boolean(leaf) != type_is(value->type, T_BOOL))
+        return false;
+    if (!token_is_boolean(leaf) && value->type != match->number_type) {
+        uint32_t width = type_width(match->module, value->type);
+        if (!type_is(value->type, T_INT | T_IEEE_FLOAT | T_SCALAR | T_VECTOR) || width > 64 ||
+            (match->number_type && width != match->width))
+            return false;
+        match->number_type = match->number_type ? match->number_type : value->type;
+        match->width = width;
+    }
+    if (leaf >= FIRST_LITERAL)
+        return bits == literal_bits(leaf, match->width);
+
+    uint32_t variable = leaf - FIRST_LEAF;
+    if (match->values[variable])
+        return is_constant_leaf(leaf) ? match->bits[variable] == bits
+                                      : match->values[variable] == value;
+    match->values[variable] = value;
+    match->bits[variable] = bits;
+    return true;
+}
+
+static bool match_pattern(Match *match, const Token *pattern, Inst *root)
+{
+    Inst *stack[MOST_TOKENS];
+    uint32_t depth = 0;
+
+    for (stack[depth++] = root; depth > 0; pattern++) {
+        Inst *value = stack[--depth];
+        if (*pattern >= FIRST_LEAF) {
+            if (!match_leaf(match, *pattern, value))
+                return false;
+            continue;
+        }
+        if (operation_of(value) != *pattern)
+            return false;
+        Words arguments = arguments_of(value);
+        bool swaps = operation_commutes(*pattern) && (match->swaps >> match->commuters++ & 1);
+        for (uint32_t i = arguments.count; i-- > 0;)
+            stack[depth++] = ir_def(match->module, arguments.items[i ^ swaps]);
+        if (value != root)
+            match->inner[match->inner_count++] = value;
+    }
+    return true;
+}
+
+static bool is_constant_expression(const Token *expression)
+{
+    for (const Token *end = expression_end(expression); expression != end; expression++)
+        if (*expression >= FIRST_LEAF && !is_constant_leaf(*expression))
+            return false;
+    return true;
+}
+
+/* A relaxed operation must not take over the work of a precise one. */
+static bool keeps_precision(const Match *match)
+{
+    if (!ir_decoration(match->module, match->root, DecorationRelaxedPrecision))
+        return true;
+    for (uint32_t i = 0; i < match->inner_count; i++)
+        if (!ir_decoration(match->module, match->inner[i], DecorationRelaxedPrecision))
+            return false;
+    return true;
+}
+
+static bool inner_operations_go(const Match *match)
+{
+    for (uint32_t i = 0; i < match->inner_count; i++)
+        if (!ir_only_strong_use(match->module, match->inner[i]))
+            return false;
+    return true;
+}
+
+/* The value of a leaf or a constant expression; null if it has none. */
+static Inst *value_of(const Match *match, const Token *expression, Inst *constant_type)
+{
+    uint64_t bits;
+
+    if (*expression >= FIRST_LEAF && *expression < FIRST_LITERAL)
+        return match->values[*expression - FIRST_LEAF];
+    if (!constant_type || !expression_evaluate(expression, match->bits, match->width, &bits))
+        return NULL;
+    return constant_splat(match->module, constant_type, bits);
+}
+
+/* Integer operations may differ from their operands in signedness. */
+static bool replace_or_cast(Simplifier *simplifier, Inst *inst, Inst *value)
+{
+    if (!value || value->type == inst->type)
+        return simplifier_replace(simplifier, inst, value);
+    return type_is(inst->type, T_INT) &&
+           !ir_decoration(simplifier->module, inst, DecorationRelaxedPrecision) &&
+           simplifier_rewrite(simplifier, inst, OpBitcast, WORDS(value->id));
+}
+
+static bool apply(Simplifier *simplifier, const Match *match, const Token *result, Inst *inst)
+{
+    Module *module = simplifier->module;
+    Id words[EXT_FIRST_ARGUMENT + MOST_ARGUMENTS] = {inst->words[0], *result - GLSL(0)};
+    uint32_t count = *result >= GLSL(0) ? EXT_FIRST_ARGUMENT : 0;
+
+    if (*result >= FIRST_LEAF || is_constant_expression(result))
+        return replace_or_cast(simplifier, inst, value_of(match, result, inst->type));
+    if (!keeps_precision(match) || !inner_operations_go(match))
+        return false;
+    for (const Token *at = result + 1, *end = expression_end(result); at != end;
+         at = expression_end(at)) {
+        const Inst *argument = value_of(match, at, match->number_type);
+        if (!argument || type_lanes(module, argument->type) != type_lanes(module, inst->type))
+            return false;
+        words[count++] = argument->id;
+    }
+    return simplifier_rewrite(simplifier, inst, *result >= GLSL(0) ? OpExtInst : *result,
+                              (Words){words, count});
+}
+
+static bool holds(const Match *match, const Token *condition)
+{
+    uint64_t is_true = !*condition;
+
+    return is_true ||
+           (expression_evaluate(condition, match->bits, match->width, &is_true) && is_true);
+}
+
+static bool try_identity(Simplifier *simplifier, const Identity *identity, Inst *inst)
+{
+    uint32_t commuters = 0;
+
+    if (((identity->flags & IDENTITY_SKIPS_FLUSH) && !simplifier->folder.may_keep_denormals) ||
+        ((identity->flags & IDENTITY_REDUCES_STRENGTH) && !simplifier->reduces_strength))
+        return false;
+    for (unsigned swaps = 0; swaps < 1U << commuters; swaps++) {
+        Match match = {.module = simplifier->module, .root = inst, .width = 1, .swaps = swaps};
+        if (match_pattern(&match, identity->pattern, inst) && holds(&match, identity->condition) &&
+            apply(simplifier, &match, identity->result, inst))
+            return true;
+        commuters = MAX(commuters, match.commuters);
+    }
+    return false;
+}
+
+static uint32_t first_identity(Operation operation)
+{
+    uint32_t low = 0, high = identity_count;
+
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (identities[middle].pattern[0] < operation)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A quick look at the first argument's token alone, which rules out most rows. */
+static bool may_match(Token token, const Inst *value)
+{
+    if (token < FIRST_LEAF)
+        return operation_of(value) == token;
+    return !is_constant_leaf(token) || !value->block;
+}
+
+static bool may_match_arguments(const Token *pattern, const Inst *first, const Inst *second)
+{
+    if (!may_match(pattern[1], first))
+        return false;
+    return pattern[1] < FIRST_LEAF || !pattern[2] ||
+           (pattern[1] == pattern[2] ? first == second : may_match(pattern[2], second));
+}
+
+bool simplify_algebra(Simplifier *simplifier, Inst *inst)
+{
+    Module *module = simplifier->module;
+    Operation operation = operation_of(inst);
+    uint32_t start = inst->opcode == OpExtInst ? EXT_FIRST_ARGUMENT : 0;
+    const Inst *first = ir_operand(module, inst, start);
+    const Inst *second = ir_operand(module, inst, start + 1);
+    bool commutes = operation_commutes(operation);
+
+    if (!type_is(inst->type, T_SCALAR | T_VECTOR) || type_lanes(module, inst->type) > MOST_LANES ||
+        (!simplifier->folder.knows_floats && type_is(inst->type, T_FLOAT)))
+        return false;
+    for (uint32_t row = first_identity(operation);
+         row < identity_count && identities[row].pattern[0] == operation; row++) {
+        const Token *pattern = identities[row].pattern;
+        if ((may_match_arguments(pattern, first, second) ||
+             (commutes && may_match_arguments(pattern, second, first))) &&
+            try_identity(simplifier, &identities[row], inst))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,239 @@
+/* Extracts, inserts and constructs of any composite. vectors.c knows more about vectors. */
+#include "passes/values/simplify/simplifier.h"
+
+/* These bound the work for one instruction, on chains and composites of any size. */
+enum { MOST_STEPS = 64, MOST_DEPTH = 16, MOST_PARTS = 64 };
+
+/* Merging an extract into its users gives each an index more, and saves the extract. */
+enum { EXTRACT_WORDS_WITHOUT_INDEXES = 4 };
+
+/* A part of a value. The path is a stack, whose top is the outermost index. */
+typedef struct {
+    Inst *value;
+    uint32_t path[MOST_DEPTH];
+    uint32_t depth;
+} Part;
+
+static bool push_path(Part *part, Words path)
+{
+    if (path.count > MOST_DEPTH - part->depth)
+        return false;
+    for (uint32_t i = path.count; i-- > 0;)
+        part->path[part->depth++] = path.items[i];
+    return true;
+}
+
+static bool step_through_insert(const Module *module, Part *part)
+{
+    Words path = ir_words_from(part->value, INSERT_FIRST_INDEX);
+
+    for (uint32_t i = 0; i < path.count; i++) {
+        if (i == part->depth)
+            return false; /* some of the part is inserted and some is not */
+        if (path.items[i] != part->path[part->depth - 1 - i]) {
+            part->value = ir_operand(module, part->value, INSERT_COMPOSITE);
+            return true;
+        }
+    }
+    part->depth -= path.count;
+    part->value = ir_operand(module, part->value, INSERT_OBJECT);
+    return true;
+}
+
+/* Finds the same part in an operand of its value. */
+static bool step_back(Module *module, Part *part)
+{
+    const Inst *value = part->value;
+    uint32_t *index = &part->path[part->depth - 1];
+    Inst *source = NULL;
+
+    if (value->opcode == OpCompositeInsert)
+        return step_through_insert(module, part);
+    if (type_is(value->type, T_VECTOR) && value->opcode != OpCompositeExtract) {
+        Lane lane = lane_source(module, (Lane){part->value, *index});
+        if (!lane.value)
+            return false;
+        *index = lane.index;
+        part->depth -= lane.index == NO_LANE;
+        part->value = lane.value;
+        return true;
+    }
+    if (value->opcode == OpCompositeExtract) {
+        if (!push_path(part, ir_words_from(value, 1)))
+            return false;
+        part->value = ir_operand(module, value, 0);
+        return true;
+    }
+    if (value->opcode == OpCompositeConstruct && *index < value->count)
+        source = ir_operand(module, value, *index);
+    else if (!value->block)
+        source = constant_part(module, value, *index);
+    if (!source)
+        return false;
+    part->depth--;
+    part->value = source;
+    return true;
+}
+
+static bool rewrite_extract(Simplifier *simplifier, Inst *extract, const Part *part)
+{
+    uint32_t words[1 + MOST_DEPTH] = {part->value->id};
+
+    for (uint32_t i = 0; i < part->depth; i++)
+        words[1 + i] = part->path[part->depth - 1 - i];
+    return simplifier_rewrite(simplifier, extract, OpCompositeExtract,
+                              (Words){words, 1 + part->depth});
+}
+
+static bool absorbs_source(Module *module, const Inst *source)
+{
+    return source->opcode == OpCompositeExtract && source->count > 1 &&
+           is_used_only_by(module, source, OpCompositeExtract,
+                           1 + EXTRACT_WORDS_WITHOUT_INDEXES / (source->count - 1U));
+}
+
+bool simplify_extract(Simplifier *simplifier, Inst *extract)
+{
+    Module *module = simplifier->module;
+    Inst *source = ir_operand(module, extract, 0);
+    Part part = {.value = source};
+
+    if (extract->count == 1 || !push_path(&part, ir_words_from(extract, 1)))
+        return false;
+    if (source->opcode == OpCopyLogical && type_is(extract->type, T_BOOL | T_NUMBER))
+        return simplifier_set_operand(simplifier, extract, 0, ir_operand(module, source, 0));
+
+    /* The furthest place that takes no more indexes. */
+    Part best = part;
+    uint32_t allowed = absorbs_source(module, source) ? part.depth + source->count - 1 : part.depth;
+    for (uint32_t steps = 0; part.depth > 0 && part.value->opcode != OpUndef; steps++) {
+        if (steps == MOST_STEPS || type_contains(part.value->type, HAS_COOPERATIVE))
+            return false;
+        if (!step_back(module, &part))
+            break;
+        if (part.depth <= allowed) {
+            best = part;
+            allowed = part.depth;
+        }
+    }
+    if (part.depth == 0)
+        return simplifier_replace(simplifier, extract, part.value);
+    if (part.value->opcode == OpUndef)
+        return !type_contains(extract->type, HAS_OPAQUE | HAS_POINTER) &&
+               simplifier_replace(simplifier, extract, ir_undef(module, extract->type));
+    return best.value != source && rewrite_extract(simplifier, extract, &best);
+}
+
+/* Whether the next insert of a chain is all that needs it. The last one answers for them all. */
+static bool is_inside_chain(Module *module, const Inst *insert)
+{
+    const Use *use = ir_only_strong_use(module, insert);
+
+    return use && use->user->opcode == OpCompositeInsert && ir_use_index(use) == INSERT_COMPOSITE &&
+           use->user->block == insert->block;
+}
+
+/* A chain of inserts that sets every part, or that starts from a construct, is a construct. */
+static bool chain_to_construct(Simplifier *simplifier, Inst *insert)
+{
+    Module *module = simplifier->module;
+    uint64_t count = type_element_count(module, insert->type);
+    Id parts[MOST_PARTS] = {0};
+    uint32_t saved = 0, steps = 0;
+    bool is_owned = true; /* what has been passed goes if the last insert does */
+    const Inst *at = insert;
+
+    if (count == 0 || count > MOST_PARTS)
+        return false;
+    for (; at->opcode == OpCompositeInsert && at->count == INSERT_FIRST_INDEX + 1 &&
+           steps++ < MOST_STEPS;
+         at = ir_operand(module, at, INSERT_COMPOSITE)) {
+        uint32_t index = at->words[INSERT_FIRST_INDEX];
+        if (index < count && !parts[index])
+            parts[index] = at->words[INSERT_OBJECT];
+        is_owned = is_owned && (at == insert || ir_only_strong_use(module, at));
+        saved += is_owned ? ir_word_count(at) : 0;
+    }
+    bool has_parts = at->opcode == OpCompositeConstruct || at->opcode == OpConstantComposite;
+    if (at->opcode == OpCompositeConstruct && is_owned && ir_only_strong_use(module, at))
+        saved += ir_word_count(at);
+    if (saved < CONSTRUCT_WORDS_WITHOUT_PARTS + count)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!parts[i] && has_parts)
+            parts[i] = ir_word(at, i);
+        if (!parts[i])
+            return false;
+    }
+    return simplifier_rewrite(simplifier, insert, OpCompositeConstruct,
+                              (Words){parts, (uint32_t)count});
+}
+
+bool simplify_insert(Simplifier *simplifier, Inst *insert)
+{
+    Module *module = simplifier->module;
+    const Inst *object = ir_operand(module, insert, INSERT_OBJECT);
+    Inst *composite = ir_operand(module, insert, INSERT_COMPOSITE);
+    Words path = ir_words_from(insert, INSERT_FIRST_INDEX);
+
+    if (object->opcode == OpUndef ||
+        (object->opcode == OpCompositeExtract && object->words[0] == composite->id &&
+         words_equal(path, ir_words_from(object, 1))))
+        return simplifier_replace(simplifier, insert, composite);
+    if (composite->opcode == OpCompositeInsert &&
+        words_equal(path, ir_words_from(composite, INSERT_FIRST_INDEX)))
+        return simplifier_set_operand(simplifier, insert, INSERT_COMPOSITE,
+                                      ir_operand(module, composite, INSERT_COMPOSITE));
+    if (is_inside_chain(module, insert))
+        return false;
+    return type_is(insert->type, T_VECTOR) ? simplify_vector(simplifier, insert)
+                                           : chain_to_construct(simplifier, insert);
+}
+
+/* The first operand, if the operands are all the parts of one thing in order. */
+static const Inst *first_of_all_parts(const Module *module, const Inst *construct)
+{
+    const Inst *first = ir_operand(module, construct, 0);
+
+    for (uint32_t i = 0; i < construct->count; i++) {
+        const Inst *part = ir_operand(module, construct, i);
+        if (part->opcode != OpCompositeExtract || part->count != first->count || part->count < 2 ||
+            part->words[part->count - 1] != i ||
+            memcmp(part->words, first->words, (part->count - 1U) * sizeof *part->words) != 0)
+            return NULL;
+    }
+    return construct->count ? first : NULL;
+}
+
+/* Taking something apart and putting it together again gives that thing. */
+static bool reassemble(Simplifier *simplifier, Inst *construct)
+{
+    Module *module = simplifier->module;
+    const Inst *first = first_of_all_parts(module, construct);
+
+    if (!first)
+        return false;
+    Inst *source = ir_operand(module, first, 0);
+    const Inst *type = source->type;
+    for (uint32_t i = 1; i + 1 < first->count; i++)
+        type = type_element(module, type, first->words[i]);
+    if (type == construct->type && first->count == 2)
+        return simplifier_replace(simplifier, construct, source);
+    if (type == construct->type)
+        return simplifier_rewrite(simplifier, construct, OpCompositeExtract,
+                                  (Words){first->words, first->count - 1U});
+
+    /* The same members under other decorations. */
+    return first->count == 2 && module->version >= SPIRV_VERSION(1, 4) &&
+           type->opcode == construct->type->opcode &&
+           (type->opcode == OpTypeStruct || type->opcode == OpTypeArray) &&
+           words_equal(ir_words_from(type, 0), ir_words_from(construct->type, 0)) &&
+           !type_contains(type, HAS_SMALL_NUMBER) &&
+           simplifier_rewrite(simplifier, construct, OpCopyLogical, WORDS(source->id));
+}
+
+bool simplify_construct(Simplifier *simplifier, Inst *construct)
+{
+    return reassemble(simplifier, construct) ||
+           (type_is(construct->type, T_VECTOR) && simplify_vector(simplifier, construct));
+}

@@ -1,0 +1,366 @@
+/* The rules that are not lane-wise algebra or composite building, and the choice of rule. */
+#include "passes/values/fold/floats.h"
+#include "passes/values/simplify/simplifier.h"
+
+enum { SELECT_CONDITION, SELECT_IF_TRUE, SELECT_IF_FALSE };
+
+/* Longer chains are left apart, so that a chain of chains cannot grow with the square. */
+enum { MOST_CHAIN_INDEXES = 16, CHAIN_WORDS_WITHOUT_INDEXES = 4 };
+
+static Inst *operand(const Simplifier *simplifier, const Inst *inst, uint32_t index)
+{
+    return ir_operand(simplifier->module, inst, index);
+}
+
+/* The scalar that fills every lane, if the vector is built that way. */
+static Inst *splatted_scalar(const Simplifier *simplifier, const Inst *vector)
+{
+    if (vector->opcode != OpCompositeConstruct || !type_is(vector->type, T_VECTOR))
+        return NULL;
+    for (uint32_t i = 1; i < vector->count; i++)
+        if (vector->words[i] != vector->words[0])
+            return NULL;
+    Inst *scalar = operand(simplifier, vector, 0);
+    return type_is(scalar->type, T_SCALAR) ? scalar : NULL;
+}
+
+/* Phis and selects */
+
+/* An undefined input may be taken for the others' value, where that is available. */
+static bool simplify_phi(Simplifier *simplifier, Inst *phi)
+{
+    Inst *value = NULL, *undefined = NULL;
+
+    for (uint32_t i = 0; i < phi->count; i += 2) {
+        Inst *input = operand(simplifier, phi, i);
+        if (input->opcode == OpUndef)
+            undefined = input;
+        else if (input != phi && value && input != value)
+            return false;
+        else if (input != phi)
+            value = input;
+    }
+    value = value ? value : undefined;
+    if (value && ir_is_in_block(value) &&
+        (value->block == phi->block || !cfg_dominates(simplifier->cfg, value->block, phi->block)))
+        return false;
+    return simplifier_replace(simplifier, phi, value);
+}
+
+static bool select_by_constant(Simplifier *simplifier, Inst *select, const Inst *condition)
+{
+    Module *module = simplifier->module;
+    uint32_t count = type_lanes(module, condition->type);
+    uint32_t words[SHUFFLE_FIRST_LANE + MOST_LANES] = {select->words[SELECT_IF_TRUE],
+                                                       select->words[SELECT_IF_FALSE]};
+    uint64_t is_true;
+
+    if (constant_splat_bits(module, condition, &is_true))
+        return simplifier_replace(
+            simplifier, select,
+            operand(simplifier, select, is_true ? SELECT_IF_TRUE : SELECT_IF_FALSE));
+    if (count > MOST_LANES || !type_is(select->type, T_VECTOR))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const Inst *lane = constant_part(module, condition, i);
+        if (!lane || !ir_scalar_bits(lane, &is_true))
+            return false;
+        words[SHUFFLE_FIRST_LANE + i] = is_true ? i : count + i;
+    }
+    return simplifier_rewrite(simplifier, select, OpVectorShuffle,
+                              (Words){words, SHUFFLE_FIRST_LANE + count});
+}
+
+static bool simplify_select(Simplifier *simplifier, Inst *select)
+{
+    const Inst *condition = operand(simplifier, select, SELECT_CONDITION);
+    Inst *yes = operand(simplifier, select, SELECT_IF_TRUE);
+    Inst *no = operand(simplifier, select, SELECT_IF_FALSE);
+
+    if (yes == no || no->opcode == OpUndef)
+        return simplifier_replace(simplifier, select, yes);
+    if (yes->opcode == OpUndef)
+        return simplifier_replace(simplifier, select, no);
+    if (ir_is_fixed_constant(condition))
+        return select_by_constant(simplifier, select, condition);
+    if (condition->opcode == OpLogicalNot)
+        return simplifier_rewrite(simplifier, select, OpSelect,
+                                  WORDS(condition->words[0], no->id, yes->id));
+
+    const Inst *scalar = splatted_scalar(simplifier, condition);
+    if (scalar && simplifier->module->version >= SPIRV_VERSION(1, 4))
+        return simplifier_set_operand(simplifier, select, SELECT_CONDITION, scalar);
+    for (uint32_t side = SELECT_IF_TRUE; side <= SELECT_IF_FALSE; side++) {
+        const Inst *inner = operand(simplifier, select, side);
+        if (inner->opcode == OpSelect && inner->words[SELECT_CONDITION] == condition->id)
+            return simplifier_set_operand(simplifier, select, side,
+                                          operand(simplifier, inner, side));
+    }
+    return simplify_algebra(simplifier, select);
+}
+
+static Inst *fold_with_operand(Simplifier *simplifier, const Inst *inst, uint32_t index, Id id)
+{
+    Words words = simplifier_join(simplifier, ir_words_from(inst, 0), NO_WORDS);
+
+    simplifier->words.items[index] = id;
+    return fold_inst_with(&simplifier->folder, inst, words);
+}
+
+/* f(p ? a : b) is p ? f(a) : f(b), which is one instruction fewer where both fold. */
+static bool fold_into_select(Simplifier *simplifier, Inst *inst, uint32_t index)
+{
+    Module *module = simplifier->module;
+    const Inst *select = operand(simplifier, inst, index);
+
+    if (select->opcode != OpSelect || !type_is(select->type, T_SCALAR) ||
+        !type_is(inst->type, T_SCALAR | T_BOOL | T_NUMBER) ||
+        !(type_is(inst->type, T_BOOL) || ir_only_strong_use(module, select)))
+        return false;
+    const Inst *yes = fold_with_operand(simplifier, inst, index, select->words[SELECT_IF_TRUE]);
+    const Inst *no =
+        yes ? fold_with_operand(simplifier, inst, index, select->words[SELECT_IF_FALSE]) : NULL;
+    return no && simplifier_rewrite(simplifier, inst, OpSelect,
+                                    WORDS(select->words[SELECT_CONDITION], yes->id, no->id));
+}
+
+/* Casts */
+
+/* Whether each operand, and the result, may be signed or unsigned to the same effect. */
+static bool ignores_signedness(Opcode opcode)
+{
+    switch (opcode) {
+    case OpSNegate:
+    case OpIAdd:
+    case OpISub:
+    case OpIMul:
+    case OpNot:
+    case OpBitwiseOr:
+    case OpBitwiseXor:
+    case OpBitwiseAnd:
+    case OpShiftLeftLogical:
+    case OpShiftRightLogical:
+    case OpShiftRightArithmetic:
+    case OpConvertSToF:
+    case OpConvertUToF: return true;
+    default: return opcode >= OpIEqual && opcode <= OpSLessThanEqual;
+    }
+}
+
+/* With relaxed precision, signedness says how a value is widened. */
+static bool is_sign_cast(const Simplifier *simplifier, const Inst *cast)
+{
+    Module *module = simplifier->module;
+
+    if (cast->opcode != OpBitcast || !type_is(cast->type, T_INT))
+        return false;
+    const Inst *source = operand(simplifier, cast, 0);
+    return type_is(source->type, T_INT) &&
+           type_width(module, source->type) == type_width(module, cast->type) &&
+           !ir_is_decorated(module, cast) && !ir_is_decorated(module, source);
+}
+
+static bool skip_sign_casts(Simplifier *simplifier, Inst *inst, uint32_t first)
+{
+    for (uint32_t i = first; i < inst->count; i++) {
+        const Inst *cast = operand(simplifier, inst, i);
+        if (is_sign_cast(simplifier, cast) &&
+            !ir_decoration(simplifier->module, inst, DecorationRelaxedPrecision))
+            return simplifier_set_operand(simplifier, inst, i, operand(simplifier, cast, 0));
+    }
+    return false;
+}
+
+static bool simplify_bitcast(Simplifier *simplifier, Inst *cast)
+{
+    Module *module = simplifier->module;
+    Inst *source = operand(simplifier, cast, 0);
+
+    if (type_contains(cast->type, HAS_POINTER) || type_contains(source->type, HAS_POINTER))
+        return false;
+    if (source->type == cast->type)
+        return simplifier_replace(simplifier, cast, source);
+    if (source->opcode == OpBitcast && !ir_is_decorated(module, source) &&
+        !type_contains(ir_operand_type(module, source, 0), HAS_POINTER))
+        return simplifier_set_operand(simplifier, cast, 0, operand(simplifier, source, 0));
+    if (ignores_signedness(source->opcode) && is_sign_cast(simplifier, cast) &&
+        ir_only_strong_use(module, source)) {
+        /* The operation stays where it is, outside any loop that the cast is in. */
+        Cursor cursor = ir_after(module, source);
+        return simplifier_replace(
+            simplifier, cast,
+            ir_emit(&cursor, source->opcode, cast->type, ir_words_from(source, 0)));
+    }
+    return fold_into_select(simplifier, cast, 0);
+}
+
+/* Widening and narrowing again changes nothing. */
+static bool simplify_conversion(Simplifier *simplifier, Inst *outer)
+{
+    Module *module = simplifier->module;
+    const Inst *inner = operand(simplifier, outer, 0);
+    bool is_float = outer->opcode == OpFConvert;
+    bool pairs = is_float ? inner->opcode == OpFConvert && simplifier->folder.may_keep_denormals
+                          : inner->opcode == OpUConvert || inner->opcode == OpSConvert;
+
+    return pairs && type_width(module, inner->type) > type_width(module, outer->type) &&
+           !((inner->type->traits | outer->type->traits) & T_ENCODED_FLOAT) &&
+           !ir_is_decorated(module, inner) && !ir_is_decorated(module, outer) &&
+           simplifier_replace(simplifier, outer, operand(simplifier, inner, 0));
+}
+
+static bool simplify_logical_copy(Simplifier *simplifier, Inst *copy)
+{
+    const Inst *inner = operand(simplifier, copy, 0);
+
+    if (inner->opcode != OpCopyLogical)
+        return false;
+    Inst *source = operand(simplifier, inner, 0);
+    return source->type == copy->type ? simplifier_replace(simplifier, copy, source)
+                                      : simplifier_set_operand(simplifier, copy, 0, source);
+}
+
+/* Pointers */
+
+static bool simplify_chain(Simplifier *simplifier, Inst *chain)
+{
+    Module *module = simplifier->module;
+    Inst *base = operand(simplifier, chain, 0);
+
+    if (chain->count == 1)
+        return simplifier_replace(simplifier, chain, base);
+    if (!ir_is_plain_chain(base) || base->count == 1 ||
+        base->count + chain->count - 2 > MOST_CHAIN_INDEXES)
+        return false;
+
+    /* Each user repeats the base's indexes, which must cost no more than the base did. */
+    uint32_t indexes = base->count - 1U;
+    if (!is_used_only_by(module, base, chain->opcode, 1 + CHAIN_WORDS_WITHOUT_INDEXES / indexes))
+        return false;
+    ir_for_each_decoration (decor, module, base, NO_MEMBER)
+        if (decor->kind != DecorationNonUniform)
+            return false;
+    ir_copy_decorations(module, base, chain);
+    return simplifier_rewrite(
+        simplifier, chain, base->opcode == chain->opcode ? chain->opcode : OpAccessChain,
+        simplifier_join(simplifier, ir_words_from(base, 0), ir_words_from(chain, 1)));
+}
+
+static bool simplify_store(Simplifier *simplifier, Inst *store)
+{
+    return operand(simplifier, store, 1)->opcode == OpUndef && store->count == 2 &&
+           !(ir_effects(simplifier->module, store) & EFFECT_VOLATILE) &&
+           simplifier_erase(simplifier, store);
+}
+
+/* Vectors and matrices */
+
+static bool simplify_dynamic_lane(Simplifier *simplifier, Inst *inst)
+{
+    const Inst *vector = operand(simplifier, inst, 0);
+    uint64_t lane;
+
+    if (!ir_int_value(operand(simplifier, inst, inst->count - 1U), &lane) ||
+        lane >= type_lanes(simplifier->module, vector->type))
+        return false;
+    if (inst->opcode == OpVectorExtractDynamic)
+        return simplifier_rewrite(simplifier, inst, OpCompositeExtract,
+                                  WORDS(vector->id, (uint32_t)lane));
+    return simplifier_rewrite(simplifier, inst, OpCompositeInsert,
+                              WORDS(inst->words[1], vector->id, (uint32_t)lane));
+}
+
+static bool multiply_by_scalar(Simplifier *simplifier, Inst *product)
+{
+    for (uint32_t side = 0; side < 2; side++) {
+        const Inst *scalar = splatted_scalar(simplifier, operand(simplifier, product, side));
+        if (scalar)
+            return simplifier_rewrite(simplifier, product, OpVectorTimesScalar,
+                                      WORDS(product->words[!side], scalar->id));
+    }
+    return false;
+}
+
+static bool simplify_scaling(Simplifier *simplifier, Inst *product)
+{
+    const Inst *scalar = operand(simplifier, product, 1);
+    uint64_t bits;
+
+    return simplifier->folder.may_keep_denormals && simplifier->folder.knows_floats &&
+           constant_splat_bits(simplifier->module, scalar, &bits) &&
+           bits == float_one(ir_word(scalar->type, 0)) &&
+           simplifier_replace(simplifier, product, operand(simplifier, product, 0));
+}
+
+/* The transpose of M times v is v times M, and the other way round. */
+static bool skip_transpose(Simplifier *simplifier, Inst *product)
+{
+    bool matrix_is_first = product->opcode == OpMatrixTimesVector;
+    const Inst *matrix = operand(simplifier, product, !matrix_is_first);
+
+    if (matrix->opcode != OpTranspose)
+        return false;
+    if (matrix_is_first)
+        return simplifier_rewrite(simplifier, product, OpVectorTimesMatrix,
+                                  WORDS(product->words[1], matrix->words[0]));
+    return simplifier_rewrite(simplifier, product, OpMatrixTimesVector,
+                              WORDS(matrix->words[0], product->words[0]));
+}
+
+/* Replaces an instruction that takes out again what `wrapper` put in. */
+static bool undo(Simplifier *simplifier, Inst *inst, Opcode wrapper)
+{
+    const Inst *inner = operand(simplifier, inst, 0);
+
+    return inner->opcode == wrapper &&
+           simplifier_replace(simplifier, inst, operand(simplifier, inner, 0));
+}
+
+static bool simplify_arithmetic(Simplifier *simplifier, Inst *inst)
+{
+    uint32_t first = inst->opcode == OpExtInst ? EXT_FIRST_ARGUMENT : 0;
+
+    if (inst->opcode == OpExtInst ? inst->ext_set != ExtSetGlsl
+                                  : !(opcode_effects(inst->opcode) & EFFECT_LISTED) || !inst->count)
+        return false;
+    return simplify_algebra(simplifier, inst) ||
+           (ignores_signedness(inst->opcode) && skip_sign_casts(simplifier, inst, 0)) ||
+           (inst->opcode == OpFMul && multiply_by_scalar(simplifier, inst)) ||
+           fold_into_select(simplifier, inst, first) ||
+           (inst->count == first + 2 && inst->kinds[first + 1] == KindIdRef &&
+            fold_into_select(simplifier, inst, first + 1));
+}
+
+bool simplify_by_opcode(Simplifier *simplifier, Inst *inst)
+{
+    switch (inst->opcode) {
+    case OpLoad:
+    case OpVariable: return false;
+    case OpStore: return simplify_store(simplifier, inst);
+    case OpAccessChain:
+    case OpInBoundsAccessChain: return simplify_chain(simplifier, inst);
+    case OpPhi: return simplify_phi(simplifier, inst);
+    case OpSelect: return simplify_select(simplifier, inst);
+    case OpUndef:
+        return simplifier_replace(simplifier, inst, ir_undef(simplifier->module, inst->type));
+    case OpCopyObject: return simplifier_replace(simplifier, inst, operand(simplifier, inst, 0));
+    case OpCopyLogical: return simplify_logical_copy(simplifier, inst);
+    case OpBitcast: return simplify_bitcast(simplifier, inst);
+    case OpUConvert:
+    case OpSConvert:
+    case OpFConvert: return simplify_conversion(simplifier, inst);
+    case OpCompositeExtract: return simplify_extract(simplifier, inst);
+    case OpCompositeInsert: return simplify_insert(simplifier, inst);
+    case OpCompositeConstruct: return simplify_construct(simplifier, inst);
+    case OpVectorShuffle: return simplify_vector(simplifier, inst);
+    case OpVectorExtractDynamic:
+    case OpVectorInsertDynamic: return simplify_dynamic_lane(simplifier, inst);
+    case OpVectorTimesScalar:
+    case OpMatrixTimesScalar: return simplify_scaling(simplifier, inst);
+    case OpMatrixTimesVector:
+    case OpVectorTimesMatrix: return skip_transpose(simplifier, inst);
+    case OpTranspose: return undo(simplifier, inst, OpTranspose);
+    case OpImage: return undo(simplifier, inst, OpSampledImage);
+    default: return simplify_arithmetic(simplifier, inst);
+    }
+}

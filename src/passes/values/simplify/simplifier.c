@@ -1,0 +1,203 @@
+/* Drives the rules. One sweep in dominance order sees each instruction after its operands, which
+ * leaves little to come back to: phis, and what a lost use or a simplified phi has opened up. */
+#include "passes/values/simplify/simplifier.h"
+
+#include "passes/passes.h"
+
+Simplifier simplifier_create(Module *module)
+{
+    return (Simplifier){.module = module, .folder = folder_create(module)};
+}
+
+static void look_again(Simplifier *simplifier, Inst *inst)
+{
+    Arena *arena = &simplifier->module->scratch;
+
+    if (!inst->id || !inst->block || inst->block->function != simplifier->cfg->function ||
+        ir_is_debug_info(inst) || !cfg_is_reachable(simplifier->cfg, inst->block))
+        return;
+    MapValue *is_pending = map_at(arena, &simplifier->is_pending, inst->id);
+    if (!is_pending->number)
+        vec_push(arena, &simplifier->pending, inst);
+    is_pending->number = true;
+}
+
+/* During the sweep, only a phi can come before a value that it uses. */
+static void look_again_at_users(Simplifier *simplifier, const Inst *value)
+{
+    ir_for_each_use (use, simplifier->module, value)
+        if (simplifier->is_settling || use->user->opcode == OpPhi)
+            look_again(simplifier, use->user);
+}
+
+static void release_operands(Simplifier *simplifier, const Inst *inst)
+{
+    Module *module = simplifier->module;
+
+    ir_for_each_id_operand (i, inst) {
+        Inst *operand = ir_operand(module, inst, i);
+        if (ir_is_in_block(operand) && !opcode_is(operand->opcode, FAMILY_VARIABLE) &&
+            operand->opcode != OpLabel)
+            vec_push(&module->scratch, &simplifier->released, operand);
+    }
+}
+
+static bool erase_unused(Simplifier *simplifier)
+{
+    Module *module = simplifier->module;
+
+    while (simplifier->released.count) {
+        Inst *value = vec_pop(&simplifier->released);
+        if (ir_is_erased(value))
+            continue;
+        if (!ir_has_strong_use(module, value) && ir_is_removable(module, value)) {
+            release_operands(simplifier, value);
+            ir_erase(module, value);
+            continue;
+        }
+        const Use *last = ir_only_strong_use(module, value);
+        if (last)
+            look_again(simplifier, last->user);
+    }
+    return true;
+}
+
+bool simplifier_erase(Simplifier *simplifier, Inst *inst)
+{
+    release_operands(simplifier, inst);
+    ir_erase(simplifier->module, inst);
+    return erase_unused(simplifier);
+}
+
+static bool can_stand_for(Module *module, const Inst *value, const Inst *inst)
+{
+    if (value == inst || value->type != inst->type)
+        return false;
+    if (!value->block)
+        return true;
+    if (value->opcode == OpSampledImage && inst->opcode != OpSampledImage)
+        return false;
+
+    /* Only a store may use a conversion that names its rounding. */
+    if (inst->opcode != value->opcode && ir_decoration(module, value, DecorationFPRoundingMode))
+        return false;
+    return !ir_loses_non_uniform(module, inst, value);
+}
+
+bool simplifier_replace(Simplifier *simplifier, Inst *inst, Inst *value)
+{
+    if (!value || !can_stand_for(simplifier->module, value, inst))
+        return false;
+    look_again_at_users(simplifier, inst);
+    ir_replace_uses(simplifier->module, inst, value);
+    return simplifier_erase(simplifier, inst);
+}
+
+/* A promise that the old operation did not overflow says nothing of the new one. */
+static void drop_wrap_promises(Module *module, const Inst *inst)
+{
+    ir_for_each_decoration (decor, module, inst, NO_MEMBER)
+        if (decor->kind == DecorationNoSignedWrap || decor->kind == DecorationNoUnsignedWrap)
+            ir_erase(module, decor->inst);
+}
+
+bool simplifier_rewrite(Simplifier *simplifier, Inst *inst, Opcode opcode, Words operands)
+{
+    drop_wrap_promises(simplifier->module, inst);
+    release_operands(simplifier, inst);
+    ir_rewrite(simplifier->module, inst, opcode, operands);
+    if (simplifier->is_settling)
+        look_again_at_users(simplifier, inst);
+    return erase_unused(simplifier);
+}
+
+bool simplifier_set_operand(Simplifier *simplifier, Inst *inst, uint32_t index, const Inst *value)
+{
+    Module *module = simplifier->module;
+    Inst *old = ir_operand(module, inst, index);
+
+    if (ir_is_in_block(old))
+        vec_push(&module->scratch, &simplifier->released, old);
+    ir_set_operand(module, inst, index, value->id);
+    return erase_unused(simplifier);
+}
+
+Words simplifier_join(Simplifier *simplifier, Words first, Words second)
+{
+    simplifier->words.count = 0;
+    vec_for_each (word, &first)
+        vec_push(&simplifier->module->scratch, &simplifier->words, word);
+    vec_for_each (word, &second)
+        vec_push(&simplifier->module->scratch, &simplifier->words, word);
+    return WORDS_OF(&simplifier->words);
+}
+
+bool is_used_only_by(Module *module, const Inst *value, Opcode opcode, uint32_t most)
+{
+    uint32_t count = 0;
+
+    ir_for_each_use (use, module, value)
+        if (ir_use_role(module, use) == ROLE_STRONG &&
+            (use->user->opcode != opcode || ir_use_index(use) != 0 || ++count > most))
+            return false;
+    return true;
+}
+
+static bool fold(Simplifier *simplifier, Inst *inst)
+{
+    Words arguments = arguments_of(inst);
+
+    if (!arguments.count || ir_def(simplifier->module, arguments.items[0])->block)
+        return false;
+    return simplifier_replace(simplifier, inst,
+                              fold_inst_with(&simplifier->folder, inst, ir_words_from(inst, 0)));
+}
+
+void simplify_inst(Simplifier *simplifier, Inst *inst)
+{
+    if ((inst->flags & INST_UNKNOWN) || type_contains(inst->type, HAS_COOPERATIVE))
+        return;
+    while (!ir_is_erased(inst) && (fold(simplifier, inst) || simplify_by_opcode(simplifier, inst)))
+        continue;
+}
+
+void simplifier_settle(Simplifier *simplifier)
+{
+    simplifier->is_settling = true;
+    vec_for_each (inst, &simplifier->pending) {
+        map_at(&simplifier->module->scratch, &simplifier->is_pending, inst->id)->number = false;
+        simplify_inst(simplifier, inst);
+    }
+    simplifier->pending.count = 0;
+    simplifier->is_settling = false;
+}
+
+static void simplify_module(Simplifier *simplifier)
+{
+    ir_for_each_function (function, simplifier->module) {
+        if (!function->first_block)
+            continue;
+        simplifier->cfg = ir_cfg(simplifier->module, function);
+        vec_for_each (block, &simplifier->cfg->forward)
+            ir_for_each_in_block (inst, block)
+                simplify_inst(simplifier, inst);
+        simplifier_settle(simplifier);
+    }
+}
+
+void pass_simplify_instructions(Module *module, const PassOptions *options)
+{
+    Simplifier simplifier = simplifier_create(module);
+
+    (void)options;
+    simplify_module(&simplifier);
+}
+
+void pass_reduce_strength(Module *module, const PassOptions *options)
+{
+    Simplifier simplifier = simplifier_create(module);
+
+    (void)options;
+    simplifier.reduces_strength = true;
+    simplify_module(&simplifier);
+}

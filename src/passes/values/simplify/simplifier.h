@@ -1,0 +1,59 @@
+/* Rewrites single instructions into cheaper ones. No rule adds an instruction or changes the CFG.
+ */
+#ifndef SPVSLIM_PASSES_VALUES_SIMPLIFY_SIMPLIFIER_H
+#define SPVSLIM_PASSES_VALUES_SIMPLIFY_SIMPLIFIER_H
+
+#include "passes/values/fold.h"
+
+typedef struct {
+    Module *module;
+    Folder folder;
+    const Cfg *cfg; /* of the function at hand */
+    bool reduces_strength;
+
+    InstVec pending; /* to look at again, because something near them changed */
+    Map is_pending;  /* by id */
+    bool is_settling;
+    InstVec released; /* what has just lost a use */
+    WordVec words;    /* for a rule to build operands in */
+} Simplifier;
+
+Simplifier simplifier_create(Module *module);
+
+/* For a function: set `cfg`, simplify each instruction after those that dominate it, then settle.
+ * Simplifying may erase the instruction, and anything that only it needed. */
+void simplify_inst(Simplifier *simplifier, Inst *inst);
+void simplifier_settle(Simplifier *simplifier);
+
+/* The edits. Each erases what it leaves unused, and returns whether it was allowed. */
+bool simplifier_replace(Simplifier *simplifier, Inst *inst, Inst *value);
+bool simplifier_rewrite(Simplifier *simplifier, Inst *inst, Opcode opcode, Words operands);
+bool simplifier_set_operand(Simplifier *simplifier, Inst *inst, uint32_t index, const Inst *value);
+bool simplifier_erase(Simplifier *simplifier, Inst *inst);
+
+/* Sets `words` to the two runs, one after the other. */
+Words simplifier_join(Simplifier *simplifier, Words first, Words second);
+
+/* Whether it has at most `most` strong uses, each as the first operand of the given opcode. */
+bool is_used_only_by(Module *module, const Inst *value, Opcode opcode, uint32_t most);
+
+/* One lane of a vector or, with NO_LANE, a scalar. */
+typedef struct {
+    Inst *value;
+    uint32_t index;
+} Lane;
+
+/* Where an instruction or a constant takes the lane from. The value is null if that is unknown. */
+Lane lane_source(Module *module, Lane lane);
+
+enum { CONSTRUCT_WORDS_WITHOUT_PARTS = 3 };
+
+/* The families of rules. Each returns whether it changed the instruction. */
+bool simplify_algebra(Simplifier *simplifier, Inst *inst);
+bool simplify_extract(Simplifier *simplifier, Inst *extract);
+bool simplify_insert(Simplifier *simplifier, Inst *insert);
+bool simplify_construct(Simplifier *simplifier, Inst *construct);
+bool simplify_vector(Simplifier *simplifier, Inst *builder);
+bool simplify_by_opcode(Simplifier *simplifier, Inst *inst);
+
+#endif
