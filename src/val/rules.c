@@ -27,6 +27,7 @@ static void check_global(Validator *v, const Inst *inst)
 /* Every instruction. A family ignores the opcodes that are not its own. */
 void val_instruction_rules(Validator *v, const Inst *inst)
 {
+    val_check_code(v, inst);
     val_check_requirements(v, inst);
     if (inst->section == SECTION_EXECUTION_MODES)
         val_check_mode(v, inst);

@@ -46,6 +46,7 @@ ModuleRule val_check_workgroup_sizes;
 void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule);
 
 /* code/ */
+InstructionRule val_check_code;
 
 /* extended/ */
 

@@ -28,6 +28,9 @@ typedef struct {
     Bitset forward_pointers; /* those that OpTypeForwardPointer has announced so far */
 
     /* Caches, each null until the file that defines its type needs it. */
+    struct StorageOnly *storage_only;
+    uint32_t *modes_lacking; /* by function index */
+    Map *logical_matches;    /* pairs of type ids */
     const struct IdNames *names;
     struct Gate *gate;
     HashSet unique_types;

@@ -1,0 +1,107 @@
+/* Instructions that only some stages may reach, or only entry points with some execution mode. */
+#include "val/code/code.h"
+
+/* What an entry point may lack. */
+enum { LACKS_DERIVATIVE_GROUP = 1 << 0, LACKS_INTERLOCK = 1 << 1 };
+
+static Stages stages_allowed(const Validator *v, Opcode opcode)
+{
+    switch (opcode) {
+    case OpKill:
+    case OpTerminateInvocation:
+    case OpDemoteToHelperInvocation:
+    case OpIsHelperInvocationEXT:
+    case OpBeginInvocationInterlockEXT:
+    case OpEndInvocationInterlockEXT: return STAGE_FRAGMENT;
+    case OpEmitVertex:
+    case OpEndPrimitive:
+    case OpEmitStreamVertex:
+    case OpEndStreamPrimitive: return STAGE_GEOMETRY;
+    case OpEmitMeshTasksEXT: return STAGE_TASK_EXT;
+    case OpSetMeshOutputsEXT: return STAGE_MESH_EXT;
+    case OpReportIntersectionKHR: return STAGE_INTERSECTION;
+    case OpIgnoreIntersectionKHR:
+    case OpTerminateRayKHR: return STAGE_ANY_HIT;
+    case OpTraceRayKHR:
+    case OpTraceRayMotionNV: return STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS;
+    case OpExecuteCallableKHR:
+        return STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS | STAGE_CALLABLE;
+    case OpReorderThreadWithHintNV:
+    case OpReorderThreadWithHintEXT:
+    case OpReorderThreadWithHitObjectNV:
+    case OpReorderThreadWithHitObjectEXT:
+    case OpHitObjectReorderExecuteShaderEXT:
+    case OpHitObjectTraceReorderExecuteEXT:
+    case OpHitObjectTraceMotionReorderExecuteEXT: return STAGE_RAY_GENERATION;
+    case OpControlBarrier:
+        return v->module->version >= SPIRV_VERSION(1, 3)
+                   ? STAGES_ALL
+                   : STAGE_TESS_CONTROL | STAGE_KERNEL | STAGES_WITH_WORKGROUPS;
+    default: return STAGES_ALL;
+    }
+}
+
+static uint32_t modes_lacking(const EntryPoint *entry)
+{
+    uint32_t lacks = LACKS_INTERLOCK;
+
+    if (entry->stage & STAGES_WITH_WORKGROUPS)
+        lacks |= LACKS_DERIVATIVE_GROUP;
+    vec_for_each (mode, entry->modes) {
+        switch (ir_word(mode, MODE_KIND)) {
+        case ExecutionModeDerivativeGroupQuadsKHR:
+        case ExecutionModeDerivativeGroupLinearKHR: lacks &= ~LACKS_DERIVATIVE_GROUP; break;
+        case ExecutionModePixelInterlockOrderedEXT:
+        case ExecutionModePixelInterlockUnorderedEXT:
+        case ExecutionModeSampleInterlockOrderedEXT:
+        case ExecutionModeSampleInterlockUnorderedEXT:
+        case ExecutionModeShadingRateInterlockOrderedEXT:
+        case ExecutionModeShadingRateInterlockUnorderedEXT: lacks &= ~LACKS_INTERLOCK; break;
+        default: break;
+        }
+    }
+    return lacks;
+}
+
+/* What any of the entry points that reach the subject lacks. */
+static uint32_t callers_lack(Validator *v)
+{
+    const Function *function = ir_function_of(v->inst);
+
+    if (!v->modes_lacking) {
+        v->modes_lacking = ARENA_ARRAY(v->arena, uint32_t, v->module->function_limit);
+        vec_for_each (entry, ir_entry_points(v->module))
+            if (entry->function)
+                v->modes_lacking[entry->function->index] |= modes_lacking(entry);
+        call_graph_spread(v->module, ir_call_graph(v->module), v->modes_lacking);
+    }
+    return function ? v->modes_lacking[function->index] : 0;
+}
+
+void val_expect_derivatives(Validator *v)
+{
+    if (!(v->stages & ~(Stages)STAGE_FRAGMENT))
+        return;
+    val_expect_stages(v, STAGE_FRAGMENT | STAGES_WITH_WORKGROUPS, NULL, NULL);
+    val_require(v, !(callers_lack(v) & LACKS_DERIVATIVE_GROUP), NULL,
+                "%s takes derivatives, so outside a Fragment shader its entry point needs the "
+                "DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR execution mode",
+                val_spell_opcode(v->inst));
+}
+
+void val_stage_rules(Validator *v, const Inst *inst)
+{
+    if (opcode_info(inst->opcode)->opcode_class == ClassDerivative) {
+        if (!type_is(inst->type, T_16) || !ir_has_extension(v->module, AMD_gpu_shader_half_float))
+            val_expect_class(v, RESULT_TYPE_INDEX, FLOATS | T_32, NULL);
+        val_expect_derivatives(v);
+        return;
+    }
+    val_expect_stages(v, stages_allowed(v, inst->opcode), NULL, NULL);
+    if (inst->opcode == OpBeginInvocationInterlockEXT ||
+        inst->opcode == OpEndInvocationInterlockEXT)
+        val_require(v, !(callers_lack(v) & LACKS_INTERLOCK), NULL,
+                    "%s needs an interlock execution mode, such as PixelInterlockOrderedEXT, on "
+                    "each entry point that reaches it",
+                    val_spell_opcode(inst));
+}
