@@ -8,6 +8,8 @@ typedef enum {
     ON_NON_TYPE,
     ON_STRUCT,
     ON_STRIDED,
+ON_ARRAY,
+ON_TEXT,
     ON_SPEC_CONSTANT,
     ON_MEMORY_OBJECT,
     ON_VARIABLE,
@@ -18,7 +20,9 @@ static const char target_names[][56] = {
     [ON_NON_TYPE] = "something other than a type",
     [ON_STRUCT] = "a struct type",
     [ON_STRIDED] = "an array or pointer type",
-    [ON_SPEC_CONSTANT] = "a scalar specialization constant",
+    [ON_ARRAY] = "an array type",
+[ON_TEXT] = "an array type of 8-bit integers",
+[ON_SPEC_CONSTANT] = "a scalar specialization constant",
     [ON_MEMORY_OBJECT] = "a variable or a pointer parameter",
     [ON_VARIABLE] = "a variable",
     [ON_MEMBERS_ONLY] = "a member of a struct",
@@ -64,7 +68,10 @@ static DecorationRule rule_for(Decoration kind)
     case DecorationGLSLPacked:
     case DecorationCPacked: return (DecorationRule){ON_STRUCT, NO_MEMBERS};
     case DecorationArrayStride: return (DecorationRule){ON_STRIDED, NO_MEMBERS};
-    case DecorationRowMajor:
+    case DecorationArrayStrideIdEXT: return (DecorationRule){ON_ARRAY, NO_MEMBERS};
+case DecorationUTFEncodedKHR: return (DecorationRule){ON_TEXT};
+case DecorationOffsetIdEXT:
+case DecorationRowMajor:
     case DecorationColMajor:
     case DecorationMatrixStride: return (DecorationRule){ON_MEMBERS_ONLY};
 
@@ -75,6 +82,7 @@ static DecorationRule rule_for(Decoration kind)
         return (DecorationRule){ON_MEMORY_OBJECT, MEMBERS_TOO, IN_STAGE_INTERFACE};
     case DecorationComponent: return (DecorationRule){ON_MEMORY_OBJECT, MEMBERS_TOO, IN_LOCATED};
     case DecorationPatch:
+case DecorationPerPrimitiveEXT:
     case DecorationRestrict:
     case DecorationVolatile:
     case DecorationCoherent:
@@ -117,17 +125,19 @@ static DecorationRule rule_for(Decoration kind)
     }
 }
 
-static bool is_target(const Inst *inst, Target wanted)
+static bool is_target(const Validator *v, const Inst *inst, Target wanted)
 {
     uint32_t opcode = inst->opcode;
 
     switch (wanted) {
     case ON_ANYTHING: return true;
-    case ON_NON_TYPE: return !opcode_is(opcode, FAMILY_TYPE) || opcode == OpTypeStruct;
+    case ON_NON_TYPE: return !opcode_is(opcode, FAMILY_TYPE) ;
     case ON_STRUCT: return opcode == OpTypeStruct;
     case ON_STRIDED:
         return type_is_array(inst) || type_is_pointer(inst) || opcode == OpTypeNodePayloadArrayAMDX;
-    case ON_SPEC_CONSTANT:
+    case ON_ARRAY: return type_is_array(inst);
+case ON_TEXT: return type_is_array(inst) && type_is(val_operand(v, inst, 0), T_INT | T_SCALAR | T_8);
+case ON_SPEC_CONSTANT:
         return opcode == OpSpecConstant || opcode == OpSpecConstantTrue ||
                opcode == OpSpecConstantFalse || opcode == OpSpecConstantDataKHR;
     case ON_MEMORY_OBJECT:
@@ -186,7 +196,7 @@ static void check_target(Validator *v, const Inst *inst, Decoration kind, const 
                        "a constant, where it is a shader's WorkgroupSize");
     else if (kind == DecorationBuiltIn)
         rule.target = ON_VARIABLE;
-    require_target(v, kind, target, is_target(target, rule.target), target_names[rule.target]);
+    require_target(v, kind, target, is_target(v, target, rule.target), target_names[rule.target]);
 
     const char *vuid = storage_rules[rule.storage].vuid;
     if (v->is_vulkan && rule.storage != IN_ANY)

@@ -82,6 +82,8 @@ static ModeRule rule_for(ExecutionMode mode)
     case ExecutionModeEarlyFragmentTests:
     case ExecutionModeEarlyAndLateFragmentTestsAMD:
     case ExecutionModeDepthReplacing:
+case ExecutionModeStencilRefReplacingEXT:
+case ExecutionModePostDepthCoverage:
     case ExecutionModeNonCoherentColorAttachmentReadEXT:
     case ExecutionModeNonCoherentDepthAttachmentReadEXT:
     case ExecutionModeNonCoherentStencilAttachmentReadEXT:
@@ -197,6 +199,12 @@ static void check_exclusion(Validator *v, const EntryPoint *entry, ExecutionMode
                 enumerant_name(KindExecutionMode, other));
 }
 
+static void check_linkage(Validator *v, const Inst *function)
+{
+    val_require(v, !ir_decoration(v->module, function, DecorationLinkageAttributes), NULL,
+                "%s is an entry point, so it cannot have LinkageAttributes", val_spell_id(v, function));
+}
+
 static void check_signature(Validator *v, const EntryPoint *entry)
 {
     const Inst *function = entry->function->inst;
@@ -218,6 +226,7 @@ static void check_signature(Validator *v, const EntryPoint *entry)
 void val_check_entry_point(Validator *v, const EntryPoint *entry)
 {
     check_signature(v, entry);
+check_linkage(v, entry->function->inst);
     check_choices(v, entry);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeContractionOff, NULL);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeSignedZeroInfNanPreserve,

@@ -109,16 +109,26 @@ static const Construct *construct_around(const Flow *flow, const Block *block)
     return ir_merge_inst(block) ? innermost->parent : innermost;
 }
 
+static bool is_loop_header(const Block *block)
+{
+    return ir_merge_inst(block) && ir_merge_inst(block)->opcode == OpLoopMerge;
+}
+
+static void require_loop_header(const Flow *flow, const Block *from, const Block *header)
+{
+    if (!is_loop_header(header))
+        val_fail_at(flow->v, from->last, NULL,
+                    "the branch to %s closes a cycle, so that block must be a loop header",
+                    spell_block(flow, header));
+}
+
 static void check_back_edge(const Flow *flow, const Block *from, const Block *header)
 {
     const Inst *merge = ir_merge_inst(header);
     const Construct *source = constructs_innermost(flow->constructs, from);
     BlockFacts *facts = &flow->facts[header->index];
 
-    if (!merge || merge->opcode != OpLoopMerge)
-        val_fail_at(flow->v, from->last, NULL,
-                    "the branch to %s closes a cycle, so that block must be a loop header",
-                    spell_block(flow, header));
+    require_loop_header(flow, from, header);
     if (facts->back_edge && facts->back_edge != from)
         val_fail_at(flow->v, from->last, NULL,
                     "the loop %s must have one back edge, but has one from %s and one from %s",
@@ -253,8 +263,7 @@ static void check_in_construct(const Flow *flow, const Block *block, const Const
     const Inst *merge = ir_merge_inst(block);
     uint32_t limit = flow->v->options->limits.control_flow_depth;
 
-    if (merge && merge->opcode == OpLoopMerge && !flow->facts[block->index].back_edge)
-        val_fail_at(flow->v, merge, NULL, "the loop %s has no back edge", spell_block(flow, block));
+    
     if (construct->is_in_continue)
         check_continue_block(flow, block, construct);
     if (block->last->opcode == OpSwitch)
@@ -262,6 +271,54 @@ static void check_in_construct(const Flow *flow, const Block *block, const Const
     if (!merge)
         val_expect_within(flow->v, "--max-control-flow-nesting-depth", "the depth of control flow",
                           construct->depth, limit);
+}
+
+/* Orders all blocks by a search from a made-up root: first from those that nothing leads to. */
+static DominatorTree order_with_unreachable(const Flow *flow)
+{
+    const Cfg *cfg = flow->cfg;
+    Arena *arena = flow->v->arena;
+    uint32_t root = cfg->graph.node_count;
+    EdgeVec edges = {0};
+
+    ir_for_each_block (block, cfg->function)
+        if (cfg_predecessors(cfg, block).count == 0)
+            vec_push(arena, &edges, (Edge){root, block->index});
+    ir_for_each_block (block, cfg->function) {
+        Blocks successors = cfg_successors(cfg, block);
+        vec_push(arena, &edges, (Edge){root, block->index});
+        vec_for_each (successor, &successors)
+            vec_push(arena, &edges, (Edge){block->index, successor->index});
+    }
+    Graph graph = graph_create(arena, root + 1, &edges);
+    return graph_dominators(&graph, root, arena, &flow->v->module->scratch);
+}
+
+/* Unreachable blocks are in no construct, but their cycles must still be loops. */
+static void check_unreachable(const Flow *flow)
+{
+    const DominatorNode *nodes = NULL;
+
+    ir_for_each_block (block, flow->cfg->function) {
+        if (cfg_is_reachable(flow->cfg, block))
+            continue;
+        if (!nodes)
+            nodes = order_with_unreachable(flow).nodes;
+        for_each_target_index (index, block->last) {
+            const Block *to = target_at(flow, block->last, index);
+            if (nodes[to->index].rank <= nodes[block->index].rank) {
+                require_loop_header(flow, block, to);
+                flow->facts[to->index].back_edge = block;
+            }
+        }
+    }
+}
+
+static void check_loops_close(const Flow *flow)
+{
+    ir_for_each_block (block, flow->cfg->function)
+ if (is_loop_header(block) && cfg_is_reachable(flow->cfg, target_at(flow, ir_merge_inst(block), 1)) && !flow->facts[block->index].back_edge)
+ val_fail_at(flow->v, ir_merge_inst(block), NULL, "the loop %s has no back edge", spell_block(flow, block));
 }
 
 void val_check_structured_flow(Validator *v, Function *function)
@@ -286,4 +343,6 @@ void val_check_structured_flow(Validator *v, Function *function)
     vec_for_each (block, &flow.cfg->forward)
         if (constructs_innermost(flow.constructs, block))
             check_in_construct(&flow, block, constructs_innermost(flow.constructs, block));
+check_unreachable(&flow);
+check_loops_close(&flow);
 }
