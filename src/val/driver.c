@@ -46,6 +46,22 @@ static bool uses_broken(const Validator *v, const Inst *inst)
     return bitset_has(&v->broken, inst->type->id);
 }
 
+static void mark_if_undefined(Validator *v, Id id)
+{
+    if (id && !ir_def(v->module, id)->id)
+        bitset_add(&v->broken, id);
+}
+
+/* With it go the ids that it lacks, so that each is reported once. */
+static void mark_broken(Validator *v, const Inst *inst)
+{
+    if (inst->id)
+        bitset_add(&v->broken, inst->id);
+    mark_if_undefined(v, inst->type->id);
+    ir_for_each_id_operand (index, inst)
+        mark_if_undefined(v, inst->words[index]);
+}
+
 static void resume_instructions(void *argument)
 {
     Run *run = argument;
@@ -112,10 +128,8 @@ static bool run_phase(Run *run, void (*resume)(void *run))
             return v->error_count == errors_before;
         if (failure != FAILURE_REFUSED)
             context_propagate(context);
-        if (v->error_count++ == 0)
-            v->broken = bitset_create(v->arena, v->module->id_limit);
-        if (v->inst->id)
-            bitset_add(&v->broken, v->inst->id);
+        if (v->error_count++ == 0) v->broken = bitset_create(v->arena, v->module->id_limit);
+mark_broken(v, v->inst);
     }
     return false;
 }

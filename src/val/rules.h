@@ -30,6 +30,7 @@ InstructionRule val_check_type;
 InstructionRule val_check_constant;
 InstructionRule val_check_function_inst;
 InstructionRule val_check_branch;
+InstructionRule val_check_entry_function;
 InstructionRule val_check_mode;
 InstructionRule val_check_stripped;
 FunctionRule val_check_local_variable_count;

@@ -199,24 +199,22 @@ static void check_exclusion(Validator *v, const EntryPoint *entry, ExecutionMode
                 enumerant_name(KindExecutionMode, other));
 }
 
-static void check_linkage(Validator *v, const Inst *function)
-{
-    val_require(v, !ir_decoration(v->module, function, DecorationLinkageAttributes), NULL,
-                "%s is an entry point, so it cannot have LinkageAttributes", val_spell_id(v, function));
-}
 
-static void check_signature(Validator *v, const EntryPoint *entry)
+
+void val_check_entry_function(Validator *v, const Inst *inst)
 {
-    const Inst *function = entry->function->inst;
-    const CallNode *node = &ir_call_graph(v->module)->nodes[entry->function->index];
+    uint32_t model_index = inst->opcode == OpConditionalEntryPointINTEL ? 1 : 0;
+    const Inst *function = val_operand(v, inst, model_index + 1);
+    const CallNode *node = &ir_call_graph(v->module)->nodes[ir_function_of(function)->index];
 
     val_require(v, function->type->opcode == OpTypeVoid, STANDALONE("None-04633"),
                 "an entry point must return void, but %s returns %s", val_spell_id(v, function),
                 val_spell_type(v, function->type));
-    val_require(v, entry->stage == STAGE_KERNEL || val_operand(v, function, 1)->count == 1,
+    val_require(v, inst->words[model_index] == ExecutionModelKernel || val_operand(v, function, 1)->count == 1,
                 STANDALONE("None-04633"), "a shader's entry point takes no parameters, but %s does",
                 val_spell_id(v, function));
-    val_require(v, node->call_sites == 0, NULL, "%s is an entry point, so nothing may call it",
+    val_require(v, !ir_decoration(v->module, function, DecorationLinkageAttributes), NULL, "%s is an entry point, so it cannot have LinkageAttributes", val_spell_id(v, function));
+val_require(v, node->call_sites == 0, NULL, "%s is an entry point, so nothing may call it",
                 val_spell_id(v, function));
     val_require(v, !v->is_vulkan || !node->reaches_cycle, STANDALONE("None-04634"),
                 "Vulkan does not allow recursion, but %s reaches a function that calls itself",
@@ -225,8 +223,7 @@ static void check_signature(Validator *v, const EntryPoint *entry)
 
 void val_check_entry_point(Validator *v, const EntryPoint *entry)
 {
-    check_signature(v, entry);
-check_linkage(v, entry->function->inst);
+    
     check_choices(v, entry);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeContractionOff, NULL);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeSignedZeroInfNanPreserve,

@@ -306,10 +306,7 @@ static void check_unreachable(const Flow *flow)
             nodes = order_with_unreachable(flow).nodes;
         for_each_target_index (index, block->last) {
             const Block *to = target_at(flow, block->last, index);
-            if (nodes[to->index].rank <= nodes[block->index].rank) {
-                require_loop_header(flow, block, to);
-                flow->facts[to->index].back_edge = block;
-            }
+            if (nodes[to->index].rank <= nodes[block->index].rank) require_loop_header(flow, block, to);
         }
     }
 }
