@@ -128,8 +128,9 @@ static bool run_phase(Run *run, void (*resume)(void *run))
             return v->error_count == errors_before;
         if (failure != FAILURE_REFUSED)
             context_propagate(context);
-        if (v->error_count++ == 0) v->broken = bitset_create(v->arena, v->module->id_limit);
-mark_broken(v, v->inst);
+        if (v->error_count++ == 0)
+            v->broken = bitset_create(v->arena, v->module->id_limit);
+        mark_broken(v, v->inst);
     }
     return false;
 }

@@ -6,7 +6,7 @@ void val_structure_rules(Validator *v, const Inst *inst)
 {
     /* One misplaced instruction makes all that follow it look misplaced. */
     if (!v->error_count)
- val_check_place(v, inst);
+        val_check_place(v, inst);
     val_check_ids(v, inst);
 }
 
@@ -32,8 +32,8 @@ void val_instruction_rules(Validator *v, const Inst *inst)
     val_check_code(v, inst);
     val_check_requirements(v, inst);
     if (inst->section == SECTION_ENTRY_POINTS)
-val_check_entry_function(v, inst);
-else if (inst->section == SECTION_EXECUTION_MODES)
+        val_check_entry_function(v, inst);
+    else if (inst->section == SECTION_EXECUTION_MODES)
         val_check_mode(v, inst);
     else if (inst->section < SECTION_ENTRY_POINTS || inst->opcode == OpExtInstWithForwardRefsKHR)
         val_check_feature(v, inst);

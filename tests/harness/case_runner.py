@@ -18,6 +18,9 @@ VALIDATOR_FLAG = re.compile(
     r"--(before-hlsl-legalization|relax-[a-z-]+|[a-z-]+-(block|standard)-layout|allow-[a-z0-9-]+)"
 )
 
+# Flags of spvslim-val that spirv-val does not take, so that it can give no second opinion.
+OWN_FLAG = re.compile(r"--(require-stripped|max-errors|max-struct-depth)")
+
 
 def expect_verdict(case: Case, result: Result) -> None:
     if result.returncode != (REFUSED if case.errors else 0):
@@ -58,7 +61,8 @@ def disassemble(case: Case, folder: Path) -> str:
 def run_validator_case(case: Case, folder: Path) -> None:
     validator = product("spvslim-val")
     expect_verdict(case, run(validator, "--target-env", case.env, *case.flags, INPUT, cwd=folder))
-    cross_check(case, folder / INPUT, case.flags)
+    if not any(map(OWN_FLAG.match, case.flags)):
+        cross_check(case, folder / INPUT, case.flags)
 
 
 def run_pass_case(case: Case, folder: Path) -> None:

@@ -1,6 +1,7 @@
 /* Instructions that annotate: names, lines, decorations and groups, each with what it may target.
  * How the decorations of one target agree with each other is in decorated.c. */
 
+#include "val/code/code.h"
 #include "val/declarations/declarations.h"
 
 typedef enum {
@@ -8,8 +9,8 @@ typedef enum {
     ON_NON_TYPE,
     ON_STRUCT,
     ON_STRIDED,
-ON_ARRAY,
-ON_TEXT,
+    ON_ARRAY,
+    ON_TEXT,
     ON_SPEC_CONSTANT,
     ON_MEMORY_OBJECT,
     ON_VARIABLE,
@@ -21,8 +22,8 @@ static const char target_names[][56] = {
     [ON_STRUCT] = "a struct type",
     [ON_STRIDED] = "an array or pointer type",
     [ON_ARRAY] = "an array type",
-[ON_TEXT] = "an array type of 8-bit integers",
-[ON_SPEC_CONSTANT] = "a scalar specialization constant",
+    [ON_TEXT] = "an array type of 8-bit integers",
+    [ON_SPEC_CONSTANT] = "a scalar specialization constant",
     [ON_MEMORY_OBJECT] = "a variable or a pointer parameter",
     [ON_VARIABLE] = "a variable",
     [ON_MEMBERS_ONLY] = "a member of a struct",
@@ -69,9 +70,9 @@ static DecorationRule rule_for(Decoration kind)
     case DecorationCPacked: return (DecorationRule){ON_STRUCT, NO_MEMBERS};
     case DecorationArrayStride: return (DecorationRule){ON_STRIDED, NO_MEMBERS};
     case DecorationArrayStrideIdEXT: return (DecorationRule){ON_ARRAY, NO_MEMBERS};
-case DecorationUTFEncodedKHR: return (DecorationRule){ON_TEXT};
-case DecorationOffsetIdEXT:
-case DecorationRowMajor:
+    case DecorationUTFEncodedKHR: return (DecorationRule){ON_TEXT};
+    case DecorationOffsetIdEXT:
+    case DecorationRowMajor:
     case DecorationColMajor:
     case DecorationMatrixStride: return (DecorationRule){ON_MEMBERS_ONLY};
 
@@ -82,7 +83,7 @@ case DecorationRowMajor:
         return (DecorationRule){ON_MEMORY_OBJECT, MEMBERS_TOO, IN_STAGE_INTERFACE};
     case DecorationComponent: return (DecorationRule){ON_MEMORY_OBJECT, MEMBERS_TOO, IN_LOCATED};
     case DecorationPatch:
-case DecorationPerPrimitiveEXT:
+    case DecorationPerPrimitiveEXT:
     case DecorationRestrict:
     case DecorationVolatile:
     case DecorationCoherent:
@@ -131,13 +132,14 @@ static bool is_target(const Validator *v, const Inst *inst, Target wanted)
 
     switch (wanted) {
     case ON_ANYTHING: return true;
-    case ON_NON_TYPE: return !opcode_is(opcode, FAMILY_TYPE) ;
+    case ON_NON_TYPE: return !opcode_is(opcode, FAMILY_TYPE);
     case ON_STRUCT: return opcode == OpTypeStruct;
     case ON_STRIDED:
         return type_is_array(inst) || type_is_pointer(inst) || opcode == OpTypeNodePayloadArrayAMDX;
     case ON_ARRAY: return type_is_array(inst);
-case ON_TEXT: return type_is_array(inst) && type_is(val_operand(v, inst, 0), T_INT | T_SCALAR | T_8);
-case ON_SPEC_CONSTANT:
+    case ON_TEXT:
+        return type_is_array(inst) && type_is(val_operand(v, inst, 0), T_INT | T_SCALAR | T_8);
+    case ON_SPEC_CONSTANT:
         return opcode == OpSpecConstant || opcode == OpSpecConstantTrue ||
                opcode == OpSpecConstantFalse || opcode == OpSpecConstantDataKHR;
     case ON_MEMORY_OBJECT:
@@ -256,6 +258,8 @@ static void check_decoration(Validator *v, const Inst *inst)
     }
     if (kind == DecorationFPFastMathMode)
         val_check_fast_math(v, inst->words[index + 1]);
+    if (kind == DecorationUniformId)
+        val_expect_execution_scope(v, index + 1);
 }
 
 static void check_file(Validator *v, const Inst *inst, uint32_t index)

@@ -9,9 +9,13 @@ static const char *spell_target(Validator *v, const Inst *target, uint32_t membe
                : arena_printf(v->arena, "member %u of %s", member, val_spell_id(v, target));
 }
 
-static bool may_repeat(const Decor *decor) { Decoration kind = decor->kind;
+/* A group may say again what its target has: it cannot know them all. */
+static bool may_repeat(const Inst *target, const Decor *decor)
+{
+    Decoration kind = decor->kind;
 
- return decor->inst->opcode == OpDecorateId || kind == DecorationUserSemantic || kind == DecorationFuncParamAttr ||
+    return decor->inst->words[0] != target->id || decor->inst->opcode == OpDecorateId ||
+           kind == DecorationUserSemantic || kind == DecorationFuncParamAttr ||
            kind == DecorationCacheControlLoadINTEL || kind == DecorationCacheControlStoreINTEL;
 }
 
@@ -86,7 +90,7 @@ static void check_list(Validator *v, const Inst *target, uint32_t member)
     ir_for_each_decoration (decor, v->module, target, member) {
         Decoration kind = decor->kind;
         Decoration opposite = opposite_of(kind);
-        if ((seen & decoration_filter_bit(kind)) && !may_repeat(decor) &&
+        if ((seen & decoration_filter_bit(kind)) && !may_repeat(target, decor) &&
             ir_member_decoration(v->module, target, member, kind) != decor)
             val_fail_at(v, decor->inst, NULL, "%s is decorated %s more than once",
                         spell_target(v, target, member), enumerant_name(KindDecoration, kind));

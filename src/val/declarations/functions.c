@@ -1,5 +1,6 @@
 /* Functions, their parameters, calls and returns. */
 
+#include "val/code/code.h"
 #include "val/declarations/declarations.h"
 #include "val/memory/memory.h"
 
@@ -76,7 +77,9 @@ static void check_logical_argument(Validator *v, const Inst *argument)
 static bool is_legalizable(Validator *v, const Inst *found, const Inst *wanted)
 {
     return v->options->before_hlsl_legalization && found->opcode == OpTypePointer &&
-           wanted->opcode == OpTypePointer;
+           wanted->opcode == OpTypePointer &&
+           val_types_match_logically(v, type_pointee(v->module, found),
+                                     type_pointee(v->module, wanted));
 }
 
 static void check_call(Validator *v, const Inst *inst)

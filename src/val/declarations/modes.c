@@ -82,8 +82,8 @@ static ModeRule rule_for(ExecutionMode mode)
     case ExecutionModeEarlyFragmentTests:
     case ExecutionModeEarlyAndLateFragmentTestsAMD:
     case ExecutionModeDepthReplacing:
-case ExecutionModeStencilRefReplacingEXT:
-case ExecutionModePostDepthCoverage:
+    case ExecutionModeStencilRefReplacingEXT:
+    case ExecutionModePostDepthCoverage:
     case ExecutionModeNonCoherentColorAttachmentReadEXT:
     case ExecutionModeNonCoherentDepthAttachmentReadEXT:
     case ExecutionModeNonCoherentStencilAttachmentReadEXT:
@@ -199,8 +199,6 @@ static void check_exclusion(Validator *v, const EntryPoint *entry, ExecutionMode
                 enumerant_name(KindExecutionMode, other));
 }
 
-
-
 void val_check_entry_function(Validator *v, const Inst *inst)
 {
     uint32_t model_index = inst->opcode == OpConditionalEntryPointINTEL ? 1 : 0;
@@ -210,11 +208,15 @@ void val_check_entry_function(Validator *v, const Inst *inst)
     val_require(v, function->type->opcode == OpTypeVoid, STANDALONE("None-04633"),
                 "an entry point must return void, but %s returns %s", val_spell_id(v, function),
                 val_spell_type(v, function->type));
-    val_require(v, inst->words[model_index] == ExecutionModelKernel || val_operand(v, function, 1)->count == 1,
+    val_require(v,
+                inst->words[model_index] == ExecutionModelKernel ||
+                    val_operand(v, function, 1)->count == 1,
                 STANDALONE("None-04633"), "a shader's entry point takes no parameters, but %s does",
                 val_spell_id(v, function));
-    val_require(v, !ir_decoration(v->module, function, DecorationLinkageAttributes), NULL, "%s is an entry point, so it cannot have LinkageAttributes", val_spell_id(v, function));
-val_require(v, node->call_sites == 0, NULL, "%s is an entry point, so nothing may call it",
+    val_require(v, !ir_decoration(v->module, function, DecorationLinkageAttributes), NULL,
+                "%s is an entry point, so it cannot have LinkageAttributes",
+                val_spell_id(v, function));
+    val_require(v, node->call_sites == 0, NULL, "%s is an entry point, so nothing may call it",
                 val_spell_id(v, function));
     val_require(v, !v->is_vulkan || !node->reaches_cycle, STANDALONE("None-04634"),
                 "Vulkan does not allow recursion, but %s reaches a function that calls itself",
@@ -223,7 +225,7 @@ val_require(v, node->call_sites == 0, NULL, "%s is an entry point, so nothing ma
 
 void val_check_entry_point(Validator *v, const EntryPoint *entry)
 {
-    
+
     check_choices(v, entry);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeContractionOff, NULL);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeSignedZeroInfNanPreserve,

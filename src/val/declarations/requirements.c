@@ -83,8 +83,11 @@ static void check_opcode(Validator *v, const Inst *inst, const Requirement *requ
     bool is_amd_group =
         inst->opcode >= OpGroupIAddNonUniformAMD && inst->opcode <= OpGroupSMaxNonUniformAMD;
 
-    val_require(v, inst->opcode < OpImageSparseSampleProjImplicitLod || inst->opcode > OpImageSparseSampleProjDrefExplicitLod, NULL, "%s is reserved, and no module may use it", opcode_name(inst->opcode));
-if (!has_capability_for(v, requirement) && !(is_amd_group && has_amd_ballot(v)))
+    val_require(v,
+                inst->opcode < OpImageSparseSampleProjImplicitLod ||
+                    inst->opcode > OpImageSparseSampleProjDrefExplicitLod,
+                NULL, "%s is reserved, and no module may use it", opcode_name(inst->opcode));
+    if (!has_capability_for(v, requirement) && !(is_amd_group && has_amd_ballot(v)))
         fail_capability(v, opcode_name(inst->opcode), requirement->capabilities);
     if (!has_version_for(v, requirement) &&
         (is_removed(v, requirement) || !comes_with_capability(v, requirement)))

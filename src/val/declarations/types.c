@@ -156,7 +156,7 @@ static void check_member(Validator *v, const Inst *type, uint32_t index)
         val_require(v, index + 1 == type->count && val_is_block(v, type),
                     STANDALONE("OpTypeRuntimeArray-04680"),
                     "in Vulkan a runtime array must be the last member of a Block or BufferBlock");
-    
+
     val_require(v, !ir_member_decoration(v->module, member, 0, DecorationBuiltIn), NULL,
                 "%s has built-in members, so it cannot be a member of another struct",
                 val_spell_type(v, member));

@@ -263,7 +263,6 @@ static void check_in_construct(const Flow *flow, const Block *block, const Const
     const Inst *merge = ir_merge_inst(block);
     uint32_t limit = flow->v->options->limits.control_flow_depth;
 
-    
     if (construct->is_in_continue)
         check_continue_block(flow, block, construct);
     if (block->last->opcode == OpSwitch)
@@ -306,7 +305,8 @@ static void check_unreachable(const Flow *flow)
             nodes = order_with_unreachable(flow).nodes;
         for_each_target_index (index, block->last) {
             const Block *to = target_at(flow, block->last, index);
-            if (nodes[to->index].rank <= nodes[block->index].rank) require_loop_header(flow, block, to);
+            if (nodes[to->index].rank <= nodes[block->index].rank)
+                require_loop_header(flow, block, to);
         }
     }
 }
@@ -314,8 +314,11 @@ static void check_unreachable(const Flow *flow)
 static void check_loops_close(const Flow *flow)
 {
     ir_for_each_block (block, flow->cfg->function)
- if (is_loop_header(block) && cfg_is_reachable(flow->cfg, target_at(flow, ir_merge_inst(block), 1)) && !flow->facts[block->index].back_edge)
- val_fail_at(flow->v, ir_merge_inst(block), NULL, "the loop %s has no back edge", spell_block(flow, block));
+        if (is_loop_header(block) &&
+            cfg_is_reachable(flow->cfg, target_at(flow, ir_merge_inst(block), 1)) &&
+            !flow->facts[block->index].back_edge)
+            val_fail_at(flow->v, ir_merge_inst(block), NULL, "the loop %s has no back edge",
+                        spell_block(flow, block));
 }
 
 void val_check_structured_flow(Validator *v, Function *function)
@@ -340,6 +343,6 @@ void val_check_structured_flow(Validator *v, Function *function)
     vec_for_each (block, &flow.cfg->forward)
         if (constructs_innermost(flow.constructs, block))
             check_in_construct(&flow, block, constructs_innermost(flow.constructs, block));
-check_unreachable(&flow);
-check_loops_close(&flow);
+    check_unreachable(&flow);
+    check_loops_close(&flow);
 }
