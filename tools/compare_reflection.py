@@ -16,6 +16,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+OWN_LISTS = {"shader_record_buffers", "tensors", "descriptor_heaps", "plain_uniforms"}
+
+# Patterns for the path, their value and ours; and the reason.
+EXPLAINED = [
+    (r".*/mode", r"\?\?\?", "task|mesh", "spirv-cross cannot name task and mesh stages"),
+    (r".*/workgroup_size/\d", "0", r"\d+", "spirv-cross misreads LocalSizeId"),
+    (r".*_is_spec_constant_id/\d", "True", "False", "spirv-cross misreads LocalSizeId"),
+    (r".*/type", r"[a-z]+\d.*", r"[iu]64.*", "spirv-cross drops the prefix of 64-bit images"),
+]
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -36,14 +46,25 @@ def describe(*command: str | Path) -> Any:
         return None
 
 
-def is_unused(item: Any) -> bool:
-    return isinstance(item, dict) and 0 not in item.get("used_by", [0])
+def drop_unlisted(theirs: Any, ours: Any) -> None:
+    """spirv-cross may leave out resources that the module's first entry point does not use."""
+    everyone = len(ours["entryPoints"])
+    for key, items in ours.items():
+        if isinstance(items, list) and items and "used_by" in items[0]:
+            names = {item["name"] for item in theirs.get(key, [])}
+            items[:] = [
+                item for item in items if item["name"] in names or len(item["used_by"]) == everyone
+            ]
+            if items and key not in OWN_LISTS:
+                theirs.setdefault(key, [])
 
 
-def without_unlisted(theirs: list[Any], ours: list[Any]) -> list[Any]:
-    """spirv-cross leaves out some of the resources that the first entry point does not use."""
-    names = {item.get("name") for item in theirs if isinstance(item, dict)}
-    return [item for item in ours if not is_unused(item) or item["name"] in names]
+def drop_dangling_types(theirs: Any) -> None:
+    """For a pointer to an array of arrays, spirv-cross names a type that it does not describe."""
+    types = theirs.get("types", {})
+    for entry in types.values():
+        if "array" in entry and entry["type"] not in types:
+            del entry["type"]
 
 
 def differences(path: str, theirs: Any, ours: Any) -> Iterator[Difference]:
@@ -51,7 +72,6 @@ def differences(path: str, theirs: Any, ours: Any) -> Iterator[Difference]:
         for key, value in theirs.items():
             yield from differences(f"{path}/{key}", value, ours.get(key))
     elif isinstance(theirs, list) and isinstance(ours, list):
-        ours = without_unlisted(theirs, ours)
         if len(theirs) != len(ours):
             yield Difference(f"{path}/length", len(theirs), len(ours))
         for index, pair in enumerate(zip(theirs, ours, strict=False)):
@@ -61,8 +81,10 @@ def differences(path: str, theirs: Any, ours: Any) -> Iterator[Difference]:
 
 
 def explanation(difference: Difference) -> str | None:
-    if difference.theirs == "???" and difference.ours in ("task", "mesh"):
-        return "spirv-cross has no name for task and mesh shaders"
+    for path, theirs, ours, reason in EXPLAINED:
+        texts = (difference.path, str(difference.theirs), str(difference.ours))
+        if all(map(re.fullmatch, (path, theirs, ours), texts)):
+            return reason
     return None
 
 
@@ -80,6 +102,9 @@ def main() -> int:
             tally["spirv-cross cannot describe"] += 1
             continue
         ours = describe(args.spvslim, "--skip-validation", "--reflect=-", module)
+        if ours:
+            drop_unlisted(theirs, ours)
+        drop_dangling_types(theirs)
         found = list(differences("", theirs, ours))
         unexplained = [difference for difference in found if not explanation(difference)]
         for difference in unexplained:

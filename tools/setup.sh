@@ -52,8 +52,8 @@ setup_build() {
 }
 
 setup_test() {
-    { pkg-config --exists check && /usr/bin/python3 -c 'import pytest, xdist'; } 2>/dev/null ||
-        apt_install pkg-config check python3-pytest python3-pytest-xdist
+    { pkg-config --exists check && /usr/bin/python3 -c 'import jsonschema, pytest, xdist'; } 2>/dev/null ||
+        apt_install pkg-config check python3-pytest python3-pytest-xdist python3-jsonschema
     if [ "${REF:-$tools/ref}" != "$tools/ref" ]; then
         [ -d "$REF" ] || fail "\$REF names $REF, which is not a folder"
     elif [ -n "$conda" ] || [ -f "$tools/ref/.packages" ]; then

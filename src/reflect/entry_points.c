@@ -1,4 +1,6 @@
 /* Entry points: their stages, their workgroup sizes and the resources that each one uses. */
+#include <stdlib.h>
+
 #include "reflect/reflector.h"
 
 enum { WORKGROUP_DIMENSIONS = 3 };
@@ -91,13 +93,31 @@ static void write_entry_point(Reflector *r, const EntryPoint *entry, const Inst 
     json_close_object(&r->json);
 }
 
+static int compare_entry_points(const void *left, const void *right)
+{
+    const EntryPoint *a = *(EntryPoint *const *)left, *b = *(EntryPoint *const *)right;
+    int by_name = strcmp(a->name, b->name);
+
+    if (a->model != b->model)
+        return a->model < b->model ? -1 : 1;
+    return by_name ? by_name
+                   : (a->inst->order > b->inst->order) - (a->inst->order < b->inst->order);
+}
+
+void reflect_sort_entry_points(Reflector *r)
+{
+    vec_for_each (entry, ir_entry_points(r->module))
+        vec_push(r->scratch, &r->entries, entry);
+    if (r->entries.count > 1)
+        qsort(r->entries.items, r->entries.count, sizeof(EntryPoint *), compare_entry_points);
+}
+
 void reflect_entry_points(Reflector *r)
 {
-    const EntryPoints *entries = ir_entry_points(r->module);
     const Inst *built_in_size = built_in_workgroup_size(r->module);
 
     json_open_array(&r->json, "entryPoints");
-    vec_for_each (entry, entries)
+    vec_for_each (entry, &r->entries)
         write_entry_point(r, entry, built_in_size);
     json_close_array(&r->json);
 }
@@ -134,7 +154,7 @@ static void add_user(Reflector *r, WordVec *users, uint32_t entry_index)
 const WordVec *reflect_find_users(Reflector *r)
 {
     Module *module = r->module;
-    const EntryPoints *entries = ir_entry_points(module);
+    const EntryPoints *entries = &r->entries;
     const CallGraph *calls = ir_call_graph(module);
     const InstVec *variables = find_variables(r);
     WordVec *users = ARENA_ARRAY(r->scratch, WordVec, module->id_limit);

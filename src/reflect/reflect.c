@@ -107,6 +107,7 @@ const Reflection *reflect_input(Module *module, Arena *arena)
     ir_number_instructions(module);
     collect_names(&r);
     reflect_find_defaults(&r);
+    reflect_sort_entry_points(&r);
 
     json_open_object(&r.json, NULL);
     json_number(&r.json, "format_version", FORMAT_VERSION);

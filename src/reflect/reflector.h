@@ -21,8 +21,9 @@ typedef struct {
     Arena *scratch;
     Json json;
     Survivals survivals;
-    Map names;    /* by id and member */
-    Map defaults; /* by id: one more than the value of a 32-bit integer constant */
+    EntryPoints entries; /* in the order of the description */
+    Map names;           /* by id and member */
+    Map defaults;        /* by id: one more than the value of a 32-bit integer constant */
 } Reflector;
 
 /* reflect.c */
@@ -47,6 +48,8 @@ void reflect_specialization_constants(Reflector *r);
 
 /* entry_points.c */
 
+/* By stage, then by name. */
+void reflect_sort_entry_points(Reflector *r);
 void reflect_entry_points(Reflector *r);
 
 /* For each global variable, by id: the indexes of the entry points that use it. */

@@ -81,11 +81,10 @@ void reflect_type_of(Reflector *r, const Inst *type)
     }
 }
 
-static void write_type_with_stride(Reflector *r, const Inst *type)
+static void write_stride(Reflector *r, const Inst *type)
 {
     const Decor *stride = ir_decoration(r->module, type, DecorationArrayStride);
 
-    reflect_type_of(r, type);
     if (stride)
         json_number(&r->json, "array_stride", decor_word(stride, 0));
 }
@@ -100,22 +99,35 @@ static void write_struct(Reflector *r, const Inst *type)
         name = reflect_name(r, type, member);
         json_open_object(&r->json, NULL);
         json_string(&r->json, "name", *name ? name : arena_printf(r->scratch, "_m%u", member));
-        write_type_with_stride(r, type_element(r->module, type, member));
+        reflect_type_of(r, type_element(r->module, type, member));
+        write_stride(r, type_element(r->module, type, member));
         reflect_decorations(r, type, member);
         json_close_object(&r->json);
     }
     json_close_array(&r->json);
 }
 
-/* A pointer or an array goes by the name of what it leads to. */
+/* A pointer or an array is named after what it leads to. */
 static void write_other_type(Reflector *r, const Inst *type)
 {
-    const Inst *base =
-        reflect_base_type(r, is_buffer_pointer(type) ? type_pointee(r->module, type) : type);
+    bool is_pointer = is_buffer_pointer(type);
+    const Inst *base = reflect_base_type(r, is_pointer ? type_pointee(r->module, type) : type);
     const char *name = base->opcode == OpTypeStruct ? reflect_name(r, base, NO_MEMBER) : "";
 
-    json_string(&r->json, "name", *name ? name : type_name(r, base));
-    write_type_with_stride(r, type);
+    if (!*name)
+        name = type_name(r, base);
+    if (is_pointer && base->opcode != OpTypeStruct)
+        name = arena_printf(r->scratch, "%sPointer", name);
+    json_string(&r->json, "name", name);
+    if (type_is_array(type))
+        reflect_type_named(r, type, reflect_id_label(r, base));
+    else
+        reflect_type_of(r, type);
+    write_stride(r, type);
+    if (!is_pointer && !type_is_array(type)) {
+        json_open_array(&r->json, "members");
+        json_close_array(&r->json);
+    }
 }
 
 void reflect_types(Reflector *r)
@@ -123,9 +135,12 @@ void reflect_types(Reflector *r)
     Module *module = r->module;
     Bitset pointees = bitset_create(r->scratch, module->id_limit);
 
-    ir_for_each_in_section (type, module, SECTION_GLOBALS)
-        if (is_buffer_pointer(type))
-            bitset_add(&pointees, type_pointee(module, type)->id);
+    ir_for_each_in_section (type, module, SECTION_GLOBALS) {
+        if (!is_buffer_pointer(type))
+            continue;
+        bitset_add(&pointees, type_pointee(module, type)->id);
+        bitset_add(&pointees, reflect_base_type(r, type_pointee(module, type))->id);
+    }
     bitset_remove(&pointees, 0);
 
     json_open_object(&r->json, "types");
