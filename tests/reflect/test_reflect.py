@@ -134,7 +134,7 @@ def test_a_size_that_is_not_known_is_left_out(reflect):
 
 def test_a_type_that_holds_itself_is_described_without_validation(reflect):
     edits = [(b"OpTypeArray %float", b"OpTypeArray %pairs"), (b"Array %Shadow", b"Array %Shadows")]
-    assert reflect("--skip-validation", edits=edits)["textures"][0]["type"] == "void"
+    assert reflect("--skip-validation", edits=edits)["plain_uniforms"][0]["type"] == "void"
 
 
 @pytest.mark.parametrize("module", MODULES, ids=str)
