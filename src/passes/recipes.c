@@ -22,6 +22,7 @@ static bool run_round(Pipeline *pipeline)
     pipeline_run(pipeline, pass_dead_code);
     again |= pipeline_run(pipeline, pass_cfg_cleanup);
     again |= pipeline_run(pipeline, pass_if_conversion);
+    again |= pipeline_run(pipeline, pass_unroll_loops);
     again |= leave_memory(pipeline);
     return again;
 }

@@ -39,6 +39,8 @@ const Pass pass_table[] = {
      "The same, and remove empty blocks and constructs that are not needed."},
     {"if-conversion", pass_if_conversion, 0,
      "Replace short branches that only choose a value by OpSelect."},
+    {"loop-unroll", pass_unroll_loops, 0,
+     "Unroll the loops that are marked Unroll and have a constant trip count."},
     {"loop-invariant-code-motion", pass_hoist_invariants, 0,
      "Move arithmetic that does not change in a loop out of it."},
 

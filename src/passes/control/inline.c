@@ -27,6 +27,7 @@ typedef struct {
     bool stops;             /* some block neither branches nor returns */
     uint32_t depth;
     SiteVec sites;
+    Map remap; /* from its ids to those of its latest copy */
 } Callee;
 
 typedef struct {
@@ -34,7 +35,7 @@ typedef struct {
     Bitset chosen;
     Callee *callees; /* by function index */
     SiteVec pending;
-    Map remap;        /* from the ids of each function to those of its latest copy */
+
     Cursor variables; /* where the caller's end */
 } Inliner;
 
@@ -57,7 +58,7 @@ static SiteVec find_sites(const Inliner *inliner, Function *function)
     return sites;
 }
 
-static const Callee *prepare(Inliner *inliner, Function *function)
+static Callee *prepare(Inliner *inliner, Function *function)
 {
     Module *module = inliner->module;
     Callee *callee = &inliner->callees[function->index];
@@ -203,15 +204,15 @@ static void inline_site(Inliner *inliner, Site site)
 {
     Module *module = inliner->module;
     Function *function = ir_operand_function(module, site.call, 0);
-    const Callee *callee = prepare(inliner, function);
+    Callee *callee = prepare(inliner, function);
 
     if (!fits(callee, site) || tightens_access(module, function, site.call))
         return;
     bool is_copied = !is_last_call(module, function);
     if (is_copied)
-        function = copy_function(module, function, &inliner->remap);
+        function = copy_function(module, function, &callee->remap);
     vec_for_each (inner, &callee->sites) {
-        Id call = is_copied ? (Id)map_get(&inliner->remap, inner.call->id).number : inner.call->id;
+        Id call = is_copied ? (Id)map_get(&callee->remap, inner.call->id).number : inner.call->id;
         vec_push(&module->scratch, &inliner->pending,
                  (Site){ir_def(module, call), site.depth + inner.depth,
                         site.is_in_continue || inner.is_in_continue});

@@ -1,0 +1,161 @@
+/* A trip count is found by running the loop's test on the constant folder, so it is exact for any
+ * type, step and comparison that folds, and wraps as the device would. */
+#include "passes/control/loops.h"
+
+#include "passes/control/cfg_edit.h"
+#include "passes/values/fold.h"
+
+BlockVec loop_blocks(Module *module, const Constructs *constructs, const Construct *loop)
+{
+    Blocks dominated = cfg_dominated(constructs->cfg, loop->entry);
+    BlockVec blocks = {0};
+
+    for (uint32_t i = 0; i < dominated.count; i++) {
+        if (dominated.items[i] == loop->merge)
+            i += cfg_dominated(constructs->cfg, loop->merge).count - 1;
+        else
+            vec_push(&module->scratch, &blocks, dominated.items[i]);
+    }
+    return blocks;
+}
+
+Block *loop_latch(Module *module, const Construct *loop)
+{
+    const Cfg *structural = ir_structural_cfg(module, loop->entry->function);
+    Blocks sources = cfg_predecessors(ir_cfg(module, loop->entry->function), loop->entry);
+
+    vec_for_each (source, &sources)
+        if (cfg_dominates(structural, loop->entry, source))
+            return source;
+    return NULL;
+}
+
+enum {
+    MOST_COUNTERS = 4,
+    MOST_OPERANDS = 6,
+    MOST_STEPS = 32, /* for one trip; this also bounds the recursion */
+};
+
+/* A phi of the header that the test depends on. */
+typedef struct {
+    const Inst *phi;
+    Inst *value;
+} Counter;
+
+typedef struct {
+    Module *module;
+    Folder folder;
+    const Block *header, *latch;
+    Counter counters[MOST_COUNTERS];
+    uint32_t counter_count;
+    uint32_t steps, words; /* taken in this trip */
+} Run;
+
+static Inst *evaluate(Run *run, Inst *inst);
+
+/* The value that all ways into the loop give a phi, or null. */
+static Inst *initial_value(const Run *run, const Inst *phi)
+{
+    Inst *found = NULL;
+
+    for (uint32_t at = 0; at < phi->count; at += 2) {
+        if (phi->words[at + 1] == run->latch->label->id)
+            continue;
+        if (found && found->id != phi->words[at])
+            return NULL;
+        found = ir_operand(run->module, phi, at);
+    }
+    return found;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): MOST_STEPS bounds it. */
+
+/* Every counter is met in the first trip, as each trip evaluates the same instructions. */
+static Inst *read_counter(Run *run, const Inst *phi)
+{
+    for (uint32_t i = 0; i < run->counter_count; i++)
+        if (run->counters[i].phi == phi)
+            return run->counters[i].value;
+
+    Inst *initial = phi->block == run->header ? initial_value(run, phi) : NULL;
+    Inst *value = initial ? evaluate(run, initial) : NULL;
+    if (!value || run->counter_count == MOST_COUNTERS)
+        return NULL;
+    run->counters[run->counter_count++] = (Counter){phi, value};
+    return value;
+}
+
+static Inst *evaluate(Run *run, Inst *inst)
+{
+    uint32_t words[MOST_OPERANDS];
+
+    if (!inst->block)
+        return ir_is_fixed_constant(inst) || inst->opcode == OpExtInstImport ? inst : NULL;
+    if (++run->steps > MOST_STEPS)
+        return NULL;
+    if (inst->opcode == OpPhi)
+        return read_counter(run, inst);
+    if (inst->count > MOST_OPERANDS || !effects_are_pure(ir_effects(run->module, inst)))
+        return NULL;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        words[i] = inst->words[i];
+        if (!kind_is_id(inst->kinds[i]))
+            continue;
+        const Inst *operand = evaluate(run, ir_operand(run->module, inst, i));
+        if (!operand)
+            return NULL;
+        words[i] = operand->id;
+    }
+    run->words += ir_word_count(inst);
+    return fold_inst_with(&run->folder, inst, (Words){words, inst->count});
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+static bool advance(Run *run)
+{
+    Inst *next[MOST_COUNTERS] = {0};
+
+    for (uint32_t i = 0; i < run->counter_count; i++) {
+        next[i] = evaluate(run, cfg_phi_value(run->module, run->counters[i].phi, run->latch));
+        if (!next[i])
+            return false;
+    }
+    for (uint32_t i = 0; i < run->counter_count; i++)
+        run->counters[i].value = next[i];
+    return true;
+}
+
+static bool run_test(Run run, Inst *test, const Block *merge, uint32_t most, TripCount *count)
+{
+    bool leaves_if = test->words[BRANCH_IF_TRUE] == merge->label->id;
+
+    *count = (TripCount){.test = test};
+    for (; count->trips <= most; count->trips++) {
+        run.steps = run.words = 0;
+        const Inst *condition = evaluate(&run, ir_operand(run.module, test, BRANCH_CONDITION));
+        uint64_t is_true = 0;
+        if (!condition || !ir_scalar_bits(condition, &is_true))
+            return false;
+        if ((is_true != 0) == leaves_if)
+            return true;
+        if (!run.counter_count || !advance(&run))
+            return false;
+        count->counting_words = run.words;
+    }
+    return false;
+}
+
+bool loop_count_trips(Module *module, const Construct *loop, uint32_t most, TripCount *count)
+{
+    const Cfg *cfg = ir_cfg(module, loop->entry->function);
+    Run run = {module, folder_create(module), loop->entry, loop_latch(module, loop)};
+    Blocks exits = cfg_predecessors(cfg, loop->merge);
+
+    vec_for_each (block, &exits)
+        if (run.latch && block->last->opcode == OpBranchConditional &&
+            cfg_dominates(cfg, block, run.latch) &&
+            run_test(run, block->last, loop->merge, most, count))
+            return true;
+    return false;
+}

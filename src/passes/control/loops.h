@@ -1,0 +1,22 @@
+/* What the loop passes ask about a structured loop. */
+#ifndef SPVSLIM_PASSES_CONTROL_LOOPS_H
+#define SPVSLIM_PASSES_CONTROL_LOOPS_H
+
+#include "ir/ir.h"
+
+/* Header first, and each after its dominators; in scratch memory. */
+BlockVec loop_blocks(Module *module, const Constructs *constructs, const Construct *loop);
+
+/* The block that has the back edge. */
+Block *loop_latch(Module *module, const Construct *loop);
+
+typedef struct {
+    Inst *test;              /* a conditional branch that every iteration comes to */
+    uint32_t trips;          /* how often it stays in the loop before it leaves */
+    uint32_t counting_words; /* of the instructions that work that out */
+} TripCount;
+
+/* False unless constants alone make some test leave the loop after at most so many trips. */
+bool loop_count_trips(Module *module, const Construct *loop, uint32_t most, TripCount *count);
+
+#endif
