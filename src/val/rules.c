@@ -29,7 +29,7 @@ static void check_global(Validator *v, const Inst *inst)
 /* Every instruction. A family ignores the opcodes that are not its own. */
 void val_instruction_rules(Validator *v, const Inst *inst)
 {
-    val_check_code(v, inst);
+
     val_check_requirements(v, inst);
     if (inst->section == SECTION_ENTRY_POINTS)
         val_check_entry_function(v, inst);
@@ -39,6 +39,7 @@ void val_instruction_rules(Validator *v, const Inst *inst)
         val_check_feature(v, inst);
     else if (inst->section == SECTION_GLOBALS)
         check_global(v, inst);
+    val_check_code(v, inst);
     switch ((OpcodeClass)opcode_info(inst->opcode)->opcode_class) {
     case ClassDebug:
     case ClassAnnotation: val_check_annotation(v, inst); break;

@@ -19,6 +19,17 @@ static bool may_repeat(const Inst *target, const Decor *decor)
            kind == DecorationCacheControlLoadINTEL || kind == DecorationCacheControlStoreINTEL;
 }
 
+static bool is_repeat(Validator *v, const Inst *target, uint32_t member, const Decor *decor)
+{
+    if (may_repeat(target, decor))
+        return false;
+    for (const Decor *earlier = ir_first_decoration(v->module, target, member); earlier != decor;
+         earlier = ir_next_decoration(earlier))
+        if (earlier->kind == decor->kind && !may_repeat(target, earlier))
+            return true;
+    return false;
+}
+
 /* The decoration that this one excludes, or else itself. */
 static Decoration opposite_of(Decoration kind)
 {
@@ -90,8 +101,7 @@ static void check_list(Validator *v, const Inst *target, uint32_t member)
     ir_for_each_decoration (decor, v->module, target, member) {
         Decoration kind = decor->kind;
         Decoration opposite = opposite_of(kind);
-        if ((seen & decoration_filter_bit(kind)) && !may_repeat(target, decor) &&
-            ir_member_decoration(v->module, target, member, kind) != decor)
+        if ((seen & decoration_filter_bit(kind)) && is_repeat(v, target, member, decor))
             val_fail_at(v, decor->inst, NULL, "%s is decorated %s more than once",
                         spell_target(v, target, member), enumerant_name(KindDecoration, kind));
         if (opposite != kind && ir_member_decoration(v->module, target, member, opposite))
