@@ -276,6 +276,11 @@ void val_check_annotation(Validator *v, const Inst *inst)
     switch (inst->opcode) {
     case OpLine: check_file(v, inst, 0); break;
     case OpSource: check_file(v, inst, 2); break;
+    case OpSourceContinued:
+        val_require(v,
+                    ir_prev(inst)->opcode == OpSource || ir_prev(inst)->opcode == OpSourceContinued,
+                    NULL, "OpSourceContinued must follow OpSource or another OpSourceContinued");
+        break;
     case OpMemberName: check_member_reference(v, inst, 0); break;
     case OpGroupDecorate:
         for (uint32_t index = 1; index < inst->count; index++)

@@ -75,6 +75,11 @@ static void check_meaning(Validator *v, const Inst *target, uint32_t member, con
         if (ir_memory_model(v->module) == MemoryModelVulkan)
             objection = "with the Vulkan memory model, where each access says so itself";
         break;
+    case DecorationBlock:
+    case DecorationBufferBlock:
+        if (decor->inst->words[0] != target->id && target->opcode != OpTypeStruct)
+            objection = "through a group, as it is no struct type";
+        break;
     case DecorationUniform:
     case DecorationUniformId:
         if (ir_is_none(target->type) || target->type->opcode == OpTypeVoid)

@@ -53,7 +53,8 @@ static void check_logical_argument(Validator *v, const Inst *argument)
     case StorageClassAtomicCounter:
     case StorageClassTileImageEXT:
     case StorageClassTileAttachmentQCOM: break;
-    case StorageClassUniformConstant: return;
+    case StorageClassUniformConstant:
+    case StorageClassPhysicalStorageBuffer: return;
     case StorageClassWorkgroup: may_be_partial = val_has(v, CapabilityVariablePointers); break;
     case StorageClassStorageBuffer:
         if (val_has(v, CapabilityVariablePointersStorageBuffer))
@@ -73,21 +74,42 @@ static void check_logical_argument(Validator *v, const Inst *argument)
             val_spell_id(v, argument), val_spell_opcode(argument));
 }
 
-/* Before legalization, HLSL passes a buffer's struct where a local copy of it is declared. */
+static bool has_decorations_at(Module *module, const Inst *found, const Inst *wanted,
+                               uint32_t member)
+{
+    ir_for_each_decoration (decor, module, wanted, member) {
+        const Decor *same = ir_member_decoration(module, found, member, decor->kind);
+        if (!same || decor_word(same, 0) != decor_word(decor, 0))
+            return false;
+    }
+    return true;
+}
+
+static bool has_decorations_of(Module *module, const Inst *found, const Inst *wanted)
+{
+    for (uint32_t member = 0; member < wanted->count; member++)
+        if (!has_decorations_at(module, found, wanted, member))
+            return false;
+    return has_decorations_at(module, found, wanted, NO_MEMBER);
+}
+
+/* Before legalization, HLSL passes a buffer's struct where the same without its layout is due. */
 static bool is_legalizable(Validator *v, const Inst *found, const Inst *wanted)
 {
-    return v->options->before_hlsl_legalization && found->opcode == OpTypePointer &&
-           wanted->opcode == OpTypePointer &&
-           val_types_match_logically(v, type_pointee(v->module, found),
-                                     type_pointee(v->module, wanted));
+    const Inst *found_data = type_pointee(v->module, found);
+    const Inst *wanted_data = type_pointee(v->module, wanted);
+
+    return v->options->before_hlsl_legalization && found_data->id && wanted_data->id &&
+           val_types_match_logically(v, found_data, wanted_data) &&
+           has_decorations_of(v->module, found, wanted) &&
+           has_decorations_of(v->module, found_data, wanted_data);
 }
 
 static void check_call(Validator *v, const Inst *inst)
 {
     const Inst *callee = val_operand(v, inst, 0);
     const Inst *signature = val_operand(v, callee, FUNCTION_TYPE);
-    bool is_strict =
-        ir_addressing_model(v->module) == AddressingModelLogical && !val_relaxes_pointers(v);
+    bool is_strict = val_is_logical(v) && !val_relaxes_pointers(v);
 
     val_expect_type(v, RESULT_TYPE_INDEX, callee->type);
     val_require(v, inst->count == signature->count, NULL, "%s takes %u arguments, but is given %u",

@@ -97,12 +97,12 @@ static void check_vector(Validator *v, const Inst *type)
     val_require(v, type_is(component, T_SCALAR | T_NUMBER | T_BOOL | pointers), NULL,
                 "a vector's components must be numbers or booleans, but are %s",
                 val_spell_type(v, component));
-    if ((lanes >= 2 && lanes <= 4) || (lanes > 4 && val_has(v, CapabilityLongVectorEXT)) ||
+    if ((lanes >= 2 && lanes <= 4) || (lanes > 0 && val_has(v, CapabilityLongVectorEXT)) ||
         (lanes > 4 && val_has(v, CapabilityVectorAnyINTEL)))
         return;
     val_require(v, (lanes == 8 || lanes == 16) && val_has(v, CapabilityVector16), NULL,
                 "a vector must have 2, 3 or 4 components, not %u; Vector16 allows 8 and 16, and "
-                "LongVectorEXT any more",
+                "LongVectorEXT any number",
                 lanes);
 }
 
@@ -122,8 +122,7 @@ static void check_array_length(Validator *v)
     const Inst *type = val_expect_class(v, 1, T_INT | T_SCALAR, NULL);
     uint32_t any_bits = 0;
 
-    if (length->opcode != OpConstant && length->opcode != OpSpecConstant &&
-        length->opcode != OpConstantNull)
+    if (length->opcode != OpConstant && length->opcode != OpConstantNull)
         return;
     for (uint32_t i = 0; i < length->count; i++)
         any_bits |= length->words[i];
