@@ -23,6 +23,11 @@ static bool run_round(Pipeline *pipeline)
     again |= pipeline_run(pipeline, pass_cfg_cleanup);
     again |= pipeline_run(pipeline, pass_if_conversion);
     again |= pipeline_run(pipeline, pass_unroll_loops);
+    /* Functions that were too large to copy may have shrunk, or lost calls. */
+    if (pipeline->options.passes.for_size && pipeline_run(pipeline, pass_inline)) {
+        pipeline_run(pipeline, pass_private_to_local);
+        again = true;
+    }
     again |= leave_memory(pipeline);
     return again;
 }

@@ -15,8 +15,12 @@ enum {
     LOAD_WORDS = 4,
     PHI_WORDS = 7,
     EARLY_RETURN_WORDS = 6, /* a branch, an operand of a phi, and a share of the rest */
+    CHOICE_WORDS = 16,      /* what goes with a conditional branch, at the least */
+    NEW_CONSTANT_WORDS = 1, /* a share of the constant that a folded expression may need */
     LEAST_BODY_WORDS = 1,   /* so that copying empty functions is not free */
 };
+
+enum { FUNCTION_CONTROL, FUNCTION_TYPE };
 
 typedef struct {
     int64_t body;  /* of one inlined copy */
@@ -86,7 +90,8 @@ static void weigh_body(Planner *planner, const Function *function)
     Weight *weight = &planner->weights[function->index];
     uint32_t returns = 0;
 
-    weight->frame = FRAME_WORDS;
+    const Inst *type = ir_operand(module, function->inst, FUNCTION_TYPE);
+    weight->frame = FRAME_WORDS + (ir_only_strong_use(module, type) ? ir_word_count(type) : 0);
     ir_for_each_parameter (parameter, function)
         weight->frame += PARAMETER_WORDS + (is_local(parameter) ? LOAD_WORDS : 0);
     ir_for_each_block (block, function) {
@@ -107,6 +112,70 @@ static void weigh_body(Planner *planner, const Function *function)
     weight->body = MAX(weight->body, LEAST_BODY_WORDS);
 }
 
+/* Bit n stands for parameter n. */
+typedef uint32_t Parameters;
+
+enum { TRACKED_PARAMETERS = 8, NEVER_CONSTANT = 1 << TRACKED_PARAMETERS };
+
+/* Those that must be constant for the instruction to fold. `found` has the answers so far, by id.
+ */
+static Parameters needed_to_fold(Module *module, const Map *found, const Inst *inst)
+{
+    bool is_choice = opcode_is(inst->opcode, FAMILY_BRANCH) && inst->opcode != OpBranch;
+    Parameters needed = 0;
+
+    if (!is_choice && (inst->opcode == OpExtInst || !effects_are_pure(ir_effects(module, inst))))
+        return NEVER_CONSTANT;
+    ir_for_each_id_operand (index, inst) {
+        const Inst *def = ir_operand(module, inst, index);
+        Parameters of_operand = (Parameters)map_get(found, def->id).number;
+        if (def->opcode != OpLabel && !ir_is_fixed_constant(def))
+            needed |= of_operand ? of_operand : NEVER_CONSTANT;
+    }
+    return needed;
+}
+
+/* Adds up the words that fold, by the set of parameters that they need. */
+static void weigh_foldable(Module *module, const Function *function, int64_t words[NEVER_CONSTANT])
+{
+    Map found = {0};
+    Parameters next = 1;
+
+    ir_for_each_in_function (inst, function) {
+        Parameters needed = 0;
+        if (inst->opcode == OpFunctionParameter) {
+            needed = next;
+            next = MIN(next << 1, NEVER_CONSTANT);
+        } else {
+            needed = needed_to_fold(module, &found, inst);
+        }
+        if (!needed || needed >= NEVER_CONSTANT)
+            continue;
+        if (inst->id)
+            map_at(&module->scratch, &found, inst->id)->number = needed;
+        if (ir_is_in_block(inst))
+            words[needed] += inst->id ? ir_word_count(inst) - NEW_CONSTANT_WORDS : CHOICE_WORDS;
+    }
+}
+
+/* What constant arguments will save in all the copies. */
+static int64_t weigh_constant_arguments(Module *module, const Function *function)
+{
+    int64_t foldable[NEVER_CONSTANT] = {0};
+    int64_t words = 0;
+
+    weigh_foldable(module, function, foldable);
+    ir_for_each_use (use, module, function->inst) {
+        const Inst *call = use->user;
+        Parameters constant = 0;
+        for (uint32_t i = 0; call->opcode == OpFunctionCall && i < TRACKED_PARAMETERS; i++)
+            constant |= (Parameters)ir_is_fixed_constant(ir_operand(module, call, 1 + i)) << i;
+        for (Parameters subset = constant; subset; subset = (subset - 1) & constant)
+            words += foldable[subset];
+    }
+    return words;
+}
+
 /* The callee of a parameter passed by value gets a copy, which only a call makes. */
 static bool needs_call(Module *module, const Inst *parameter)
 {
@@ -122,7 +191,7 @@ static bool may_inline(Module *module, const Function *function)
     const Decor *linkage = ir_decoration(module, function->inst, DecorationLinkageAttributes);
     uint32_t linkage_type = linkage ? linkage->inst->words[linkage->inst->count - 1] : 0;
 
-    if ((function->inst->words[0] & FunctionControlDontInlineMask) ||
+    if ((function->inst->words[FUNCTION_CONTROL] & FunctionControlDontInlineMask) ||
         !cfg_is_editable(module, function))
         return false;
     if (linkage && linkage_type != LinkageTypeExport && linkage_type != LinkageTypeLinkOnceODR)
@@ -173,6 +242,8 @@ Bitset inline_plan(Module *module, const CallGraph *calls, InlinePolicy policy)
             continue;
         weigh_body(&planner, function);
         int64_t words = growth(&planner, function, node);
+        if (words > budget)
+            words -= weigh_constant_arguments(module, function);
         if (words <= budget) {
             budget -= MAX(words, 0);
             bitset_add(&planner.chosen, function->index);
