@@ -64,7 +64,7 @@ void reflect_find_defaults(Reflector *r)
 /* JSON has no infinities or NaNs, so those are left to `default_bits`. */
 static void write_float(Json *json, const Inst *type, uint64_t bits)
 {
-    int width = (int)ir_word(type, 0);
+    int width = type_is(type, T_16) ? 16 : type_is(type, T_32) ? 32 : 64;
     int fraction_bits = width == 16 ? 10 : width == 32 ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1;
     int top_exponent = (1 << (width - 1 - fraction_bits)) - 1;
     int exponent = (int)(bits >> fraction_bits) & top_exponent;

@@ -288,12 +288,13 @@ static void emit_result_type(Assembler *as, Statement *statement, Token name)
 
 static void define(Symbol *symbol, const Statement *statement, Words operands)
 {
+    const char *name = (const char *)operands.items; /* if it is an import */
+
     symbol->is_defined = true;
     symbol->type = statement->type;
     symbol->format = number_format(statement->opcode, operands);
-    if (statement->opcode == OpExtInstImport)
-        symbol->ext_set =
-            statement->is_raw ? ExtSetUnknown : ext_set_by_name((const char *)operands.items);
+    if (statement->opcode == OpExtInstImport && memchr(name, 0, operands.count * sizeof(uint32_t)))
+        symbol->ext_set = ext_set_by_name(name);
 }
 
 static uint32_t parse_opcode(const Assembler *as, Token name, bool has_result)

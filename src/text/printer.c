@@ -71,7 +71,7 @@ static void print_string(Printer *printer, const char *string)
 
 static bool is_padded_with_zeros(const char *string)
 {
-    for (size_t at = strlen(string); at % sizeof(uint32_t) != 0; at++)
+    for (size_t at = strlen(string) + 1; at % sizeof(uint32_t) != 0; at++)
         if (string[at])
             return false;
     return true;

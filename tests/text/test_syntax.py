@@ -157,6 +157,7 @@ def test_a_file_from_windows_gives_the_same_module():
     [
         b'%s = OpString "a\\"b\\\\ ;c\r\n\x1b\xff"',
         "OpSourceExtension !0x78780061",
+        "OpSourceExtension !0x61616161 0x100",
         "%t = OpTypeInt 64 1 %v = OpUndef %t OpSwitch %v %a -1 %b 0x100000000 %c",
         "OpStore %p %v Aligned|MakePointerAvailable|Volatile 4 %scope",
         "%sum = OpSpecConstantOp %t CompositeExtract %c 1 2",
