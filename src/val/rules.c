@@ -24,6 +24,7 @@ static void check_global(Validator *v, const Inst *inst)
         val_check_constant(v, inst);
     else
         val_check_type(v, inst);
+    val_image_type_rules(v, inst);
 }
 
 /* Every instruction. A family ignores the opcodes that are not its own. */
@@ -46,7 +47,7 @@ void val_instruction_rules(Validator *v, const Inst *inst)
     case ClassFunction: val_check_function_inst(v, inst); break;
     case ClassControlFlow: val_check_branch(v, inst); break;
     case ClassMemory: val_memory_rules(v, inst); break;
-    case ClassImage: break;
+    case ClassImage: val_image_rules(v, inst); break;
     default: break;
     }
     val_handle_use_rules(v, inst);
@@ -64,12 +65,13 @@ void val_function_rules(Validator *v, Function *function)
  * walks a type or weighs a target's decorations together. */
 void val_declaration_rules(Validator *v, const Inst *inst)
 {
-    (void)v, (void)inst;
+    val_interface_declaration_rules(v, inst);
 }
 
 void val_entry_point_rules(Validator *v, const EntryPoint *entry)
 {
     val_check_entry_point(v, entry);
+    val_interface_rules(v, entry);
 }
 
 void val_module_rules(Validator *v)
@@ -80,4 +82,5 @@ void val_module_rules(Validator *v)
     val_check_workgroup_sizes(v);
     val_check_under_mode(v, ExecutionModeMaximallyReconvergesKHR, val_check_maximal_reconvergence);
     val_check_under_mode(v, ExecutionModeFPFastMathDefault, val_check_under_fast_math_default);
+    val_variable_pointer_rules(v);
 }

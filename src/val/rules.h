@@ -54,7 +54,20 @@ InstructionRule val_check_code;
 /* memory/ */
 InstructionRule val_memory_rules;
 InstructionRule val_handle_use_rules;
+ModuleRule val_variable_pointer_rules;
+
+/* image/ */
+InstructionRule val_image_type_rules;
+InstructionRule val_image_rules;
+InstructionRule val_texel_pointer_rules;
 
 /* interface/ */
+InstructionRule val_interface_declaration_rules;
+EntryPointRule val_interface_rules;
+InstructionRule val_pointer_layout_rules;    /* of any instruction that returns a pointer */
+InstructionRule val_built_in_constant_rules; /* of a constant that the subject uses */
+
+/* The subject uses an untyped pointer as one to `data`. */
+void val_untyped_layout_rules(Validator *v, const Inst *pointer, const Inst *data);
 
 #endif

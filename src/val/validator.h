@@ -35,6 +35,10 @@ typedef struct {
     struct Gate *gate;
     HashSet unique_types;
     struct TypeFacts *type_facts;
+    const struct Aggregate **aggregates;
+    Map checked_layouts;
+    struct UsedGlobals *used_globals;
+    uint32_t *last_listed_by; /* by id: the order of an OpEntryPoint */
 } Validator;
 
 /* The subject is also in v->inst: for a function, its OpFunction. */

@@ -1,7 +1,8 @@
 /* Loads, stores and copies, and their memory operands. */
+#include "val/code/code.h"
 #include "val/memory/memory.h"
 
-enum { POINTER, STORE_OBJECT };
+enum { ACCESS_POINTER, STORE_OBJECT };
 enum { COPY_TARGET, COPY_SOURCE, COPY_SIZE };
 
 static void check_alignment(Validator *v, uint32_t alignment, const Inst *pointer_type)
@@ -30,7 +31,7 @@ static void check_coherence(Validator *v, uint32_t mask, uint32_t bit, bool suit
         bit == MemoryAccessMakePointerVisibleMask ? "read" : "written", val_spell_opcode(v->inst));
     val_require(v, mask & MemoryAccessNonPrivatePointerMask, NULL,
                 "%s needs NonPrivatePointer as well", enumerant_name(KindMemoryAccess, bit));
-    (void)scope; /*SCOPE*/
+    val_expect_memory_scope(v, scope);
 }
 
 uint32_t val_check_memory_operands(Validator *v, uint32_t index, const Inst *pointer_type,
@@ -72,16 +73,21 @@ static void check_small_access(Validator *v, const Inst *data)
 
 void val_load(Validator *v, const Inst *inst)
 {
-    const Inst *pointer_type = val_expect_accessible_pointer(v, POINTER);
+    const Inst *pointer_type = val_expect_accessible_pointer(v, ACCESS_POINTER);
 
     if (pointer_type->opcode == OpTypePointer)
         val_expect_type(v, RESULT_TYPE_INDEX, type_pointee(v->module, pointer_type));
+    else
+        val_untyped_layout_rules(v, val_operand(v, inst, ACCESS_POINTER), inst->type);
     if (type_contains(inst->type, HAS_RUNTIME_ARRAY) && !v->options->before_hlsl_legalization)
         val_fail_without(v, "--before-hlsl-legalization", NULL,
                          "%s has a runtime array, so it cannot be loaded",
                          val_spell_type(v, inst->type));
-    val_check_memory_operands(v, POINTER + 1, pointer_type, ACCESS_READ);
+    val_check_memory_operands(v, ACCESS_POINTER + 1, pointer_type, ACCESS_READ);
     check_small_access(v, inst->type);
+    if (v->is_vulkan && v->stages & STAGE_MESH_EXT)
+        val_require(v, type_storage_class(pointer_type) != StorageClassOutput,
+                    STANDALONE("MeshEXT-07107"), "a MeshEXT shader cannot read its outputs");
     if (v->is_vulkan && type_contains(inst->type, HAS_OPAQUE))
         val_check_descriptor_load(v, inst);
 }
@@ -157,14 +163,16 @@ static void check_writable(Validator *v, const Inst *pointer)
 
 void val_store(Validator *v, const Inst *inst)
 {
-    const Inst *pointer_type = val_expect_accessible_pointer(v, POINTER);
+    const Inst *pointer_type = val_expect_accessible_pointer(v, ACCESS_POINTER);
     const Inst *object_type = val_type_at(v, STORE_OBJECT);
 
     if (ir_is_none(object_type) || object_type->opcode == OpTypeVoid)
         val_fail_type(v, STORE_OBJECT, NULL, "an object");
-    check_writable(v, val_operand(v, inst, POINTER));
+    check_writable(v, val_operand(v, inst, ACCESS_POINTER));
     if (pointer_type->opcode == OpTypePointer)
         check_stored_type(v, type_pointee(v->module, pointer_type), object_type);
+    else
+        val_untyped_layout_rules(v, val_operand(v, inst, ACCESS_POINTER), object_type);
     val_check_memory_operands(v, STORE_OBJECT + 1, pointer_type, ACCESS_WRITE);
     check_small_access(v, object_type);
     if (v->is_vulkan && type_contains(object_type, HAS_OPAQUE) &&

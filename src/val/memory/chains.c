@@ -60,15 +60,13 @@ static const Inst *check_index(Validator *v, const Inst *composite, uint32_t ope
 static void check_base_type(Validator *v, const Chain *chain)
 {
     const Inst *base = val_operand(v, v->inst, chain->base);
-    const Inst *held = ir_variable_data_type(v->module, base);
+    const Inst *held = ir_variable_data_type(
+        v->module, base->opcode == OpCopyObject ? val_operand(v, base, 0) : base);
 
     val_require(v, opcode_is(chain->type->opcode, FAMILY_TYPE) && !type_is_pointer(chain->type),
                 NULL, "the base type must be a type other than a pointer, but is %s",
                 val_spell_id(v, chain->type));
-    while (base->opcode == OpCopyObject) {
-        base = val_operand(v, base, 0);
-        held = ir_variable_data_type(v->module, base);
-    }
+    val_untyped_layout_rules(v, base, chain->type);
     if (val_is_block_array(v, chain->type) || val_is_block_array(v, held))
         val_require(
             v, chain->type == held || val_is_heap(v, base), NULL,
@@ -199,6 +197,8 @@ void val_array_length(Validator *v, const Inst *inst)
                 val_spell_opcode(inst), val_spell_type(v, structure));
     val_require(v, member == structure->count - 1U, NULL,
                 "the runtime array is member %u, not member %u", structure->count - 1U, member);
+    if (is_untyped)
+        val_untyped_layout_rules(v, val_operand(v, inst, pointer), structure);
     if (v->is_vulkan && type_storage_class(pointer_type) == StorageClassUniform)
         val_require(v, !ir_decoration(v->module, structure, DecorationBlock),
                     STANDALONE("OpArrayLength-11805"),

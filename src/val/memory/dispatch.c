@@ -1,4 +1,5 @@
 /* Hands each memory instruction, and each use of a pointer or a handle, to its rules. */
+#include "val/image/image.h"
 #include "val/memory/memory.h"
 
 void val_memory_rules(Validator *v, const Inst *inst)
@@ -16,6 +17,8 @@ void val_memory_rules(Validator *v, const Inst *inst)
     case OpPtrEqual:
     case OpPtrNotEqual:
     case OpPtrDiff: val_pointer_comparison(v, inst); break;
+    case OpImageTexelPointer:
+    case OpUntypedImageTexelPointerEXT: val_texel_pointer_rules(v, inst); break;
     case OpBufferPointerEXT: val_buffer_pointer(v, inst); break;
     default:
         if (opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN))
@@ -25,13 +28,20 @@ void val_memory_rules(Validator *v, const Inst *inst)
 
 void val_handle_use_rules(Validator *v, const Inst *inst)
 {
-    if (inst->type->traits & T_POINTER)
+    if (inst->type->traits & T_POINTER) {
         val_check_pointer_result(v);
+        val_pointer_layout_rules(v, inst);
+    }
     if (!inst->block)
         return;
     ir_for_each_id_operand (index, inst) {
         const Inst *operand = val_operand(v, inst, index);
         if (operand->type->traits & T_POINTER)
             val_check_pointer_operand(v, operand);
+        else if (operand->opcode == OpSampledImage)
+            val_check_sampled_image_use(v, operand);
+        else if (operand->opcode == OpConstantComposite ||
+                 operand->opcode == OpSpecConstantComposite)
+            val_built_in_constant_rules(v, operand);
     }
 }

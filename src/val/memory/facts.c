@@ -1,16 +1,55 @@
 /* What each type holds at any depth. Parts are declared first, so one sweep finds it for all. */
 #include "val/memory/memory.h"
 
-enum { POINTER_BYTES = 8 };
+enum { LOCATION_BITS = 128, MANY_LOCATIONS = 1 << 20 };
 
-static uint8_t own_holdings(Validator *v, const Inst *type)
+static uint16_t decorated_holdings(Validator *v, const Inst *type)
+{
+    static const Decoration of_layout[] = {
+        DecorationBlock,        DecorationBufferBlock, DecorationOffset,
+        DecorationOffsetIdEXT,  DecorationArrayStride, DecorationArrayStrideIdEXT,
+        DecorationMatrixStride, DecorationRowMajor,    DecorationColMajor};
+    uint16_t holds = ir_any_member_has(v->module, type, DecorationLocation) ? HOLDS_LOCATION : 0;
+
+    for (size_t i = 0; i < COUNT_OF(of_layout) && !(holds & HOLDS_LAYOUT); i++)
+        if (ir_decoration(v->module, type, of_layout[i]) ||
+            ir_any_member_has(v->module, type, of_layout[i]))
+            holds |= HOLDS_LAYOUT;
+    return holds;
+}
+
+/* Given the sum over a struct's members, or the count for one element. */
+static uint32_t count_locations(const Validator *v, const Inst *type, uint64_t of_parts)
+{
+    uint64_t count = of_parts;
+
+    if (type_is(type, T_SCALAR | T_VECTOR | T_VECTOR_ID))
+        count = type_lanes(v->module, type) * type_width(v->module, type) > LOCATION_BITS ? 2 : 1;
+    else if (type->opcode != OpTypeStruct)
+        count *= MIN(MAX(type_element_count(v->module, type), 1), MANY_LOCATIONS);
+    return (uint32_t)MIN(count, MANY_LOCATIONS);
+}
+
+static uint16_t own_holdings(Validator *v, const Inst *type)
 {
     switch (type->opcode) {
     case OpTypeBool: return HOLDS_PLAIN_BOOL;
-    case OpTypeInt: return HOLDS_FLAT_NUMBER;
-    case OpTypeFloat: return type_is(type, T_64) ? HOLDS_FLAT_NUMBER : 0;
+    case OpTypeFloat: return type_is(type, T_ENCODED_FLOAT | T_16) ? HOLDS_BFLOAT : 0;
+    case OpTypeStruct:
+    case OpTypeArray:
+    case OpTypeRuntimeArray:
+        return ir_decoration_list(v->module, type) ? decorated_holdings(v, type) : 0;
     case OpTypeVector:
-    case OpTypeVectorIdEXT: return type_lanes(v->module, type) > 4 ? HOLDS_LONG_VECTOR : 0;
+    case OpTypeVectorIdEXT:
+        if (type_lanes(v->module, type) == 0)
+            return HOLDS_SPEC_VECTOR;
+        return type_lanes(v->module, type) > 4 ? HOLDS_LONG_VECTOR : 0;
+    case OpTypePointer:
+    case OpTypeUntypedPointerKHR:
+        return type_contains(type, HAS_LOGICAL_POINTER) &&
+                       !val_allows_variable_pointers(v, type_storage_class(type))
+                   ? HOLDS_FIXED_POINTER
+                   : 0;
     case OpTypeMatrix: return HOLDS_MATRIX;
     case OpTypeCooperativeMatrixKHR:
     case OpTypeCooperativeMatrixNV: return HOLDS_COOP_MATRIX;
@@ -59,6 +98,7 @@ static TypeFacts gather(Validator *v, const Inst *type)
                                 (has_null(type) ? 0 : HOLDS_NO_NULL) |
                                 (val_is_block(v, type) ? HOLDS_BLOCK : 0)};
     uint32_t parts = type->opcode == OpTypeStruct ? type->count : 1;
+    uint64_t locations = 0;
 
     if (type_is_pointer(type))
         facts.largest_scalar = POINTER_BYTES;
@@ -70,12 +110,14 @@ static TypeFacts gather(Validator *v, const Inst *type)
         if (type_is_pointer(part_type)) /* which may be declared later */
             part.largest_scalar = POINTER_BYTES;
         facts.holds |= part.holds;
+        locations += part.locations;
         if (type->opcode == OpTypeStruct)
             facts.struct_depth = MAX(facts.struct_depth, part.struct_depth + 1);
         facts.largest_scalar = MAX(facts.largest_scalar, part.largest_scalar);
     }
     if ((facts.holds & HOLDS_PLAIN_BOOL) && ir_any_member_has(v->module, type, DecorationBuiltIn))
         facts.holds &= (uint16_t)~HOLDS_PLAIN_BOOL;
+    facts.locations = count_locations(v, type, locations);
     return facts;
 }
 

@@ -46,17 +46,24 @@ enum {
     HOLDS_MATRIX = 1 << 0,
     HOLDS_COOP_MATRIX = 1 << 1,
     HOLDS_LONG_VECTOR = 1 << 2,
-    HOLDS_HANDLE = 1 << 3,      /* an image, a sampler or an acceleration structure */
-    HOLDS_PLAIN_BOOL = 1 << 4,  /* outside a block of built-ins */
-    HOLDS_FLAT_NUMBER = 1 << 5, /* one that cannot be interpolated */
+    HOLDS_HANDLE = 1 << 3,     /* an image, a sampler or an acceleration structure */
+    HOLDS_PLAIN_BOOL = 1 << 4, /* outside a block of built-ins */
+    HOLDS_BFLOAT = 1 << 5,
+    HOLDS_SPEC_VECTOR = 1 << 6,   /* one that a specialization constant sizes */
+    HOLDS_LAYOUT = 1 << 7,        /* a decoration that belongs to an explicit layout */
+    HOLDS_LOCATION = 1 << 8,      /* a member that has one */
+    HOLDS_FIXED_POINTER = 1 << 9, /* a logical one that may not be a variable pointer */
     HOLDS_BLOCK = 1 << 12,
     HOLDS_NO_NULL = 1 << 13,        /* something that OpConstantNull cannot make */
     HOLDS_NON_TEXTURE = 1 << 14,    /* an opaque type other than images and samplers */
     HOLDS_NON_DESCRIPTOR = 1 << 15, /* one that is no acceleration structure or buffer either */
 };
 
+enum { POINTER_BYTES = 8 };
+
 typedef struct TypeFacts {
     uint32_t struct_depth;
+    uint32_t locations; /* how many it takes between stages */
     uint16_t holds;
     uint8_t largest_scalar; /* in bytes */
 } TypeFacts;
@@ -99,6 +106,8 @@ Inst *val_expect_accessible_pointer(Validator *v, uint32_t index);
 
 /* Whether the module may choose at run time between pointers into this class. */
 bool val_allows_variable_pointers(const Validator *v, StorageClass storage);
+
+bool val_makes_variable_pointer(Opcode opcode);
 
 /* Requires that, for the subject to do something with one: "return", "hold". */
 void val_expect_variable_pointers(Validator *v, StorageClass storage, const char *action);

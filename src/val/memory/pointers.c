@@ -62,6 +62,11 @@ static Permission may_take_pointer(Opcode opcode)
     }
 }
 
+bool val_makes_variable_pointer(Opcode opcode)
+{
+    return may_return_pointer(opcode) == IF_VARIABLE;
+}
+
 bool val_allows_variable_pointers(const Validator *v, StorageClass storage)
 {
     if (storage == StorageClassStorageBuffer)

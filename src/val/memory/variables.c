@@ -1,5 +1,6 @@
 /* Variables: where they stand, what they start with, and what their storage class lets them hold.
  */
+#include "val/image/image.h"
 #include "val/memory/memory.h"
 
 typedef struct {
@@ -88,14 +89,20 @@ static void check_booleans(Validator *v, const Variable *variable)
                 val_spell_storage(storage));
 }
 
-static void check_held_pointer(Validator *v, const Variable *variable)
+static void check_held_pointers(Validator *v, const Variable *variable)
 {
-    StorageClass target = type_storage_class(variable->data);
-
-    if (!type_is_pointer(variable->data) || target == StorageClassPhysicalStorageBuffer ||
-        !val_is_logical(v) || val_relaxes_pointers(v))
+    if (!type_contains(variable->data, HAS_LOGICAL_POINTER) || !val_is_logical(v) ||
+        val_relaxes_pointers(v))
         return;
-    val_expect_variable_pointers(v, target, "hold");
+
+    uint16_t holds = val_type_facts(v, variable->data).holds;
+    if (holds & HOLDS_FIXED_POINTER)
+        val_fail_without(
+            v, "--relax-logical-pointer", NULL,
+            "a variable cannot hold %s: the only logical pointers that it can hold are to "
+            "StorageBuffer, with the "
+            "VariablePointersStorageBuffer capability, and to Workgroup, with VariablePointers",
+            val_spell_type(v, variable->data));
     if (variable->storage != StorageClassFunction && variable->storage != StorageClassPrivate)
         val_fail_without(
             v, "--relax-logical-pointer", NULL,
@@ -172,9 +179,9 @@ static bool is_descriptor(const Inst *type)
            type->opcode == OpTypeTensorARM;
 }
 
-static bool is_image_of(const Inst *type, Dim dim)
+static bool is_image_of(const Validator *v, const Inst *type, Dim dim)
 {
-    return type->opcode == OpTypeImage && ir_word(type, IMAGE_DIM) == dim;
+    return type->opcode == OpTypeImage && val_image(v, type).dim == dim;
 }
 
 static void check_tile_attachment(Validator *v, const Variable *variable)
@@ -182,9 +189,9 @@ static void check_tile_attachment(Validator *v, const Variable *variable)
     const Inst *data = variable->data;
 
     if (data->opcode == OpTypeImage) {
-        expect_data(v, variable, is_image_of(data, Dim2D), STANDALONE("OpTypeImage-10693"),
+        expect_data(v, variable, is_image_of(v, data, Dim2D), STANDALONE("OpTypeImage-10693"),
                     "a 2D image");
-        expect_data(v, variable, ir_word(data, IMAGE_SAMPLED) != SAMPLED_UNKNOWN,
+        expect_data(v, variable, val_image(v, data).sampled != SAMPLED_UNKNOWN,
                     STANDALONE("OpTypeImage-10694"), "a sampled or a storage image");
     }
     val_require(v,
@@ -217,7 +224,7 @@ static void check_vulkan_resource(Validator *v, const Variable *variable)
             "an image, a sampler, an acceleration structure, a tensor or an array of these");
         break;
     case StorageClassTileImageEXT:
-        expect_data(v, variable, is_image_of(element, DimTileImageDataEXT),
+        expect_data(v, variable, is_image_of(v, element, DimTileImageDataEXT),
                     STANDALONE("None-08724"), "tile images");
         break;
     default: break;
@@ -290,7 +297,7 @@ void val_variable(Validator *v, const Inst *inst)
     if (initializer < inst->count)
         check_initializer(v, &variable, initializer);
     check_booleans(v, &variable);
-    check_held_pointer(v, &variable);
+    check_held_pointers(v, &variable);
     if (v->is_vulkan) {
         check_vulkan_resource(v, &variable);
         check_vulkan_runtime_array(v, &variable);

@@ -1,0 +1,107 @@
+/* Sampled images: making one, who may consume it, and the textures of QCOM image processing. */
+#include "val/image/image.h"
+
+enum { IMAGE, SAMPLER };
+enum { PROCESSED_TARGET = 0, PROCESSED_REFERENCE = 2, PROCESSED_WEIGHTS = 2 };
+
+void val_sampled_image(Validator *v)
+{
+    Image result = val_image(v, val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeSampledImage));
+    Image image = val_image(v, val_expect_type_opcode(v, IMAGE, OpTypeImage));
+
+    val_require(v, image.sampled != SAMPLED_STORAGE, STANDALONE("OpTypeSampledImage-06671"),
+                "a storage image cannot be sampled");
+    val_require(v,
+                image.sampled_type == result.sampled_type && image.dim == result.dim &&
+                    image.arrayed == result.arrayed && image.multisampled == result.multisampled &&
+                    image.sampled == result.sampled && image.format == result.format &&
+                    ir_word(image.type, IMAGE_ACCESS) == ir_word(result.type, IMAGE_ACCESS) &&
+                    image.has_access == result.has_access,
+                NULL,
+                "the image is %s, but the result is made of %s, and only their Depth may differ",
+                val_spell_type(v, image.type), val_spell_type(v, result.type));
+    val_expect_type_opcode(v, SAMPLER, OpTypeSampler);
+}
+
+static bool is_image_processing(Opcode opcode)
+{
+    return (opcode >= OpImageSampleWeightedQCOM && opcode <= OpImageBlockMatchSADQCOM) ||
+           (opcode >= OpImageBlockMatchWindowSSDQCOM && opcode <= OpImageBlockMatchGatherSADQCOM);
+}
+
+static bool takes_sampled_image(const Validator *v, Opcode opcode)
+{
+    switch (opcode) {
+    case OpImage:
+    case OpImageQueryLod:
+    case OpImageSampleFootprintNV:
+    case OpCopyObject: return true;
+    case OpStore:
+    case OpConvertSampledImageToUNV: return val_has(v, CapabilityBindlessTextureNV);
+    default: return val_texel_access_kind(opcode) & TEXEL_FILTERED || is_image_processing(opcode);
+    }
+}
+
+void val_check_sampled_image_use(Validator *v, const Inst *sampled_image)
+{
+    if (v->inst->opcode == OpPhi && v->options->before_hlsl_legalization)
+        return;
+    val_require(v, sampled_image->block == v->inst->block, NULL,
+                "%s comes from OpSampledImage, so it can be used only in the block that makes it",
+                val_spell_id(v, sampled_image));
+    val_require(v, takes_sampled_image(v, v->inst->opcode), NULL,
+                "%s cannot take %s, which comes from OpSampledImage", val_spell_opcode(v->inst),
+                val_spell_id(v, sampled_image));
+}
+
+/* The variable that the image or the sampler of a value was loaded from, or `none`. */
+static const Inst *loaded_from(const Validator *v, const Inst *value, uint32_t part)
+{
+    if (value->opcode == OpSampledImage)
+        value = val_operand(v, value, part);
+    return ir_def(v->module, value->opcode == OpLoad ? ir_word(value, 0) : 0);
+}
+
+static void expect_decorated(Validator *v, uint32_t index, uint32_t part, Decoration decoration)
+{
+    val_require(
+        v,
+        ir_decoration(v->module, loaded_from(v, val_operand(v, v->inst, index), part), decoration),
+        NULL, "the %s of %s must be loaded from a variable that is decorated %s",
+        val_spell_operand(v->inst, index), val_spell_opcode(v->inst),
+        enumerant_name(KindDecoration, decoration));
+}
+
+void val_image_processing(Validator *v, const Inst *inst)
+{
+    if (!is_image_processing(inst->opcode) || inst->opcode == OpImageBoxFilterQCOM)
+        return;
+    if (inst->opcode == OpImageSampleWeightedQCOM) {
+        expect_decorated(v, PROCESSED_WEIGHTS, IMAGE, DecorationWeightTextureQCOM);
+        return;
+    }
+    expect_decorated(v, PROCESSED_TARGET, IMAGE, DecorationBlockMatchTextureQCOM);
+    expect_decorated(v, PROCESSED_REFERENCE, IMAGE, DecorationBlockMatchTextureQCOM);
+    if (inst->opcode == OpImageBlockMatchWindowSSDQCOM ||
+        inst->opcode == OpImageBlockMatchWindowSADQCOM) {
+        expect_decorated(v, PROCESSED_TARGET, SAMPLER, DecorationBlockMatchSamplerQCOM);
+        expect_decorated(v, PROCESSED_REFERENCE, SAMPLER, DecorationBlockMatchSamplerQCOM);
+    }
+}
+
+void val_check_ordinary_texture(Validator *v, const Inst *image)
+{
+    if (!val_has(v, CapabilityTextureSampleWeightedQCOM) &&
+        !val_has(v, CapabilityTextureBlockMatchQCOM) &&
+        !val_has(v, CapabilityTextureBlockMatch2QCOM))
+        return;
+
+    const Inst *texture = loaded_from(v, image, IMAGE);
+    val_require(v,
+                !ir_decoration(v->module, texture, DecorationWeightTextureQCOM) &&
+                    !ir_decoration(v->module, texture, DecorationBlockMatchTextureQCOM) &&
+                    !ir_decoration(v->module, loaded_from(v, image, SAMPLER),
+                                   DecorationBlockMatchSamplerQCOM),
+                NULL, "%s is decorated for QCOM image processing, so %s cannot use it",
+                val_spell_id(v, image), val_spell_opcode(v->inst));
+}

@@ -1,0 +1,275 @@
+/* Instructions that reach texels: sampling, gathering, fetching, reading, writing and pointing. */
+#include "val/code/code.h"
+#include "val/image/image.h"
+
+enum { IMAGE, COORDINATE, THIRD_OPERAND };
+
+unsigned val_texel_access_kind(Opcode opcode)
+{
+    switch (opcode) {
+    case OpImageSampleImplicitLod: return TEXEL_IMPLICIT_LOD;
+    case OpImageSampleExplicitLod: return TEXEL_EXPLICIT_LOD;
+    case OpImageSampleDrefImplicitLod: return TEXEL_IMPLICIT_LOD | TEXEL_DREF;
+    case OpImageSampleDrefExplicitLod: return TEXEL_EXPLICIT_LOD | TEXEL_DREF;
+    case OpImageSampleProjImplicitLod: return TEXEL_IMPLICIT_LOD | TEXEL_PROJ;
+    case OpImageSampleProjExplicitLod: return TEXEL_EXPLICIT_LOD | TEXEL_PROJ;
+    case OpImageSampleProjDrefImplicitLod: return TEXEL_IMPLICIT_LOD | TEXEL_PROJ | TEXEL_DREF;
+    case OpImageSampleProjDrefExplicitLod: return TEXEL_EXPLICIT_LOD | TEXEL_PROJ | TEXEL_DREF;
+    case OpImageGather: return TEXEL_GATHER;
+    case OpImageDrefGather: return TEXEL_GATHER | TEXEL_DREF;
+    case OpImageFetch: return TEXEL_FETCH;
+    case OpImageRead: return TEXEL_READ;
+    case OpImageWrite: return TEXEL_WRITE;
+    case OpImageSparseSampleImplicitLod: return TEXEL_SPARSE | TEXEL_IMPLICIT_LOD;
+    case OpImageSparseSampleExplicitLod: return TEXEL_SPARSE | TEXEL_EXPLICIT_LOD;
+    case OpImageSparseSampleDrefImplicitLod: return TEXEL_SPARSE | TEXEL_IMPLICIT_LOD | TEXEL_DREF;
+    case OpImageSparseSampleDrefExplicitLod: return TEXEL_SPARSE | TEXEL_EXPLICIT_LOD | TEXEL_DREF;
+    case OpImageSparseGather: return TEXEL_SPARSE | TEXEL_GATHER;
+    case OpImageSparseDrefGather: return TEXEL_SPARSE | TEXEL_GATHER | TEXEL_DREF;
+    case OpImageSparseFetch: return TEXEL_SPARSE | TEXEL_FETCH;
+    case OpImageSparseRead: return TEXEL_SPARSE | TEXEL_READ;
+    default: return 0;
+    }
+}
+
+static const Inst *texel_type(Validator *v, unsigned kind)
+{
+    const Inst *result = v->inst->type;
+
+    if (kind & TEXEL_WRITE)
+        return val_type_at(v, THIRD_OPERAND);
+    if (!(kind & TEXEL_SPARSE))
+        return result;
+    if (result->opcode != OpTypeStruct || result->count != 2 ||
+        val_operand(v, result, 0)->opcode != OpTypeInt)
+        val_fail_type(v, RESULT_TYPE_INDEX, NULL,
+                      "a struct of an integer residency code and a texel");
+    return val_operand(v, result, 1);
+}
+
+static void expect_texel(Validator *v, const TexelAccess *access, TypeClass wanted,
+                         const char *vuid)
+{
+    val_require(v, type_is(access->texel, wanted), vuid, "the texel of %s must be %s, but is %s",
+                val_spell_opcode(v->inst), val_spell_class(v, wanted),
+                val_spell_type(v, access->texel));
+}
+
+static void check_texel(Validator *v, const TexelAccess *access)
+{
+    unsigned kind = access->kind;
+
+    if (kind & TEXEL_STORAGE)
+        expect_texel(v, access, T_NUMBER | T_SCALAR | T_VECTOR, NULL);
+    else
+        expect_texel(v, access,
+                     T_NUMBER | (kind & TEXEL_DREF && kind & TEXEL_SAMPLE ? T_SCALAR : T_VEC4),
+                     NULL);
+    if (kind & TEXEL_READ && v->is_vulkan)
+        expect_texel(v, access, T_NUMBER | T_VEC4, STANDALONE("Result-04780"));
+    if (kind & TEXEL_READ && v->is_opencl)
+        expect_texel(v, access, access->image.depth ? T_FLOAT | T_SCALAR : T_NUMBER | T_VEC4, NULL);
+    if (access->image.sampled_type->opcode != OpTypeVoid || kind & TEXEL_DREF)
+        val_expect_sampled_type(v, &access->image, access->texel);
+}
+
+static void check_coordinate(Validator *v, const TexelAccess *access)
+{
+    const Image *image = &access->image;
+    TypeClass component = access->kind & TEXEL_DIRECT ? T_INT : T_FLOAT;
+    uint32_t needed = image_axes(image) + image->arrayed + !!(access->kind & TEXEL_PROJ);
+
+    if ((access->kind & ~(unsigned)TEXEL_SPARSE) == TEXEL_EXPLICIT_LOD &&
+        val_has(v, CapabilityKernel))
+        component = T_NUMBER;
+    if (access->kind & TEXEL_STORAGE)
+        component = T_NUMBER;
+    if (access->kind & TEXEL_STORAGE && image->dim == DimCube)
+        needed = 3; /* the layer and the face share the third */
+
+    const Inst *type =
+        val_expect_class(v, COORDINATE, component | T_SCALAR | T_VECTOR | T_32, NULL);
+    val_require(v, type_lanes(v->module, type) >= needed, NULL,
+                "the coordinate needs %u components, but is %s", needed, val_spell_type(v, type));
+}
+
+static void check_filtering(Validator *v, const TexelAccess *access)
+{
+    const Image *image = &access->image;
+    const char *dref_vuid = STANDALONE("OpImage-04777");
+
+    val_expect_samples(v, image, false, NULL);
+    if (access->kind & TEXEL_PROJ) {
+        val_expect_dim(v, image, DIM_1D | DIM_2D | DIM_3D | DIM_RECT, NULL, NULL);
+        val_require(v, !image->arrayed, NULL,
+                    "projective sampling needs an image that is not arrayed");
+    }
+    if (access->kind & TEXEL_DREF) {
+        val_expect_class(v, THIRD_OPERAND, T_FLOAT | T_SCALAR | T_32, NULL);
+        if (v->is_vulkan)
+            val_expect_dim(v, image, ~(unsigned)DIM_3D, dref_vuid, NULL);
+    } else if (access->kind & TEXEL_GATHER) {
+        val_expect_class(v, THIRD_OPERAND, T_INT | T_SCALAR | T_32, NULL);
+        if (v->is_vulkan)
+            val_expect_constant(v, THIRD_OPERAND, STANDALONE("OpImageGather-04664"));
+    }
+    if (access->kind & TEXEL_GATHER)
+        val_expect_dim(v, image, DIM_2D | DIM_CUBE | DIM_RECT, NULL, NULL);
+    if (access->kind & TEXEL_IMPLICIT_LOD)
+        val_expect_derivatives(v);
+}
+
+static void expect_capability_if(Validator *v, bool applies, Capability capability,
+                                 const Image *image)
+{
+    if (applies)
+        val_expect_capability(v, capability, image->type);
+}
+
+static bool is_zero_vector(const Validator *v, const Inst *constant)
+{
+    uint64_t value = 0;
+
+    if (constant->opcode != OpConstantComposite)
+        return constant->opcode == OpConstantNull;
+    for (uint32_t i = 0; i < constant->count; i++)
+        if (!ir_int_value(val_operand(v, constant, i), &value) || value)
+            return false;
+    return true;
+}
+
+static void check_storage(Validator *v, const TexelAccess *access)
+{
+    const Image *image = &access->image;
+
+    val_expect_dim(v, image, DIMS_ADDRESSABLE | (access->kind == TEXEL_READ ? DIM_SUBPASS : 0),
+                   NULL, NULL);
+    val_require(v, image->sampled != SAMPLED_TEXTURE, NULL,
+                "%s needs a storage image, but this one's Sampled is 1", val_spell_opcode(v->inst));
+    if (image->sampled == SAMPLED_STORAGE) {
+        expect_capability_if(v, image->dim == Dim1D, CapabilityImage1D, image);
+        expect_capability_if(v, image->dim == DimRect, CapabilityImageRect, image);
+        expect_capability_if(v, image->dim == DimBuffer, CapabilityImageBuffer, image);
+        expect_capability_if(v, image->dim == DimCube && image->arrayed, CapabilityImageCubeArray,
+                             image);
+        expect_capability_if(v, image->multisampled && image->arrayed, CapabilityImageMSArray,
+                             image);
+    }
+    if (image->dim == DimSubpassData) {
+        val_expect_stages(v, STAGE_FRAGMENT, NULL, "reading a subpass input");
+        val_require(v, !v->is_vulkan || is_zero_vector(v, val_operand(v, v->inst, COORDINATE)),
+                    STANDALONE("SubpassData-04660"),
+                    "the coordinate of a subpass input must be the constant (0, 0)");
+    } else {
+        expect_capability_if(v, v->is_vulkan && image->format == ImageFormatUnknown,
+                             access->kind & TEXEL_READ ? CapabilityStorageImageReadWithoutFormat
+                                                       : CapabilityStorageImageWriteWithoutFormat,
+                             image);
+    }
+}
+
+void val_texel_access(Validator *v, const Inst *inst, unsigned kind)
+{
+    const Inst *type =
+        val_expect_type_opcode(v, IMAGE, kind & TEXEL_FILTERED ? OpTypeSampledImage : OpTypeImage);
+    TexelAccess access = {val_image(v, type), kind, texel_type(v, kind)};
+    bool has_third = kind & (TEXEL_DREF | TEXEL_GATHER | TEXEL_WRITE);
+
+    check_texel(v, &access);
+    if (kind & TEXEL_FILTERED) {
+        check_filtering(v, &access);
+    } else if (kind & TEXEL_STORAGE) {
+        check_storage(v, &access);
+    } else {
+        val_expect_dim(v, &access.image, ~(unsigned)DIM_CUBE, NULL, NULL);
+        val_require(v, access.image.sampled == SAMPLED_TEXTURE, NULL,
+                    "%s needs an image whose Sampled is 1", val_spell_opcode(inst));
+    }
+    check_coordinate(v, &access);
+    val_check_image_operands(v, &access, THIRD_OPERAND + has_third);
+}
+
+void val_attachment_read(Validator *v, const Inst *inst)
+{
+    uint32_t sample = 0;
+
+    if (inst->opcode == OpColorAttachmentReadEXT) {
+        Image image = val_image(v, val_expect_type_opcode(v, IMAGE, OpTypeImage));
+        val_expect_class(v, RESULT_TYPE_INDEX, T_NUMBER | T_SCALAR | T_VECTOR, NULL);
+        val_expect_sampled_type(v, &image, inst->type);
+        val_expect_dim(v, &image, DIM_TILE, NULL, NULL);
+        sample = IMAGE + 1;
+    } else {
+        val_expect_class(
+            v, RESULT_TYPE_INDEX,
+            T_SCALAR | T_32 | (inst->opcode == OpDepthAttachmentReadEXT ? T_FLOAT : T_INT), NULL);
+    }
+    if (sample < inst->count)
+        val_expect_class(v, sample, T_INT | T_SCALAR | T_32, NULL);
+    val_expect_stages(v, STAGE_FRAGMENT, NULL, NULL);
+}
+
+static bool is_half_vector(const Validator *v, const Inst *type, const Image *image)
+{
+    return val_has(v, CapabilityAtomicFloat16VectorNV) &&
+           ((image->format == ImageFormatRg16f && type_is(type, T_FLOAT | T_16 | T_VEC2)) ||
+            (image->format == ImageFormatRgba16f && type_is(type, T_FLOAT | T_16 | T_VEC4)));
+}
+
+static bool has_atomic_format(const Validator *v, const Image *image)
+{
+    switch (image->format) {
+    case ImageFormatR32f:
+    case ImageFormatR32i:
+    case ImageFormatR32ui:
+    case ImageFormatR64i:
+    case ImageFormatR64ui: return true;
+    case ImageFormatRg16f:
+    case ImageFormatRgba16f: return val_has(v, CapabilityAtomicFloat16VectorNV);
+    default: return false;
+    }
+}
+
+static void check_texel_position(Validator *v, const Image *image, uint32_t coordinate)
+{
+    const Inst *type = val_expect_class(v, coordinate, T_INT | T_SCALAR | T_VECTOR | T_32, NULL);
+    uint32_t needed = image->dim == DimCube ? 3 : image_axes(image) + image->arrayed;
+    uint64_t sample = 0;
+
+    val_expect_dim(v, image, image->arrayed ? DIM_1D | DIM_2D | DIM_CUBE : DIMS_ADDRESSABLE, NULL,
+                   NULL);
+    val_require(v, type_lanes(v->module, type) == needed, NULL,
+                "the coordinate must have %u components, but is %s", needed,
+                val_spell_type(v, type));
+    val_expect_class(v, coordinate + 1, T_INT | T_SCALAR, NULL);
+    val_require(v,
+                image->multisampled ||
+                    (ir_int_value(val_operand(v, v->inst, coordinate + 1), &sample) && !sample),
+                NULL, "the sample must be the constant 0, since the image is not multisampled");
+}
+
+void val_texel_pointer_rules(Validator *v, const Inst *inst)
+{
+    bool is_untyped = inst->opcode == OpUntypedImageTexelPointerEXT;
+    uint32_t pointer = is_untyped ? 1 : 0;
+    Opcode pointer_opcode = is_untyped ? OpTypeUntypedPointerKHR : OpTypePointer;
+    const Inst *pointer_type = val_expect_type_opcode(v, pointer, pointer_opcode);
+    const Inst *type = is_untyped ? val_operand(v, inst, 0) : type_pointee(v->module, pointer_type);
+    const Inst *texel = type_pointee(v->module, inst->type);
+    Image image = val_image(v, type);
+
+    if (type_storage_class(val_expect_type_opcode(v, RESULT_TYPE_INDEX, pointer_opcode)) !=
+        StorageClassImage)
+        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a pointer into the Image storage class");
+    val_require(v, type->opcode == OpTypeImage, NULL, "%s needs a pointer to an image, not to %s",
+                val_spell_opcode(inst), val_spell_type(v, type));
+    val_require(v, is_untyped || texel == image.sampled_type || is_half_vector(v, texel, &image),
+                NULL, "the image's sampled type is %s, but the result points to %s",
+                val_spell_type(v, image.sampled_type), val_spell_type(v, texel));
+    check_texel_position(v, &image, pointer + 1);
+    val_require(v, !v->is_vulkan || has_atomic_format(v, &image),
+                is_untyped ? STANDALONE("OpUntypedImageTexelPointerEXT-11416")
+                           : STANDALONE("OpImageTexelPointer-04658"),
+                "atomics need an image of format R32f, R32i, R32ui, R64i or R64ui, not %s",
+                enumerant_name(KindImageFormat, image.format));
+}
