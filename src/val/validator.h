@@ -33,7 +33,7 @@ typedef struct {
     Map *logical_matches;    /* pairs of type ids */
     const struct IdNames *names;
     struct Gate *gate;
-    HashSet unique_types;
+    HashSet unique_types, unique_modes;
     struct TypeFacts *type_facts;
     const struct Aggregate **aggregates;
     Map checked_layouts;

@@ -140,6 +140,44 @@ static void check_mode_in_environment(Validator *v, const Inst *inst)
                     NULL, "the x and y of TileShadingRateQCOM must be powers of 2");
 }
 
+/* The words that tell two modes apart: some may be set once for each width or type. */
+static uint32_t identity_length(const Inst *inst)
+{
+    switch (inst->words[MODE_KIND]) {
+    case ExecutionModeDenormPreserve:
+    case ExecutionModeDenormFlushToZero:
+    case ExecutionModeSignedZeroInfNanPreserve:
+    case ExecutionModeRoundingModeRTE:
+    case ExecutionModeRoundingModeRTZ:
+    case ExecutionModeRoundingModeRTPINTEL:
+    case ExecutionModeRoundingModeRTNINTEL:
+    case ExecutionModeFloatingPointModeALTINTEL:
+    case ExecutionModeFloatingPointModeIEEEINTEL:
+    case ExecutionModeFPFastMathDefault: return MODE_FIRST_ARGUMENT + 1;
+    default: return MODE_FIRST_ARGUMENT;
+    }
+}
+
+static bool is_same_mode(const void *object, const void *wanted)
+{
+    const Inst *a = object;
+    const Inst *b = wanted;
+
+    return a->words[MODE_KIND] == b->words[MODE_KIND] &&
+           memcmp(a->words, b->words, identity_length(a) * sizeof *a->words) == 0;
+}
+
+static void check_mode_is_new(Validator *v, const Inst *inst)
+{
+    uint32_t hash = hash_words(0, inst->words, identity_length(inst));
+    const Inst *earlier = hash_set_find(&v->unique_modes, hash, is_same_mode, inst);
+
+    val_require(v, !earlier || earlier == inst, NULL,
+                "the entry point already has the execution mode %s", spell_mode(inst));
+    if (!earlier)
+        hash_set_add(v->arena, &v->unique_modes, hash, (Inst *)inst);
+}
+
 void val_check_mode(Validator *v, const Inst *inst)
 {
     const Function *function = ir_operand_function(v->module, inst, MODE_FUNCTION);
@@ -157,6 +195,7 @@ void val_check_mode(Validator *v, const Inst *inst)
     else if (takes_ids)
         for (uint32_t index = MODE_FIRST_ARGUMENT; index < inst->count; index++)
             val_expect_constant(v, index, NULL);
+    check_mode_is_new(v, inst);
     check_mode_in_environment(v, inst);
 }
 
@@ -245,33 +284,6 @@ void val_check_entry_point(Validator *v, const EntryPoint *entry)
                     spell_model(entry));
 }
 
-/* The words that tell two modes apart: some may be set once for each width or type. */
-static uint32_t identity_length(const Inst *inst)
-{
-    switch (inst->words[MODE_KIND]) {
-    case ExecutionModeDenormPreserve:
-    case ExecutionModeDenormFlushToZero:
-    case ExecutionModeSignedZeroInfNanPreserve:
-    case ExecutionModeRoundingModeRTE:
-    case ExecutionModeRoundingModeRTZ:
-    case ExecutionModeRoundingModeRTPINTEL:
-    case ExecutionModeRoundingModeRTNINTEL:
-    case ExecutionModeFloatingPointModeALTINTEL:
-    case ExecutionModeFloatingPointModeIEEEINTEL:
-    case ExecutionModeFPFastMathDefault: return MODE_FIRST_ARGUMENT + 1;
-    default: return MODE_FIRST_ARGUMENT;
-    }
-}
-
-static bool is_same_mode(const void *object, const void *wanted)
-{
-    const Inst *a = object;
-    const Inst *b = wanted;
-
-    return a->words[MODE_KIND] == b->words[MODE_KIND] &&
-           memcmp(a->words, b->words, identity_length(a) * sizeof *a->words) == 0;
-}
-
 static bool is_same_entry_point(const void *object, const void *wanted)
 {
     const EntryPoint *a = object;
@@ -283,7 +295,6 @@ static bool is_same_entry_point(const void *object, const void *wanted)
 void val_check_entry_points_differ(Validator *v)
 {
     HashSet entries = {0};
-    HashSet modes = {0};
 
     vec_for_each (entry, ir_entry_points(v->module)) {
         uint32_t hash = hash_word(hash_bytes(entry->name, strlen(entry->name)), entry->model);
@@ -293,13 +304,6 @@ void val_check_entry_points_differ(Validator *v)
             val_fail_at(v, entry->inst, NULL, "another %s entry point is already named %s",
                         spell_model(entry), val_spell_string(v, entry->inst, 2));
         hash_set_add(v->arena, &entries, hash, entry);
-    }
-    ir_for_each_in_section (inst, v->module, SECTION_EXECUTION_MODES) {
-        uint32_t hash = hash_words(0, inst->words, identity_length(inst));
-        if (hash_set_find(&modes, hash, is_same_mode, inst))
-            val_fail_at(v, inst, NULL, "the entry point already has the execution mode %s",
-                        spell_mode(inst));
-        hash_set_add(v->arena, &modes, hash, inst);
     }
 }
 

@@ -106,6 +106,22 @@ static IdShape shape_of(uint32_t opcode)
     }
 }
 
+static inline unsigned sort_of(const Inst *def)
+{
+    switch (def->opcode) {
+    case OpLabel: return ID_LABEL;
+    case OpFunction: return ID_FUNCTION;
+    case OpTypeFunction: return ID_FUNCTION_TYPE;
+    case OpDecorationGroup: return ID_GROUP;
+    default: break;
+    }
+    if (opcode_is(def->opcode, FAMILY_TYPE))
+        return ID_TYPE;
+    if (ir_is_non_semantic(def))
+        return ID_NON_SEMANTIC;
+    return def->type->id ? ID_VALUE : ID_OTHER;
+}
+
 /* The two older debug-info sets may name a later function, and a later member of a composite. */
 static bool debug_operand_may_be_later(const Inst *inst, const Inst *def)
 {
@@ -162,23 +178,8 @@ static unsigned sorts_at(Validator *v, const Inst *inst, uint32_t index, const I
     uint32_t first = inst->opcode == OpSpecConstantOp ? 1 : 0;
     IdShape shape = shape_of(first ? inst->words[0] : inst->opcode);
     unsigned sorts = index == first + shape.index ? shape.sorts : shape.other_sorts;
-    return sorts == ID_VALUE ? sorts | sorts_after_mask(inst, index) : sorts;
-}
-
-static unsigned sort_of(const Inst *def)
-{
-    switch (def->opcode) {
-    case OpLabel: return ID_LABEL;
-    case OpFunction: return ID_FUNCTION;
-    case OpTypeFunction: return ID_FUNCTION_TYPE;
-    case OpDecorationGroup: return ID_GROUP;
-    default: break;
-    }
-    if (opcode_is(def->opcode, FAMILY_TYPE))
-        return ID_TYPE;
-    if (ir_is_non_semantic(def))
-        return ID_NON_SEMANTIC;
-    return def->type->id ? ID_VALUE : ID_OTHER;
+    return sorts == ID_VALUE && sort_of(def) != ID_VALUE ? sorts | sorts_after_mask(inst, index)
+                                                         : sorts;
 }
 
 static const char *spell_sort(unsigned sorts)
@@ -210,7 +211,7 @@ static void check_result_type(Validator *v, const Inst *inst)
 
     val_require(v, !ir_is_none(type), NULL, "the result type of %s is %%%u, which nothing defines",
                 val_spell_opcode(inst), ir_written_id(v->module, type->id));
-    val_require(v, sort_of(type) == ID_TYPE, NULL,
+    val_require(v, opcode_is(type->opcode, FAMILY_TYPE) && type->opcode != OpTypeFunction, NULL,
                 "the result type of %s must be a type of data, but %s is %s",
                 val_spell_opcode(inst), val_spell_id(v, type), spell_sort(sort_of(type)));
     val_require(v, type->order < inst->order, NULL, "%s uses the type %s before its definition",

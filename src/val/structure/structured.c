@@ -35,7 +35,7 @@ static const char *spell_block(const Flow *flow, const Block *block)
 
 static Block *target_at(const Flow *flow, const Inst *inst, uint32_t index)
 {
-    return ir_operand_block(flow->v->module, inst, index);
+    return val_operand(flow->v, inst, index)->block;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared. */
