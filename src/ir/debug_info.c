@@ -5,6 +5,14 @@
 #include "ir/types.h"
 #include "ir/uses.h"
 
+bool ir_has_debug_info(const Module *module)
+{
+    ir_for_each_in_section (import, module, SECTION_IMPORTS)
+        if (ext_set_is_debug_info(import->ext_set))
+            return true;
+    return false;
+}
+
 static bool is_observable(const Inst *def)
 {
     return def->block || opcode_is(def->opcode, FAMILY_VARIABLE | FAMILY_SPEC_CONSTANT);

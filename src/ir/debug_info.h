@@ -12,6 +12,9 @@ enum {
     DEBUG_RECORD_FIRST_INDEX,
 };
 
+/* Whether it imports one of the debug-info sets. */
+bool ir_has_debug_info(const Module *module);
+
 /* Whether an operand of a debug-info instruction only watches its target. What debug info brings
  * along for itself, such as strings, plain constants and other debug info, it holds strongly. */
 bool ir_debug_operand_observes(const Module *module, const Inst *user, uint32_t index);

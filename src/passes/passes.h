@@ -46,6 +46,7 @@ PassFunction pass_dead_code;
 PassFunction pass_dead_functions;
 PassFunction pass_dead_variables;
 PassFunction pass_dead_constants;
+PassFunction pass_dead_declarations;
 PassFunction pass_dead_lanes;
 PassFunction pass_dead_members;
 

@@ -1,4 +1,5 @@
 /* The pipelines behind -O, -Os and --ship. */
+#include "ir/debug_info.h"
 #include "passes/manager.h"
 #include "passes/passes.h"
 
@@ -45,6 +46,10 @@ static void optimize(Pipeline *pipeline, bool for_size)
         pipeline_run(pipeline, pass_dead_members);
     pipeline_run(pipeline, for_size ? pass_remove_duplicates : pass_unify_constants);
     pipeline_run(pipeline, pass_dead_code);
+
+    /* Markers and debug records that went with the dead code leave their constants behind. */
+    if (ir_has_debug_info(pipeline->module))
+        pipeline_run(pipeline, pass_dead_declarations);
     pipeline_run(pipeline, pass_compact_ids);
     pipeline->options.passes.for_size = false;
 }

@@ -91,6 +91,8 @@ const Pass pass_table[] = {
      "Remove global variables that nothing refers to."},
     {"eliminate-dead-const", pass_dead_constants, 0,
      "Remove constants that nothing refers to."},
+    {"eliminate-dead-declarations", pass_dead_declarations, PASS_SEES_MARKERS,
+     "Remove constants, types and imports that nothing refers to."},
     {"vector-dce", pass_dead_lanes, 0,
      "Stop computing the components of vectors that nothing reads."},
     {"eliminate-dead-inserts", pass_dead_lanes, 0,

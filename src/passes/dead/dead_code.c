@@ -63,3 +63,8 @@ void pass_dead_constants(Module *module, const PassOptions *options)
 {
     erase_dead_code(module, options, MORTAL_CONSTANTS);
 }
+
+void pass_dead_declarations(Module *module, const PassOptions *options)
+{
+    erase_dead_code(module, options, MORTAL_CONSTANTS | MORTAL_TYPES);
+}
