@@ -1,6 +1,7 @@
 /* Creating, moving and changing instructions. Erasing is in erase.c. */
 #include "ir/edit.h"
 
+#include "ir/analysis/features.h"
 #include "ir/decorations.h"
 #include "ir/internal.h"
 #include "ir/uses.h"
@@ -255,6 +256,24 @@ void ir_replace(Module *module, Inst *from, Inst *to)
 {
     ir_replace_uses(module, from, to);
     ir_erase(module, from);
+}
+
+void ir_add_extension(Module *module, Extension extension)
+{
+    Cursor cursor = ir_at_section_end(module, SECTION_EXTENSIONS);
+    WordVec name = {0};
+
+    if (ir_has_extension(module, extension))
+        return;
+    ir_push_string(&module->scratch, &name, extension_name(extension));
+    ir_emit(&cursor, OpExtension, NULL, WORDS_OF(&name));
+}
+
+void ir_remove_extension(Module *module, Extension extension)
+{
+    ir_for_each_in_section (inst, module, SECTION_EXTENSIONS)
+        if (strcmp(ir_string(inst, 0), extension_name(extension)) == 0)
+            ir_erase(module, inst);
 }
 
 void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)

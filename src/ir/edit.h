@@ -75,6 +75,14 @@ void ir_erase_function(Module *module, Function *function);
 /* ir_replace_uses, then ir_erase. */
 void ir_replace(Module *module, Inst *from, Inst *to);
 
+/* For a pass that made globals refer to later ones, such as new types and constants: moves each in
+ * front of its first user. It is linear in the globals, so call it once, at the end. */
+void ir_sort_globals(Module *module);
+
+/* Declares an extension, unless the module has it; or takes it back. */
+void ir_add_extension(Module *module, Extension extension);
+void ir_remove_extension(Module *module, Extension extension);
+
 /* Sets the numbers that the binary will have: numbers[id], all distinct and below the bound. */
 void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound);
 

@@ -1,7 +1,7 @@
 /* Reads a module that is written out in hex, as bug reports and C arrays have them: all words or
  * all bytes, with blanks, commas, braces and C comments in between. */
+#include "ir/number.h"
 #include "text/lexer.h"
-#include "text/number.h"
 #include "text/text.h"
 
 enum { BYTE_DIGITS = 2, WORD_DIGITS = 8 };

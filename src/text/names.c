@@ -3,8 +3,8 @@
  * that is taken gets a suffix: _0, _1 and so on. */
 #include "text/names.h"
 
+#include "ir/number.h"
 #include "text/lexer.h"
-#include "text/number.h"
 
 /* Names of types are made of other names, and would otherwise grow without bound. */
 enum { LONGEST_NAME = 1024 };

@@ -3,7 +3,7 @@
  * assembler no longer follows the grammar from there. */
 #include "text/printer.h"
 
-#include "text/number.h"
+#include "ir/number.h"
 
 enum { LONGEST_IN_MESSAGE = 240 };
 

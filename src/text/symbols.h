@@ -2,8 +2,8 @@
 #ifndef SPVSLIM_TEXT_SYMBOLS_H
 #define SPVSLIM_TEXT_SYMBOLS_H
 
+#include "ir/number.h"
 #include "text/lexer.h"
-#include "text/number.h"
 
 typedef struct Symbol {
     Token name;

@@ -3,7 +3,7 @@
  * A normal 32- or 64-bit float is printed in decimal, with enough digits to come back exactly. All
  * other floats are printed in hex, where infinities and NaNs are the values of the exponent past
  * the largest: 0x1.8p+128. That keeps every payload. */
-#include "text/number.h"
+#include "ir/number.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Literal numbers of every width, to and from text. */
-#ifndef SPVSLIM_TEXT_NUMBER_H
-#define SPVSLIM_TEXT_NUMBER_H
+#ifndef SPVSLIM_IR_NUMBER_H
+#define SPVSLIM_IR_NUMBER_H
 
 #include <stdbool.h>
 #include <stdint.h>
