@@ -58,7 +58,19 @@ static EdgeMatch match_edges(Bypass *bypass, const Block *source, const Block *e
     return match;
 }
 
-/* A variable stays declared. A value that it had only on this path is lost with the path. */
+/* A variable that changed on one path alone has no known value where the paths meet, unless a
+ * later record gives it one. */
+static void pass_record_on(Bypass *bypass, Inst *record)
+{
+    Module *module = bypass->module;
+    const Inst *value = ir_operand(module, record, DEBUG_RECORD_VALUE);
+    Cursor cursor = ir_after_phis(module, bypass->target);
+
+    ir_set_operand(module, record, DEBUG_RECORD_VALUE,
+                   ir_debug_stand_in(module, record, value)->id);
+    ir_move(&cursor, record);
+}
+
 static void remove_block(Bypass *bypass, Block *empty, const Block *dominator)
 {
     Module *module = bypass->module;
@@ -71,8 +83,10 @@ static void remove_block(Bypass *bypass, Block *empty, const Block *dominator)
     vec_push(&module->scratch, &bypass->removed, empty->label);
     for (Inst *inst = ir_next(empty->label), *next = NULL; inst->block == empty; inst = next) {
         next = ir_next(inst);
-        if (ir_is_debug_inst(inst, DebugDeclare) &&
-            ir_operand(module, inst, DEBUG_RECORD_VALUE)->block != empty)
+        if (ir_is_debug_inst(inst, DebugValue))
+            pass_record_on(bypass, inst);
+        else if (ir_is_debug_inst(inst, DebugDeclare) &&
+                 ir_operand(module, inst, DEBUG_RECORD_VALUE)->block != empty)
             ir_move(&cursor, inst);
         else
             vec_push(&module->scratch, &bypass->removed, inst);

@@ -40,7 +40,7 @@ static bool is_local(const Inst *pointer)
            type_storage_class(pointer->type) == StorageClassFunction;
 }
 
-static bool only_feeds_calls(Module *module, const Inst *variable)
+static bool feeds_one_call(Module *module, const Inst *variable)
 {
     uint32_t calls = 0;
 
@@ -58,7 +58,7 @@ static int64_t weigh_call(Module *module, const Inst *call)
     for (uint32_t index = 1; index < call->count; index++) {
         const Inst *argument = ir_operand(module, call, index);
         if (argument->opcode == OpVariable && is_local(argument) &&
-            only_feeds_calls(module, argument))
+            feeds_one_call(module, argument))
             words += VARIABLE_WORDS + STORE_WORDS;
     }
     return words;
@@ -186,16 +186,33 @@ static bool needs_call(Module *module, const Inst *parameter)
     return false;
 }
 
+/* Any other decoration may say how the function's own code is to run. */
+static bool allows_inlining(const Decor *decor)
+{
+    switch (decor->kind) {
+    case DecorationLinkageAttributes: {
+        uint32_t linkage = decor->inst->words[decor->inst->count - 1];
+        return linkage == LinkageTypeExport || linkage == LinkageTypeLinkOnceODR;
+    }
+    case DecorationRelaxedPrecision:
+    case DecorationNoContraction:
+    case DecorationNonUniform:
+    case DecorationFuncParamAttr:
+    case DecorationUserSemantic:
+    case DecorationUserTypeGOOGLE: return true;
+    default: return false;
+    }
+}
+
 static bool may_inline(Module *module, const Function *function)
 {
-    const Decor *linkage = ir_decoration(module, function->inst, DecorationLinkageAttributes);
-    uint32_t linkage_type = linkage ? linkage->inst->words[linkage->inst->count - 1] : 0;
+    const uint32_t refusals = FunctionControlDontInlineMask | FunctionControlOptNoneEXTMask;
 
-    if ((function->inst->words[FUNCTION_CONTROL] & FunctionControlDontInlineMask) ||
-        !cfg_is_editable(module, function))
+    if ((function->inst->words[FUNCTION_CONTROL] & refusals) || !cfg_is_editable(module, function))
         return false;
-    if (linkage && linkage_type != LinkageTypeExport && linkage_type != LinkageTypeLinkOnceODR)
-        return false;
+    ir_for_each_decoration (decor, module, function->inst, NO_MEMBER)
+        if (!allows_inlining(decor))
+            return false;
     ir_for_each_parameter (parameter, function)
         if (needs_call(module, parameter))
             return false;
@@ -215,11 +232,18 @@ static bool passes_opaque(const Module *module, const Function *function)
     return is_opaque(module, function->inst->type);
 }
 
+static bool outlives_its_calls(Module *module, const Function *function)
+{
+    ir_for_each_use (use, module, function->inst)
+        if (use->user->opcode != OpFunctionCall && ir_use_role(module, use) == ROLE_STRONG)
+            return true;
+    return ir_decoration(module, function->inst, DecorationLinkageAttributes) != NULL;
+}
+
 static int64_t growth(const Planner *planner, const Function *function, const CallNode *node)
 {
     const Weight *weight = &planner->weights[function->index];
-    bool stays = node->is_entry_point ||
-                 ir_decoration(planner->module, function->inst, DecorationLinkageAttributes);
+    bool stays = outlives_its_calls(planner->module, function);
 
     return weight->body * node->call_sites - weight->calls -
            (stays ? 0 : weight->body + weight->frame);

@@ -10,6 +10,9 @@
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
 
+/* That one phi can list. */
+enum { MOST_PARENTS = (SPIRV_MAX_INSTRUCTION_WORDS - 3) / 2 };
+
 /* The returns that break to one place. */
 typedef struct {
     BlockVec sources;
@@ -56,6 +59,7 @@ bool returns_can_merge(Module *module, Function *function)
     const Inst *type = function->inst->type;
 
     return (type->opcode == OpTypeVoid || phi_may_carry(module, type)) &&
+           function->block_limit <= MOST_PARENTS &&
            cfg_nesting_depth(module, function) < CFG_DEEPEST_NESTING;
 }
 
