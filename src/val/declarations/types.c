@@ -63,8 +63,8 @@ static void check_int(Validator *v, const Inst *type)
     }
     val_require(v, signedness <= 1, NULL, "an integer's signedness must be 0 or 1, but is %u",
                 signedness);
-    val_require(v, !signedness || !val_has(v, CapabilityKernel), NULL,
-                "with the capability Kernel, an integer's signedness must be 0");
+    val_require(v, !signedness || width != 32 || !val_has(v, CapabilityKernel), NULL,
+                "with the capability Kernel, a 32-bit integer's signedness must be 0");
 }
 
 static void check_float(Validator *v, const Inst *type)
