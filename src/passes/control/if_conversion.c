@@ -5,6 +5,7 @@
  * branch nothing to decide, and tidying removes it. */
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
+#include "passes/values/fold.h"
 
 enum {
     /* How many instructions may run that would not have. */
@@ -88,7 +89,7 @@ static bool selects_composites(const Module *module)
 static bool can_select(const Module *module, const Inst *type)
 {
     if (type_is(type, T_BOOL | T_NUMBER | T_SCALAR | T_VECTOR))
-        return true;
+        return type_lanes(module, type) <= MOST_LANES;
     return selects_composites(module) &&
            !type_contains(type, HAS_OPAQUE | HAS_POINTER | HAS_COOPERATIVE);
 }
@@ -122,8 +123,6 @@ static bool has_selectable_phis(Converter *converter, const Fork *fork)
     return found;
 }
 
-enum { MOST_LANES = 16 };
-
 /* Before SPIR-V 1.4, a vector is selected by a vector. `splats` has those made so far. */
 static Id condition_for(Cursor *cursor, Id splats[], const Inst *type)
 {
@@ -131,7 +130,6 @@ static Id condition_for(Cursor *cursor, Id splats[], const Inst *type)
     uint32_t lanes = selects_composites(module) ? 1 : type_lanes(module, type);
     Id parts[MOST_LANES];
 
-    ir_require(module, lanes <= MOST_LANES);
     if (!splats[lanes]) {
         for (uint32_t i = 0; i < lanes; i++)
             parts[i] = splats[1];

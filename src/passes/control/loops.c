@@ -1,5 +1,5 @@
-/* A trip count is found by running the loop's test on the constant folder, so it is exact for any
- * type, step and comparison that folds, and wraps as the device would. */
+/* A trip count is found by running the loop's test on scalars, so it holds for any type, step
+ * and comparison that folds exactly, and wraps as the device would. */
 #include "passes/control/loops.h"
 
 #include "passes/control/cfg_edit.h"
@@ -32,26 +32,26 @@ Block *loop_latch(Module *module, const Construct *loop)
 
 enum {
     MOST_COUNTERS = 4,
-    MOST_OPERANDS = 6,
+
     MOST_STEPS = 32, /* for one trip; this also bounds the recursion */
 };
 
 /* A phi of the header that the test depends on. */
 typedef struct {
     const Inst *phi;
-    Inst *value;
+    Scalar value;
 } Counter;
 
 typedef struct {
     Module *module;
-    Folder folder;
+
     const Block *header, *latch;
     Counter counters[MOST_COUNTERS];
     uint32_t counter_count;
     uint32_t steps, words; /* taken in this trip */
 } Run;
 
-static Inst *evaluate(Run *run, Inst *inst);
+static bool evaluate(Run *run, const Inst *inst, Scalar *value);
 
 /* The value that all ways into the loop give a phi, or null. */
 static Inst *initial_value(const Run *run, const Inst *phi)
@@ -71,56 +71,51 @@ static Inst *initial_value(const Run *run, const Inst *phi)
 /* NOLINTBEGIN(misc-no-recursion): MOST_STEPS bounds it. */
 
 /* Every counter is met in the first trip, as each trip evaluates the same instructions. */
-static Inst *read_counter(Run *run, const Inst *phi)
+static bool read_counter(Run *run, const Inst *phi, Scalar *value)
 {
-    for (uint32_t i = 0; i < run->counter_count; i++)
-        if (run->counters[i].phi == phi)
-            return run->counters[i].value;
-
-    Inst *initial = phi->block == run->header ? initial_value(run, phi) : NULL;
-    Inst *value = initial ? evaluate(run, initial) : NULL;
-    if (!value || run->counter_count == MOST_COUNTERS)
-        return NULL;
-    run->counters[run->counter_count++] = (Counter){phi, value};
-    return value;
+    for (uint32_t i = 0; i < run->counter_count; i++) {
+        if (run->counters[i].phi == phi) {
+            *value = run->counters[i].value;
+            return true;
+        }
+    }
+    const Inst *initial = phi->block == run->header ? initial_value(run, phi) : NULL;
+    if (!initial || !evaluate(run, initial, value) || run->counter_count == MOST_COUNTERS)
+        return false;
+    run->counters[run->counter_count++] = (Counter){phi, *value};
+    return true;
 }
 
-static Inst *evaluate(Run *run, Inst *inst)
+static bool evaluate(Run *run, const Inst *inst, Scalar *value)
 {
-    uint32_t words[MOST_OPERANDS];
+    Words ids = arguments_of(inst);
+    Scalar arguments[MOST_ARGUMENTS] = {0};
 
+    if (!type_is(inst->type, T_BOOL | T_INT | T_IEEE_FLOAT | T_SCALAR) || ++run->steps > MOST_STEPS)
+        return false;
+    *value = (Scalar){.width = MAX(type_width(run->module, inst->type), 1)};
     if (!inst->block)
-        return ir_is_fixed_constant(inst) || inst->opcode == OpExtInstImport ? inst : NULL;
-    if (++run->steps > MOST_STEPS)
-        return NULL;
+        return ir_scalar_bits(inst, &value->bits);
     if (inst->opcode == OpPhi)
-        return read_counter(run, inst);
-    if (inst->count > MOST_OPERANDS || !effects_are_pure(ir_effects(run->module, inst)))
-        return NULL;
-    for (uint32_t i = 0; i < inst->count; i++) {
-        words[i] = inst->words[i];
-        if (!kind_is_id(inst->kinds[i]))
-            continue;
-        const Inst *operand = evaluate(run, ir_operand(run->module, inst, i));
-        if (!operand)
-            return NULL;
-        words[i] = operand->id;
-    }
+        return read_counter(run, inst, value);
+    if (ids.count > MOST_ARGUMENTS || !effects_are_pure(ir_effects(run->module, inst)))
+        return false;
+    for (uint32_t i = 0; i < ids.count; i++)
+        if (!evaluate(run, ir_def(run->module, ids.items[i]), &arguments[i]))
+            return false;
     run->words += ir_word_count(inst);
-    return fold_inst_with(&run->folder, inst, (Words){words, inst->count});
+    return scalar_evaluate(operation_of(inst), arguments, value) == OUTCOME_EXACT;
 }
 
 /* NOLINTEND(misc-no-recursion) */
 
 static bool advance(Run *run)
 {
-    Inst *next[MOST_COUNTERS] = {0};
+    Scalar next[MOST_COUNTERS] = {0};
 
-    for (uint32_t i = 0; i < run->counter_count; i++) {
-        next[i] = evaluate(run, cfg_phi_value(run->module, run->counters[i].phi, run->latch));
-        if (!next[i])
+    for (uint32_t i = 0; i < run->counter_count; i++)
+        if (!evaluate(run, cfg_phi_value(run->module, run->counters[i].phi, run->latch), &next[i]))
             return false;
-    }
     for (uint32_t i = 0; i < run->counter_count; i++)
         run->counters[i].value = next[i];
     return true;
@@ -133,11 +128,10 @@ static bool run_test(Run run, Inst *test, const Block *merge, uint32_t most, Tri
     *count = (TripCount){.test = test};
     for (; count->trips <= most; count->trips++) {
         run.steps = run.words = 0;
-        const Inst *condition = evaluate(&run, ir_operand(run.module, test, BRANCH_CONDITION));
-        uint64_t is_true = 0;
-        if (!condition || !ir_scalar_bits(condition, &is_true))
+        Scalar condition;
+        if (!evaluate(&run, ir_operand(run.module, test, BRANCH_CONDITION), &condition))
             return false;
-        if ((is_true != 0) == leaves_if)
+        if ((condition.bits != 0) == leaves_if)
             return true;
         if (!run.counter_count || !advance(&run))
             return false;
@@ -149,7 +143,7 @@ static bool run_test(Run run, Inst *test, const Block *merge, uint32_t most, Tri
 bool loop_count_trips(Module *module, const Construct *loop, uint32_t most, TripCount *count)
 {
     const Cfg *cfg = ir_cfg(module, loop->entry->function);
-    Run run = {module, folder_create(module), loop->entry, loop_latch(module, loop)};
+    Run run = {module, loop->entry, loop_latch(module, loop)};
     Blocks exits = cfg_predecessors(cfg, loop->merge);
 
     vec_for_each (block, &exits)
