@@ -14,4 +14,7 @@
 /* Marks error paths, so that the checks that lead to them stay small and straight. */
 #define COLD __attribute__((cold, noinline))
 
+/* The same for a path that is no error, but that few subjects take. */
+#define NO_INLINE __attribute__((noinline))
+
 #endif

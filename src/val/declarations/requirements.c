@@ -35,7 +35,7 @@ static bool has_version_for(Validator *v, const Requirement *requirement)
     return requirement->first_minor_version == NO_MINOR_VERSION;
 }
 
-static _Noreturn void fail_capability(Validator *v, const char *what, Span alternatives)
+static COLD _Noreturn void fail_capability(Validator *v, const char *what, Span alternatives)
 {
     Text names = text_create(v->arena);
 
@@ -45,7 +45,8 @@ static _Noreturn void fail_capability(Validator *v, const char *what, Span alter
     val_fail(v, NULL, "%s needs the capability %s", what, names.chars);
 }
 
-static _Noreturn void fail_version(Validator *v, const char *what, const Requirement *requirement)
+static COLD _Noreturn void fail_version(Validator *v, const char *what,
+                                        const Requirement *requirement)
 {
     Text ways = text_create(v->arena);
 
@@ -78,7 +79,7 @@ static bool has_amd_ballot(Validator *v)
     return ir_has_extension(v->module, AMD_shader_ballot);
 }
 
-static void check_opcode(Validator *v, const Inst *inst, const Requirement *requirement)
+static NO_INLINE void check_opcode(Validator *v, const Inst *inst, const Requirement *requirement)
 {
     bool is_amd_group =
         inst->opcode >= OpGroupIAddNonUniformAMD && inst->opcode <= OpGroupSMaxNonUniformAMD;
@@ -126,7 +127,7 @@ static void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
         fail_version(v, spell_enumerant(v, kind, value), requirement);
 }
 
-static void check_operand(Validator *v, const Inst *inst, OperandKind kind, uint32_t word)
+static NO_INLINE void check_operand(Validator *v, const Inst *inst, OperandKind kind, uint32_t word)
 {
     if (grammar_kinds[kind].category == CATEGORY_VALUE) {
         check_enumerant(v, kind, word);
@@ -147,9 +148,11 @@ void val_check_requirements(Validator *v, const Inst *inst)
 
     if (info->requirement != NO_REQUIREMENT)
         check_opcode(v, inst, &grammar_requirements[info->requirement]);
-    if (info->flags & INSTRUCTION_ALL_ID_REFS)
+    if ((info->flags & INSTRUCTION_ALL_ID_REFS) || inst->section == SECTION_NAMES ||
+        inst->opcode == OpString)
         return;
     for (uint32_t index = 0; index < inst->count; index++)
-        if (!kind_is_id(inst->kinds[index]))
+        if (grammar_kinds[inst->kinds[index]].category != CATEGORY_PLAIN ||
+            inst->kinds[index] == KindLiteralExtInstInteger)
             check_operand(v, inst, inst->kinds[index], inst->words[index]);
 }

@@ -39,71 +39,80 @@ typedef struct {
     uint16_t index, sorts, other_sorts;
 } IdShape;
 
+static const IdShape shapes[OPCODE_LIMIT] = {
+    [OpName] = {0, TARGET, TARGET},
+    [OpMemberName] = {0, TARGET, TARGET},
+    [OpDecorate] = {0, TARGET, TARGET},
+    [OpDecorateString] = {0, TARGET, TARGET},
+    [OpMemberDecorate] = {0, TARGET, TARGET},
+    [OpMemberDecorateString] = {0, TARGET, TARGET},
+    [OpDecorateId] = {0, TARGET, TARGET & ~ID_NON_SEMANTIC},
+    [OpMemberDecorateIdEXT] = {0, TARGET, TARGET & ~ID_NON_SEMANTIC},
+    [OpGroupDecorate] = {0, ID_GROUP, TARGET},
+    [OpGroupMemberDecorate] = {0, ID_GROUP, TARGET},
+    [OpSource] = {0, ID_ANY, ID_ANY},
+    [OpLine] = {0, ID_ANY, ID_ANY},
+    [OpEntryPoint] = {1, CALLEE, LATER_VALUE},
+    [OpConditionalEntryPointINTEL] = {2, CALLEE, LATER_VALUE},
+    [OpGraphEntryPointARM] = {0, LATER_VALUE, LATER_VALUE},
+    [OpConditionalCapabilityINTEL] = {0, LATER_VALUE, LATER_VALUE},
+    [OpConditionalExtensionINTEL] = {0, LATER_VALUE, LATER_VALUE},
+    [OpExecutionMode] = {0, CALLEE, LATER_VALUE | ID_TYPE | ID_OTHER},
+    [OpExecutionModeId] = {0, CALLEE, LATER_VALUE | ID_TYPE | ID_OTHER},
+    [OpTypeForwardPointer] = {0, ID_TYPE | ID_FORWARD},
+
+    [OpFunction] = {1, ID_FUNCTION_TYPE},
+    [OpBranch] = {0, LABEL, LABEL},
+    [OpSelectionMerge] = {0, LABEL, LABEL},
+    [OpLoopMerge] = {0, LABEL, LABEL},
+    [OpBranchConditional] = {0, ID_VALUE, LABEL},
+    [OpSwitch] = {0, ID_VALUE, LABEL},
+
+    [OpFunctionCall] = {0, CALLEE, ID_VALUE},
+    [OpConstantFunctionPointerINTEL] = {0, CALLEE, ID_VALUE},
+    [OpTaskSequenceCreateALTERA] = {0, CALLEE, ID_VALUE},
+    [OpGetKernelWorkGroupSize] = {0, CALLEE, ID_VALUE},
+    [OpGetKernelPreferredWorkGroupSizeMultiple] = {0, CALLEE, ID_VALUE},
+    [OpGetKernelMaxNumSubgroups] = {0, CALLEE, ID_VALUE},
+    [OpGetKernelNDrangeSubGroupCount] = {1, CALLEE, ID_VALUE},
+    [OpGetKernelNDrangeMaxSubGroupSize] = {1, CALLEE, ID_VALUE},
+    [OpGetKernelLocalSizeForSubgroupCount] = {1, CALLEE, ID_VALUE},
+    [OpCooperativeMatrixPerElementOpNV] = {1, CALLEE, ID_VALUE},
+    [OpCooperativeMatrixReduceNV] = {2, CALLEE, ID_VALUE},
+    [OpEnqueueKernel] = {6, CALLEE, ID_VALUE},
+
+    [OpUntypedAccessChainKHR] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpUntypedInBoundsAccessChainKHR] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpUntypedPtrAccessChainKHR] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpUntypedInBoundsPtrAccessChainKHR] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpUntypedArrayLengthKHR] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpUntypedImageTexelPointerEXT] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpUntypedVariableLengthArrayINTEL] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpCooperativeMatrixLengthKHR] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpCooperativeMatrixLengthNV] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpIsNodePayloadValidAMDX] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpConstantSizeOfEXT] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpSizeOf] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpAbortKHR] = {0, TYPE_OR_VALUE, ID_VALUE},
+    [OpUntypedVariableKHR] = {1, TYPE_OR_VALUE, ID_VALUE},
+
+    [OpAsmINTEL] = {0, ID_FUNCTION_TYPE, ID_OTHER},
+    [OpAliasScopeDeclINTEL] = {0, ID_OTHER, ID_OTHER},
+    [OpAliasScopeListDeclINTEL] = {0, ID_OTHER, ID_OTHER},
+    [OpTypeStructContinuedINTEL] = {0, ID_TYPE, ID_TYPE},
+};
+
 static IdShape shape_of(uint32_t opcode)
 {
-    switch (opcode) {
-    case OpName:
-    case OpMemberName:
-    case OpDecorate:
-    case OpDecorateString:
-    case OpMemberDecorate:
-    case OpMemberDecorateString: return (IdShape){0, TARGET, TARGET};
-    case OpDecorateId:
-    case OpMemberDecorateIdEXT: return (IdShape){0, TARGET, TARGET & ~ID_NON_SEMANTIC};
-    case OpGroupDecorate:
-    case OpGroupMemberDecorate: return (IdShape){0, ID_GROUP, TARGET};
-    case OpSource:
-    case OpLine: return (IdShape){0, ID_ANY, ID_ANY};
-    case OpEntryPoint: return (IdShape){1, CALLEE, LATER_VALUE};
-    case OpConditionalEntryPointINTEL: return (IdShape){2, CALLEE, LATER_VALUE};
-    case OpGraphEntryPointARM:
-    case OpConditionalCapabilityINTEL:
-    case OpConditionalExtensionINTEL: return (IdShape){0, LATER_VALUE, LATER_VALUE};
-    case OpExecutionMode:
-    case OpExecutionModeId: return (IdShape){0, CALLEE, LATER_VALUE | ID_TYPE | ID_OTHER};
-    case OpTypeForwardPointer: return (IdShape){0, ID_TYPE | ID_FORWARD};
+    return opcode < OPCODE_LIMIT && shapes[opcode].sorts ? shapes[opcode]
+                                                         : (IdShape){0, ID_VALUE, ID_VALUE};
+}
 
-    case OpFunction: return (IdShape){1, ID_FUNCTION_TYPE};
-    case OpBranch:
-    case OpSelectionMerge:
-    case OpLoopMerge: return (IdShape){0, LABEL, LABEL};
-    case OpBranchConditional:
-    case OpSwitch: return (IdShape){0, ID_VALUE, LABEL};
-
-    case OpFunctionCall:
-    case OpConstantFunctionPointerINTEL:
-    case OpTaskSequenceCreateALTERA:
-    case OpGetKernelWorkGroupSize:
-    case OpGetKernelPreferredWorkGroupSizeMultiple:
-    case OpGetKernelMaxNumSubgroups: return (IdShape){0, CALLEE, ID_VALUE};
-    case OpGetKernelNDrangeSubGroupCount:
-    case OpGetKernelNDrangeMaxSubGroupSize:
-    case OpGetKernelLocalSizeForSubgroupCount:
-    case OpCooperativeMatrixPerElementOpNV: return (IdShape){1, CALLEE, ID_VALUE};
-    case OpCooperativeMatrixReduceNV: return (IdShape){2, CALLEE, ID_VALUE};
-    case OpEnqueueKernel: return (IdShape){6, CALLEE, ID_VALUE};
-
-    case OpUntypedAccessChainKHR:
-    case OpUntypedInBoundsAccessChainKHR:
-    case OpUntypedPtrAccessChainKHR:
-    case OpUntypedInBoundsPtrAccessChainKHR:
-    case OpUntypedArrayLengthKHR:
-    case OpUntypedImageTexelPointerEXT:
-    case OpUntypedVariableLengthArrayINTEL:
-    case OpCooperativeMatrixLengthKHR:
-    case OpCooperativeMatrixLengthNV:
-    case OpIsNodePayloadValidAMDX:
-    case OpConstantSizeOfEXT:
-    case OpSizeOf:
-    case OpAbortKHR: return (IdShape){0, TYPE_OR_VALUE, ID_VALUE};
-    case OpUntypedVariableKHR: return (IdShape){1, TYPE_OR_VALUE, ID_VALUE};
-
-    case OpAsmINTEL: return (IdShape){0, ID_FUNCTION_TYPE, ID_OTHER};
-    case OpAliasScopeDeclINTEL:
-    case OpAliasScopeListDeclINTEL: return (IdShape){0, ID_OTHER, ID_OTHER};
-    case OpTypeStructContinuedINTEL: return (IdShape){0, ID_TYPE, ID_TYPE};
-    default: return (IdShape){0, ID_VALUE, ID_VALUE};
-    }
+static unsigned sorts_in_shape(const Inst *inst, IdShape shape, uint32_t index)
+{
+    if (inst->opcode == OpPhi)
+        return index % 2 ? LABEL : LATER_VALUE;
+    return index == shape.index ? shape.sorts : shape.other_sorts;
 }
 
 static inline unsigned sort_of(const Inst *def)
@@ -168,8 +177,6 @@ static unsigned sorts_after_mask(const Inst *inst, uint32_t index)
 
 static unsigned sorts_at(Validator *v, const Inst *inst, uint32_t index, const Inst *def)
 {
-    if (inst->opcode == OpPhi)
-        return index % 2 ? LABEL : LATER_VALUE;
     if (opcode_is(inst->opcode, FAMILY_EXT_INST))
         return sorts_in_ext_inst(inst, index, def);
     if (opcode_is(inst->opcode, FAMILY_TYPE))
@@ -177,7 +184,7 @@ static unsigned sorts_at(Validator *v, const Inst *inst, uint32_t index, const I
 
     uint32_t first = inst->opcode == OpSpecConstantOp ? 1 : 0;
     IdShape shape = shape_of(first ? inst->words[0] : inst->opcode);
-    unsigned sorts = index == first + shape.index ? shape.sorts : shape.other_sorts;
+    unsigned sorts = sorts_in_shape(inst, shape, index - first);
     return sorts == ID_VALUE && sort_of(def) != ID_VALUE ? sorts | sorts_after_mask(inst, index)
                                                          : sorts;
 }
@@ -187,7 +194,7 @@ static const char *spell_sort(unsigned sorts)
     return sort_names[__builtin_ctz((sorts & TYPE_OR_VALUE) == TYPE_OR_VALUE ? ID_TYPE : sorts)];
 }
 
-static void check_operand(Validator *v, const Inst *inst, uint32_t index, const Inst *def)
+static NO_INLINE void check_operand(Validator *v, const Inst *inst, uint32_t index, const Inst *def)
 {
     val_require(v, def->id, NULL, "%s uses %%%u, which nothing defines", val_spell_opcode(inst),
                 ir_written_id(v->module, inst->words[index]));
@@ -225,24 +232,28 @@ static bool is_plain_value_for(const Inst *def, const Inst *user)
            (!def->block || def->block->function == ir_function_of(user));
 }
 
-/* Whether any value will do for any operand, as far as this file is concerned. */
-static bool takes_values(const Inst *inst)
+/* Lets the common operands through, in fewer steps than check_operand. */
+static bool is_plainly_right(const Inst *inst, unsigned sorts, const Inst *def)
 {
-    IdShape shape = shape_of(inst->opcode);
-
-    return (shape.sorts & shape.other_sorts & ID_VALUE) && inst->opcode != OpPhi &&
-           inst->opcode != OpSpecConstantOp;
+    if (sorts == TARGET)
+        return def->id;
+    if (sorts == LABEL)
+        return def->opcode == OpLabel && ir_function_of(def) == ir_function_of(inst);
+    if (opcode_is(def->opcode, FAMILY_TYPE))
+        return opcode_is(inst->opcode, FAMILY_TYPE) && def->opcode != OpTypeFunction &&
+               def->order < inst->order;
+    return (sorts & ID_VALUE) && is_plain_value_for(def, inst);
 }
 
 void val_check_ids(Validator *v, const Inst *inst)
 {
-    bool values_will_do = takes_values(inst);
+    IdShape shape = shape_of(inst->opcode);
 
     if (opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE)
         check_result_type(v, inst);
     ir_for_each_id_operand (index, inst) {
         const Inst *def = ir_def(v->module, inst->words[index]);
-        if (!values_will_do || !is_plain_value_for(def, inst))
+        if (!is_plainly_right(inst, sorts_in_shape(inst, shape, index), def))
             check_operand(v, inst, index, def);
     }
     if (inst->opcode == OpTypeForwardPointer) {

@@ -55,7 +55,7 @@ static const Inst *previous_in_earnest(const Inst *inst)
     return inst;
 }
 
-static _Noreturn void fail_section(Validator *v, const Inst *inst, Section home)
+static COLD _Noreturn void fail_section(Validator *v, const Inst *inst, Section home)
 {
     if (home == SECTION_FUNCTIONS)
         val_fail(v, NULL, "%s must be in a block of a function, but is outside all functions",
