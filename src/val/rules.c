@@ -27,23 +27,16 @@ static void check_global(Validator *v, const Inst *inst)
     val_image_type_rules(v, inst);
 }
 
-/* Every instruction. A family ignores the opcodes that are not its own. */
-void val_instruction_rules(Validator *v, const Inst *inst)
+static void check_global_or_code(Validator *v, const Inst *inst)
 {
-
-    val_check_requirements(v, inst);
-    if (inst->section == SECTION_ENTRY_POINTS)
-        val_check_entry_function(v, inst);
-    else if (inst->section == SECTION_EXECUTION_MODES)
-        val_check_mode(v, inst);
-    else if (inst->section < SECTION_ENTRY_POINTS || inst->opcode == OpExtInstWithForwardRefsKHR)
+    if (inst->opcode == OpExtInstWithForwardRefsKHR)
         val_check_feature(v, inst);
-    else if (inst->section == SECTION_GLOBALS)
+
+    if (inst->section == SECTION_GLOBALS)
         check_global(v, inst);
     val_check_code(v, inst);
     switch ((OpcodeClass)opcode_info(inst->opcode)->opcode_class) {
-    case ClassDebug:
-    case ClassAnnotation: val_check_annotation(v, inst); break;
+    case ClassDebug: val_check_annotation(v, inst); break;
     case ClassFunction: val_check_function_inst(v, inst); break;
     case ClassControlFlow: val_check_branch(v, inst); break;
     case ClassMemory: val_memory_rules(v, inst); break;
@@ -51,7 +44,23 @@ void val_instruction_rules(Validator *v, const Inst *inst)
     default: break;
     }
     val_handle_use_rules(v, inst);
-    if (inst->id)
+}
+
+/* Every instruction. A family ignores the opcodes that are not its own. */
+void val_instruction_rules(Validator *v, const Inst *inst)
+{
+    val_check_requirements(v, inst);
+    if (inst->section >= SECTION_GLOBALS)
+        check_global_or_code(v, inst);
+    else if (inst->section >= SECTION_SOURCES)
+        val_check_annotation(v, inst);
+    else if (inst->section == SECTION_EXECUTION_MODES)
+        val_check_mode(v, inst);
+    else if (inst->section == SECTION_ENTRY_POINTS)
+        val_check_entry_function(v, inst);
+    else
+        val_check_feature(v, inst);
+    if (inst->id && ir_decoration_list(v->module, inst))
         val_check_decorated(v, inst);
 }
 

@@ -122,9 +122,10 @@ void val_check_decorated(Validator *v, const Inst *inst)
 {
     const DecorationList *list = ir_decoration_list(v->module, inst);
 
-    if (!list || inst->opcode == OpDecorationGroup)
+    if (inst->opcode == OpDecorationGroup)
         return;
     check_list(v, inst, NO_MEMBER);
     for (uint32_t member = 0; member < list->member_count; member++)
-        check_list(v, inst, member);
+        if (list->members[member])
+            check_list(v, inst, member);
 }
