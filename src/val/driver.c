@@ -174,7 +174,8 @@ static void check_meaning(Run *run)
         return;
     check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
     run_phase(run, resume_entry_points);
-    check_module(run, val_module_rules);
+    for (ModuleRule *const *rule = val_module_rules; *rule; rule++)
+        check_module(run, *rule);
     if (run->v.options->require_stripped)
         check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
 }

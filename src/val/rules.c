@@ -83,13 +83,15 @@ void val_entry_point_rules(Validator *v, const EntryPoint *entry)
     val_interface_rules(v, entry);
 }
 
-void val_module_rules(Validator *v)
+static void check_code_under_modes(Validator *v)
 {
-    val_check_required_sections(v);
-    val_check_global_variable_count(v);
-    val_check_entry_points_differ(v);
-    val_check_workgroup_sizes(v);
     val_check_under_mode(v, ExecutionModeMaximallyReconvergesKHR, val_check_maximal_reconvergence);
     val_check_under_mode(v, ExecutionModeFPFastMathDefault, val_check_under_fast_math_default);
-    val_variable_pointer_rules(v);
 }
+
+ModuleRule *const val_module_rules[] = {
+    val_check_required_sections,   val_check_global_variable_count,
+    val_check_entry_points_differ, val_check_mesh_flavours,
+    val_check_workgroup_sizes,     val_variable_pointer_rules,
+    check_code_under_modes,        NULL,
+};

@@ -12,7 +12,7 @@ InstructionRule val_instruction_rules;
 FunctionRule val_function_rules;
 InstructionRule val_declaration_rules;
 EntryPointRule val_entry_point_rules;
-ModuleRule val_module_rules;
+extern ModuleRule *const val_module_rules[]; /* independent of each other; null ends the list */
 
 /* structure/ */
 ModuleRule val_check_header;
@@ -41,6 +41,7 @@ EntryPointRule val_check_entry_point;
 ModuleRule val_check_required_sections;
 ModuleRule val_check_global_variable_count;
 ModuleRule val_check_entry_points_differ;
+ModuleRule val_check_mesh_flavours;
 ModuleRule val_check_workgroup_sizes;
 
 /* Applies a rule to the functions that entry points with the mode reach. */

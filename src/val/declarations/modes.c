@@ -307,6 +307,19 @@ void val_check_entry_points_differ(Validator *v)
     }
 }
 
+void val_check_mesh_flavours(Validator *v)
+{
+    Stages stages = 0;
+
+    vec_for_each (entry, ir_entry_points(v->module))
+        stages |= entry->stage;
+    val_require(v,
+                !v->is_vulkan || !(stages & (STAGE_TASK_NV | STAGE_MESH_NV)) ||
+                    !(stages & (STAGE_TASK_EXT | STAGE_MESH_EXT)),
+                STANDALONE("MeshEXT-07102"),
+                "in Vulkan a module cannot mix the NV and the EXT kinds of task and mesh shaders");
+}
+
 void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule)
 {
     uint32_t *is_reached = NULL;

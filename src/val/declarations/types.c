@@ -100,7 +100,8 @@ static void check_vector(Validator *v, const Inst *type)
     if ((lanes >= 2 && lanes <= 4) || (lanes > 0 && val_has(v, CapabilityLongVectorEXT)) ||
         (lanes > 4 && val_has(v, CapabilityVectorAnyINTEL)))
         return;
-    val_require(v, (lanes == 8 || lanes == 16) && val_has(v, CapabilityVector16), NULL,
+    val_require(v, (lanes == 8 || lanes == 16) && val_has(v, CapabilityVector16),
+                STANDALONE("None-12295"),
                 "a vector must have 2, 3 or 4 components, not %u; Vector16 allows 8 and 16, and "
                 "LongVectorEXT any number",
                 lanes);
