@@ -6,9 +6,12 @@
 #include "ir/internal.h"
 #include "ir/uses.h"
 
-void ir_note_change(Module *module, const Inst *inst)
+void ir_note_change(Module *module, Inst *inst)
 {
     module->revision++;
+    if (!(inst->flags & INST_CHANGED))
+        vec_push(&module->arena, &module->changes.insts, inst);
+    inst->flags |= INST_CHANGED;
     if (inst->block &&
         (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE)))
         inst->block->function->cfg = NULL;
@@ -20,6 +23,14 @@ void ir_note_change(Module *module, const Inst *inst)
         module->entry_points = NULL;
         module->call_graph = NULL;
     }
+}
+
+/* For an instruction that stays, but will not be what or where it was. */
+static void note_alteration(Module *module, Inst *inst)
+{
+    if (!ir_is_in_block(inst) && !(inst->flags & INST_NEW))
+        module->changes.are_sweeping = true;
+    ir_note_change(module, inst);
 }
 
 Cursor ir_after_phis(Module *module, const Block *block)
@@ -111,6 +122,7 @@ static void add(Cursor *cursor, Inst *inst)
         ir_require(module, inst->id < module->id_limit && !module->defs[inst->id]);
         module->defs[inst->id] = inst;
     }
+    inst->flags |= INST_NEW;
     place(cursor, inst);
     ir_link_uses(module, inst);
     if (inst->section == SECTION_ANNOTATIONS)
@@ -175,7 +187,9 @@ void ir_move(Cursor *cursor, Inst *inst)
     ir_require(module, inst->opcode != OpLabel && inst->opcode != OpFunction);
     if (cursor->after == inst)
         return;
-    ir_note_change(module, inst);
+    if (ir_function_of(inst) != ir_function_of(cursor->after))
+        module->changes.are_sweeping = true;
+    note_alteration(module, inst);
     ir_list_remove(module, inst);
     place(cursor, inst);
 }
@@ -184,8 +198,10 @@ void ir_move_block(Module *module, Block *block, Block *after)
 {
     if (block == after || block->prev == after)
         return;
-    if (block->function != after->function)
+    if (block->function != after->function) {
         module->call_graph = NULL;
+        module->changes.are_sweeping = true;
+    }
     ir_note_change(module, block->label);
     ir_list_move_block(block, after);
     ir_note_change(module, block->label);
@@ -193,7 +209,7 @@ void ir_move_block(Module *module, Block *block, Block *after)
 
 static void note_new_contents(Module *module, Inst *inst)
 {
-    ir_note_change(module, inst);
+    note_alteration(module, inst);
     if (inst->section != SECTION_GLOBALS)
         return;
     if (opcode_is(inst->opcode, FAMILY_TYPE))

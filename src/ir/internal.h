@@ -22,7 +22,7 @@ void ir_list_remove(Module *module, Inst *inst);
 void ir_list_move_block(Block *block, Block *after);
 
 /* Records an edit, and drops the analyses that it outdates. */
-void ir_note_change(Module *module, const Inst *inst);
+void ir_note_change(Module *module, Inst *inst);
 
 /* Each of these does nothing until its index has been built. */
 void ir_link_uses(Module *module, Inst *user);

@@ -64,6 +64,14 @@ void ir_end_pass(Module *module)
     }
 }
 
+void ir_forget_changes(Module *module)
+{
+    vec_for_each (inst, &module->changes.insts)
+        inst->flags &= (uint8_t) ~(INST_CHANGED | INST_NEW);
+    module->changes.insts.count = 0;
+    module->changes.are_sweeping = false;
+}
+
 uint32_t ir_number_instructions(Module *module)
 {
     uint32_t order = 0;

@@ -51,6 +51,8 @@ enum {
     INST_SECTION_HEAD = 1 << 1, /* a placeholder that loops skip */
     INST_UNKNOWN = 1 << 2,      /* some of it is newer than our grammar: it has KindUnknown words,
                                    or an opcode, enumerant or extended instruction that we lack */
+    INST_CHANGED = 1 << 3,      /* it is in module->changes */
+    INST_NEW = 1 << 4,          /* and did not exist before those */
 };
 
 struct Inst {
@@ -90,6 +92,15 @@ struct Function {
     struct Cfg *cfg; /* cached: ask ir_cfg */
 };
 
+/* What has been edited since ir_forget_changes. */
+typedef struct {
+    InstVec insts; /* added, changed, moved or erased */
+
+    /* Some of them mean something else to users that may be anywhere: a global that was there
+     * before has changed or moved, or code has left its function. */
+    bool are_sweeping;
+} Changes;
+
 typedef struct {
     Context *context;
     Arena arena;    /* lives as long as the module */
@@ -100,6 +111,7 @@ typedef struct {
     bool is_byte_swapped; /* the binary's byte order is not this machine's */
     bool has_unknown;     /* some instruction was read as INST_UNKNOWN */
     uint64_t revision;    /* grows with every edit */
+    Changes changes;
 
     Inst none;
     Inst heads[SECTION_END + 1];
@@ -134,6 +146,8 @@ void ir_module_destroy(Module *module);
 
 /* Frees what only the finished pass could refer to: scratch memory and outdated analyses. */
 void ir_end_pass(Module *module);
+
+void ir_forget_changes(Module *module);
 
 /* Brings every `order` up to date. The first instruction gets 1. Returns the last one's. */
 uint32_t ir_number_instructions(Module *module);

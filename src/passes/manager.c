@@ -45,7 +45,10 @@ static void require_sound_structure(Pipeline *pipeline)
 
 static void require_valid(const Pipeline *pipeline, Module *module)
 {
-    if (!pipeline->options.skip_validation && !val_validate(module, &pipeline->options.validator))
+    bool (*validate)(Module *, const ValOptions *) =
+        module == pipeline->module ? val_revalidate : val_validate;
+
+    if (!pipeline->options.skip_validation && !validate(module, &pipeline->options.validator))
         context_fail(module->context, FAILURE_INTERNAL,
                      "a valid module was made invalid, so nothing is written");
 }
@@ -84,6 +87,7 @@ static void check(Pipeline *pipeline)
     if (pipeline->options.validate_after_all)
         audit(pipeline);
     require_valid(pipeline, module);
+    ir_forget_changes(module);
     pipeline->has_sound_structure = !pipeline->options.skip_validation;
     pipeline->checked_revision = module->revision;
 }

@@ -1,11 +1,13 @@
 /* Runs the rules in phases, and carries on after an error as far as it can without cascades. */
 #include "val/rules.h"
+#include "val/suspects.h"
 
 enum { DEFAULT_MAX_ERRORS = 10 };
 
 /* A phase keeps its place here, so that it can be resumed after a rule has unwound. */
 typedef struct {
     Validator v;
+    const Suspects *suspects; /* null: check everything */
     const Inst *next_inst;
     Section end;
     InstructionRule *instruction_rule;
@@ -70,6 +72,8 @@ static void resume_instructions(void *argument)
     while (run->next_inst->section < run->end) {
         const Inst *inst = run->next_inst;
         run->next_inst = ir_next(inst);
+        if (run->suspects && !suspects_include(run->suspects, inst))
+            continue;
         if (inst->block != v->inst->block)
             set_subject(v, inst);
         v->inst = inst;
@@ -87,6 +91,8 @@ static void resume_functions(void *argument)
     while (run->next_function) {
         Function *function = run->next_function;
         run->next_function = function->next;
+        if (run->suspects && !suspects_include(run->suspects, function->inst))
+            continue;
         set_subject(&run->v, function->inst);
         run->function_rule(&run->v, function);
     }
@@ -180,7 +186,8 @@ static void check_meaning(Run *run)
         check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
 }
 
-static bool validate(Module *module, const ValOptions *options, bool structure_only)
+static bool validate(Module *module, const ValOptions *options, const Suspects *suspects,
+                     bool structure_only)
 {
     Arena arena = arena_create(module->context);
     Run run = {.v = {.module = module,
@@ -189,7 +196,8 @@ static bool validate(Module *module, const ValOptions *options, bool structure_o
                      .arena = &arena,
                      .is_vulkan = options->environment->api == API_VULKAN,
                      .is_opencl = options->environment->api == API_OPENCL,
-                     .inst = &module->none}};
+                     .inst = &module->none},
+               .suspects = suspects};
 
     if (structure_only)
         check_structure(&run);
@@ -201,10 +209,18 @@ static bool validate(Module *module, const ValOptions *options, bool structure_o
 
 bool val_validate(Module *module, const ValOptions *options)
 {
-    return validate(module, options, false);
+    return validate(module, options, NULL, false);
 }
 
 bool val_validate_structure(Module *module, const ValOptions *options)
 {
-    return validate(module, options, true);
+    return validate(module, options, NULL, true);
+}
+
+bool val_revalidate(Module *module, const ValOptions *options)
+{
+    const Suspects suspects = val_find_suspects(module, &module->scratch);
+
+    return suspects.extent == SUSPECT_NOTHING ||
+           validate(module, options, suspects.extent == SUSPECT_SOME ? &suspects : NULL, false);
 }

@@ -44,6 +44,9 @@ ValOptions val_default_options(void);
 /* Returns whether the module is valid, and adds a diagnostic for each error. */
 bool val_validate(Module *module, const ValOptions *options);
 
+/* The same verdict for a module that was valid before its recorded changes, at less cost. */
+bool val_revalidate(Module *module, const ValOptions *options);
+
 /* Only what makes a module safe to work on, whatever else is wrong with it: sections, functions and
  * blocks are well formed, ids are defined before they are used, types have no cycles, and control
  * flow is sound. */
