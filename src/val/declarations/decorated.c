@@ -114,7 +114,8 @@ static void check_list(Validator *v, const Inst *target, uint32_t member)
                         spell_target(v, target, member), enumerant_name(KindDecoration, kind),
                         enumerant_name(KindDecoration, opposite));
         seen |= decoration_filter_bit(kind);
-        check_meaning(v, target, member, decor);
+        if (target->opcode != OpDecorationGroup)
+            check_meaning(v, target, member, decor);
     }
 }
 
@@ -122,8 +123,6 @@ void val_check_decorated(Validator *v, const Inst *inst)
 {
     const DecorationList *list = ir_decoration_list(v->module, inst);
 
-    if (inst->opcode == OpDecorationGroup)
-        return;
     check_list(v, inst, NO_MEMBER);
     for (uint32_t member = 0; member < list->member_count; member++)
         if (list->members[member])

@@ -289,15 +289,15 @@ static void check_unique(Validator *v, const Inst *type)
     uint32_t hash = hash_words(type->opcode, type->words, type->count);
     const Inst *earlier = hash_set_find(&v->unique_types, hash, is_same_declaration, type);
     if (!earlier)
-        hash_set_add(v->arena, &v->unique_types, hash, ir_def(v->module, type->id));
+        hash_set_add(v->arena, &v->unique_types, hash, (Inst *)type);
     else if (earlier != type && !ir_has_extension(v->module, VALIDATOR_ignore_type_decl_unique))
-        val_fail(v, NULL, "this type may be declared only once, and %s already is it",
-                 val_spell_id(v, earlier));
+        val_fail(v, NULL, "this type may be declared only once, but the module already has %s",
+                 val_spell_inst(v, earlier));
 }
 
 void val_check_type(Validator *v, const Inst *inst)
 {
-    if (opcode_is(inst->opcode, FAMILY_TYPE))
+    if (opcode_is(inst->opcode, FAMILY_TYPE) || inst->opcode == OpTypeForwardPointer)
         check_unique(v, inst);
     switch (inst->opcode) {
     case OpTypeInt: check_int(v, inst); break;
