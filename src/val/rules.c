@@ -37,6 +37,7 @@ static void check_global_or_code(Validator *v, const Inst *inst)
     val_check_code(v, inst);
     switch ((OpcodeClass)opcode_info(inst->opcode)->opcode_class) {
     case ClassDebug: val_check_annotation(v, inst); break;
+    case ClassExtension: val_check_extended(v, inst); break;
     case ClassFunction: val_check_function_inst(v, inst); break;
     case ClassControlFlow: val_check_branch(v, inst); break;
     case ClassMemory: val_memory_rules(v, inst); break;
@@ -60,6 +61,8 @@ void val_instruction_rules(Validator *v, const Inst *inst)
         val_check_entry_function(v, inst);
     else
         val_check_feature(v, inst);
+    if (inst->section == SECTION_IMPORTS)
+        val_check_import_version(v, inst);
     if (inst->id && ir_decoration_list(v->module, inst))
         val_check_decorated(v, inst);
 }
@@ -90,8 +93,13 @@ static void check_code_under_modes(Validator *v)
 }
 
 ModuleRule *const val_module_rules[] = {
-    val_check_required_sections,   val_check_global_variable_count,
-    val_check_entry_points_differ, val_check_mesh_flavours,
-    val_check_workgroup_sizes,     val_variable_pointer_rules,
-    check_code_under_modes,        NULL,
+    val_check_required_sections,
+    val_check_global_variable_count,
+    val_check_entry_points_differ,
+    val_check_mesh_flavours,
+    val_check_workgroup_sizes,
+    val_variable_pointer_rules,
+    check_code_under_modes,
+    val_check_graphs,
+    NULL,
 };

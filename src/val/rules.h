@@ -49,8 +49,11 @@ void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule);
 
 /* code/ */
 InstructionRule val_check_code;
+ModuleRule val_check_graphs;
 
 /* extended/ */
+InstructionRule val_check_extended;
+InstructionRule val_check_import_version;
 
 /* memory/ */
 InstructionRule val_memory_rules;

@@ -29,8 +29,10 @@ typedef struct {
 
     /* Caches, each null until the file that defines its type needs it. */
     struct StorageOnly *storage_only;
-    uint32_t *modes_lacking; /* by function index */
-    Map *logical_matches;    /* pairs of type ids */
+    struct MeshLimits *mesh_limits; /* by function index */
+    uint32_t *modes_lacking;        /* by function index */
+    Map *logical_matches;           /* pairs of type ids */
+    Map *source_lines;              /* by the id of a DebugSource */
     const struct IdNames *names;
     struct Gate *gate;
     HashSet unique_types, unique_modes;

@@ -86,6 +86,12 @@ void val_arithmetic_rules(Validator *v, const Inst *inst)
     case OpMatrixTimesMatrix:
     case OpOuterProduct: check_product(v, inst); break;
     case OpMatrixTimesScalar: val_expect_class(v, 1, INT | FLOAT, NULL); break;
+    case OpFMul:
+    case OpIMul:
+        if (inst->type->opcode == OpTypeCooperativeMatrixNV)
+            val_fail_type(v, RESULT_TYPE_INDEX, NULL,
+                          "a scalar, a vector or a KHR cooperative matrix");
+        break;
     case OpDot:
         if (type_is(inst->type, T_ENCODED_FLOAT)) {
             val_expect_class(v, RESULT_TYPE_INDEX, T_FLOAT | T_16, NULL);

@@ -45,8 +45,12 @@ static void check_storage_only(Validator *v, const Inst *inst)
     case OpUConvert:
     case OpSConvert: return;
     case OpUndef:
+    case OpConvertFToU:
+    case OpConvertFToS:
+    case OpConvertSToF:
+    case OpConvertUToF:
     case OpCompositeConstruct:
-    case OpCompositeConstructReplicateEXT: expect_computable(v, inst); return;
+    case OpCompositeConstructReplicateEXT: expect_computable(v, inst); break;
     default: break;
     }
     if (inst->section >= SECTION_GLOBALS)
@@ -130,6 +134,7 @@ static void check_operation(Validator *v, const Inst *inst)
     case ClassTensor:
     case ClassGraph: check_unsorted(v, inst); break;
     case ClassControlFlow:
+    case ClassFunction:
     case ClassMemory:
     case ClassTypeDeclaration:
         if (inst->opcode >= FIRST_EXTENSION_OPCODE || inst->opcode == OpKill)

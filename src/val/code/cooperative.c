@@ -1,18 +1,255 @@
-#include "val/code/code.h"
+/* Cooperative matrices and vectors: their types and their arithmetic. */
+#include "val/code/cooperative.h"
+
+static const Inst *parameter(const Validator *v, const Inst *matrix, uint32_t which)
+{
+    return val_operand(v, matrix, which);
+}
+
+static bool has_use(const Validator *v, const Inst *matrix, CooperativeMatrixUse use)
+{
+    uint64_t value;
+
+    return !ir_int_value(parameter(v, matrix, MATRIX_USE), &value) || value == use;
+}
+
+static bool differ(const Validator *v, const Inst *a, uint32_t of_a, const Inst *b, uint32_t of_b)
+{
+    return val_constants_differ(parameter(v, a, of_a), parameter(v, b, of_b));
+}
+
+/* NV_cooperative_matrix2 lets a conversion turn an accumulator into a factor. */
+static bool may_change_use(const Validator *v, const Inst *from)
+{
+    return opcode_info(v->inst->opcode)->opcode_class == ClassConversion &&
+           v->inst->opcode != OpBitcast && val_has(v, CapabilityCooperativeMatrixConversionsNV) &&
+           has_use(v, from, CooperativeMatrixUseMatrixAccumulatorKHR);
+}
 
 bool val_matrices_match(const Validator *v, const Inst *a, const Inst *b)
 {
-    return v && a->opcode == b->opcode;
+    if (a->opcode != b->opcode)
+        return false;
+    for (uint32_t which = MATRIX_SCOPE; which < MATRIX_USE; which++)
+        if (differ(v, a, which, b, which))
+            return false;
+    return !differ(v, a, MATRIX_USE, b, MATRIX_USE) || may_change_use(v, a);
 }
+
+/* A matrix that a workgroup shares is divided by the workgroup's size, which must come first. */
+static void check_workgroup_matrix(Validator *v, const Inst *type)
+{
+    ir_for_each_in_section (mode, v->module, SECTION_EXECUTION_MODES) {
+        if (ir_word(mode, MODE_KIND) != ExecutionModeLocalSizeId)
+            continue;
+        for (uint32_t index = MODE_FIRST_ARGUMENT; index < mode->count; index++)
+            val_require(v, val_operand(v, mode, index)->order < type->order, NULL,
+                        "a cooperative matrix of Workgroup scope must be declared after the "
+                        "workgroup's size, but %s comes later",
+                        val_spell_id(v, val_operand(v, mode, index)));
+    }
+}
+
+static void check_matrix_type(Validator *v, const Inst *type)
+{
+    uint64_t scope;
+
+    val_expect_component(v, T_NUMBER | T_SCALAR);
+    for (uint32_t which = MATRIX_SCOPE; which < type->count; which++)
+        val_expect(v, which, INT | CONSTANT, NULL);
+    if (type->opcode != OpTypeCooperativeMatrixKHR ||
+        !ir_int_value(parameter(v, type, MATRIX_SCOPE), &scope))
+        return;
+    val_require(
+        v, !v->is_vulkan || scope == ScopeWorkgroup || scope == ScopeSubgroup,
+        STANDALONE("Scope-12243"),
+        "in Vulkan the Scope of a cooperative matrix must be Workgroup or Subgroup, but is %s",
+        enumerant_name(KindScope, (uint32_t)scope));
+    if (scope == ScopeWorkgroup)
+        check_workgroup_matrix(v, type);
+}
+
+static void check_vector_type(Validator *v, const Inst *type)
+{
+    enum { COUNT = 1 };
+    uint64_t count;
+
+    val_expect_component(v, val_has(v, CapabilityLongVectorEXT) ? T_NUMBER | BOOL
+                                                                : T_NUMBER | T_SCALAR);
+    val_expect(v, COUNT, I32 | CONSTANT, NULL);
+    if (ir_int_value(val_operand(v, type, COUNT), &count))
+        val_require(v, count && (count <= INT32_MAX || type_is(val_type_at(v, COUNT), T_UNSIGNED)),
+                    NULL, "a vector must have at least one component, but has %d", (int32_t)count);
+}
+
+/* The result is A * B + C. */
+static void check_multiply_add(Validator *v, const Inst *inst)
+{
+    enum { A, B, C, OPERANDS };
+    const Inst *a = val_type_at(v, A), *b = val_type_at(v, B), *c = val_type_at(v, C);
+    const Inst *const matrices[] = {a, b, c, inst->type};
+    bool is_khr = inst->opcode == OpCooperativeMatrixMulAddKHR;
+
+    for (uint32_t i = 0; i < COUNT_OF(matrices); i++) {
+        uint32_t index = i < OPERANDS ? i : RESULT_TYPE_INDEX;
+        CooperativeMatrixUse use = MIN(i, CooperativeMatrixUseMatrixAccumulatorKHR);
+        val_expect_type_opcode(v, index,
+                               is_khr ? OpTypeCooperativeMatrixKHR : OpTypeCooperativeMatrixNV);
+        if (!has_use(v, matrices[i], use))
+            val_fail_type(v, index, NULL,
+                          arena_printf(v->arena, "a matrix for use as %s",
+                                       enumerant_name(KindCooperativeMatrixUse, use)));
+        for (uint32_t other = 0; other < i; other++)
+            if (differ(v, matrices[i], MATRIX_SCOPE, matrices[other], MATRIX_SCOPE))
+                val_fail_type(v, index, NULL, "of the same scope as the other matrices");
+        /* The mask has a bit for each of the four, in this order. */
+        if (ir_word(inst, OPERANDS) >> i & 1)
+            val_expect_class(v, index, T_INT, NULL);
+    }
+
+    bool fits =
+        !differ(v, a, MATRIX_COLUMNS, b, MATRIX_ROWS) && val_matrices_match(v, c, inst->type);
+    for (uint32_t sum = C; sum < COUNT_OF(matrices); sum++)
+        fits &= !differ(v, a, MATRIX_ROWS, matrices[sum], MATRIX_ROWS) &&
+                !differ(v, b, MATRIX_COLUMNS, matrices[sum], MATRIX_COLUMNS);
+    val_require(v, fits, NULL, "the sizes in %s do not fit: %s times %s plus %s cannot give %s",
+                val_spell_opcode(inst), val_spell_type(v, a), val_spell_type(v, b),
+                val_spell_type(v, c), val_spell_type(v, inst->type));
+}
+
+static void check_transpose(Validator *v, const Inst *inst)
+{
+    const Inst *from = val_type_at(v, 0), *to = inst->type;
+
+    if (differ(v, from, MATRIX_ROWS, to, MATRIX_COLUMNS) ||
+        differ(v, from, MATRIX_COLUMNS, to, MATRIX_ROWS) ||
+        differ(v, from, MATRIX_SCOPE, to, MATRIX_SCOPE))
+        val_fail_type(v, 0, NULL, "the result type with rows and columns swapped");
+    if (!has_use(v, to, CooperativeMatrixUseMatrixBKHR))
+        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a matrix for use as MatrixBKHR");
+}
+
+const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *matrix, uint32_t arity)
+{
+    const Inst *function = val_operand(v, v->inst, index);
+    const Inst *type = val_operand(v, function, 1);
+
+    val_require(v,
+                function->opcode == OpFunction &&
+                    function->type == type_scalar(v->module, matrix) && type->count == arity + 1,
+                NULL, "%s needs a function of %u parameters that returns %s, but %s is not one",
+                val_spell_opcode(v->inst), arity, val_spell_type(v, type_scalar(v->module, matrix)),
+                val_spell_id(v, function));
+    return type;
+}
+
+static void check_reduce(Validator *v, const Inst *inst)
+{
+    enum { MATRIX, REDUCE, COMBINE };
+    const Inst *from = val_type_at(v, MATRIX), *to = inst->type;
+    uint32_t reduce = inst->words[REDUCE];
+    bool fits = !differ(v, from, MATRIX_SCOPE, to, MATRIX_SCOPE);
+    uint64_t before, after;
+
+    val_require(
+        v, !(reduce & CooperativeMatrixReduce2x2Mask) || reduce == CooperativeMatrixReduce2x2Mask,
+        NULL, "a 2x2 reduction cannot be by Row or Column as well");
+    if (!has_use(v, from, CooperativeMatrixUseMatrixAccumulatorKHR) ||
+        !has_use(v, to, CooperativeMatrixUseMatrixAccumulatorKHR))
+        val_fail(v, NULL, "both matrices of %s must be accumulators", val_spell_opcode(inst));
+    for (uint32_t side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
+        uint32_t keeping = side == MATRIX_ROWS ? CooperativeMatrixReduceRowMask
+                                               : CooperativeMatrixReduceColumnMask;
+        if (ir_int_value(parameter(v, from, side), &before) &&
+            ir_int_value(parameter(v, to, side), &after))
+            fits &= reduce == CooperativeMatrixReduce2x2Mask ? after * 2 == before
+                                                             : reduce != keeping || after == before;
+    }
+    val_require(v, fits, NULL, "this reduction of %s cannot give %s", val_spell_type(v, from),
+                val_spell_type(v, to));
+
+    const Inst *combine = val_expect_callback(v, COMBINE, to, 2);
+    val_require(v, combine->words[1] == combine->words[0] && combine->words[2] == combine->words[0],
+                NULL, "the CombineFunc of %s must take two components", val_spell_opcode(inst));
+}
+
+/* The function takes a row, a column, the element and then the further operands. */
+static void check_per_element(Validator *v, const Inst *inst)
+{
+    enum { MATRIX, FUNCTION, FIRST_EXTRA };
+    enum { ROW = 1, COLUMN, ELEMENT };
+
+    val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeCooperativeMatrixKHR);
+    val_expect_type(v, MATRIX, inst->type);
+
+    const Inst *type =
+        val_expect_callback(v, FUNCTION, inst->type, ELEMENT + inst->count - FIRST_EXTRA);
+    val_require(v,
+                type_is(val_operand(v, type, ROW), I32) &&
+                    type_is(val_operand(v, type, COLUMN), I32) &&
+                    type->words[ELEMENT] == type->words[0],
+                NULL, "the Func of %s must first take two 32-bit integers and a component",
+                val_spell_opcode(inst));
+}
+
+static void check_length(Validator *v, const Inst *inst, Opcode wanted)
+{
+    const Inst *type = val_operand(v, inst, 0);
+
+    val_require(v, type->opcode == wanted, NULL, "%s needs an %s, but %s comes from %s",
+                val_spell_opcode(inst), opcode_name(wanted), val_spell_id(v, type),
+                val_spell_opcode(type));
+}
+
+static void expect_lanes(Validator *v, uint32_t vector_index, uint32_t count_index)
+{
+    uint64_t count;
+
+    if (ir_int_value(val_operand(v, v->inst, count_index), &count) &&
+        val_counts_differ(type_lanes(v->module, val_type_at(v, vector_index)), count))
+        val_fail_type(v, vector_index, NULL,
+                      arena_printf(v->arena, "a vector of %u components, as %s says",
+                                   (uint32_t)count, val_spell_operand(v->inst, count_index)));
+}
+
+static void check_vector_product(Validator *v, const Inst *inst)
+{
+    enum { INPUT, INTERPRETATION, MATRIX, BIAS = 5, M = 5, BIAS_OPERANDS = 3 };
+    bool has_bias = inst->opcode == OpCooperativeVectorMatrixMulAddNV;
+    uint32_t m = has_bias ? M + BIAS_OPERANDS : M;
+    uint64_t interpretation;
+
+    val_expect_array_pointer(v, MATRIX);
+    if (has_bias)
+        val_expect_array_pointer(v, BIAS);
+    if (!type_is(inst->type, T_INT | T_32) && !type_is(inst->type, T_FLOAT | T_16 | T_32))
+        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "of 32-bit integers, or 16- or 32-bit floats");
+    expect_lanes(v, RESULT_TYPE_INDEX, m);
+    if (ir_int_value(val_operand(v, inst, INTERPRETATION), &interpretation) &&
+        interpretation != ComponentTypeSignedInt8PackedNV &&
+        interpretation != ComponentTypeUnsignedInt8PackedNV)
+        expect_lanes(v, INPUT, m + 1);
+}
+
 void val_cooperative_rules(Validator *v, const Inst *inst)
 {
-    (void)v, (void)inst;
-}
-void val_tensor_rules(Validator *v, const Inst *inst)
-{
-    (void)v, (void)inst;
-}
-void val_graph_rules(Validator *v, const Inst *inst)
-{
-    (void)v, (void)inst;
+    switch (inst->opcode) {
+    case OpTypeCooperativeMatrixKHR:
+    case OpTypeCooperativeMatrixNV: check_matrix_type(v, inst); break;
+    case OpTypeVectorIdEXT: check_vector_type(v, inst); break;
+    case OpCooperativeMatrixMulAddKHR:
+    case OpCooperativeMatrixMulAddNV: check_multiply_add(v, inst); break;
+    case OpCooperativeMatrixConvertNV: val_expect(v, 0, SAME_SHAPE, NULL); break;
+    case OpCooperativeMatrixTransposeNV: check_transpose(v, inst); break;
+    case OpCooperativeMatrixReduceNV: check_reduce(v, inst); break;
+    case OpCooperativeMatrixPerElementOpNV: check_per_element(v, inst); break;
+    case OpCooperativeMatrixLengthKHR: check_length(v, inst, OpTypeCooperativeMatrixKHR); break;
+    case OpCooperativeMatrixLengthNV: check_length(v, inst, OpTypeCooperativeMatrixNV); break;
+    case OpCooperativeVectorMatrixMulNV:
+    case OpCooperativeVectorMatrixMulAddNV: check_vector_product(v, inst); break;
+    default:
+        val_cooperative_memory_rules(v, inst);
+        val_cooperative_array_rules(v, inst);
+        break;
+    }
 }

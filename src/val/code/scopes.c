@@ -61,7 +61,7 @@ void val_expect_execution_scope(Validator *v, uint32_t index)
 
     if (!val_expect_scope(v, index, &scope) || scope == ScopeSubgroup)
         return;
-    if (v->is_vulkan && is_non_uniform && v->environment->api_version >= 11)
+    if (is_non_uniform && (v->is_vulkan || opcode != OpGroupNonUniformRotateKHR))
         fail_scope(v, STANDALONE("None-04642"), "execution", scope, "Subgroup");
     if ((v->is_vulkan || is_non_uniform) && scope != ScopeWorkgroup)
         fail_scope(v, STANDALONE("None-04636"), "execution", scope, "Workgroup or Subgroup");

@@ -3,6 +3,7 @@
 
 #define LIKE_MATRIX (T_MATRIX | SAME_COMPONENT)
 #define BALLOT (T_UNSIGNED | T_32 | T_VEC4)
+#define OFFSET (INT | T_32 | T_64)
 #define SETTING (I32 | CONSTANT)
 
 /* Runs of operands that recur. */
@@ -11,7 +12,7 @@
 #define HIT ACCELERATION, I32, I32, I32, U32             /* instance, primitive, geometry, kind */
 #define HINT I32, I32                                    /* and how many of its bits count */
 #define INTERSECTION RAY_QUERY, SETTING
-#define BUFFER POINTER, INT, SETTING /* an offset, and how to interpret the data */
+#define BUFFER POINTER, OFFSET, SETTING /* an offset, and how to interpret the data */
 
 /* Arithmetic */
 ROW(OpSNegate, INTS | COOP, LIKE_INTS)
@@ -363,7 +364,7 @@ ROW(OpReorderThreadWithHintNV, ANY, HINT)
 
 /* Hit objects, EXT */
 ROW(OpHitObjectRecordEmptyEXT, ANY, HIT_OBJECT)
-ROW(OpHitObjectRecordFromQueryEXT, ANY, HIT_OBJECT, RAY_QUERY, I32, HIT_ATTRIBUTES)
+ROW(OpHitObjectRecordFromQueryEXT, ANY, HIT_OBJECT, RAY_QUERY, I32, HIT_ATTRIBUTES, U32)
 ROW(OpHitObjectRecordMissEXT, ANY, HIT_OBJECT, I32, I32, RAY)
 ROW(OpHitObjectRecordMissMotionEXT, ANY, HIT_OBJECT, I32, I32, RAY, F32)
 ROW(OpHitObjectSetShaderBindingTableRecordIndexEXT, ANY, HIT_OBJECT, I32)
@@ -412,11 +413,11 @@ ROW(OpCooperativeMatrixMulAddNV, COOP, COOP, COOP, COOP)
 ROW(OpCooperativeMatrixReduceNV, COOP, COOP | SAME_COMPONENT)
 ROW(OpCooperativeMatrixConvertNV, COOP, COOP | SAME_COMPONENT)
 ROW(OpCooperativeMatrixTransposeNV, COOP, COOP)
-ROW(OpCooperativeVectorLoadNV, T_VECTOR_ID, POINTER, INT)
-ROW(OpCooperativeVectorStoreNV, ANY, POINTER, INT, T_VECTOR_ID)
-ROW(OpCooperativeVectorReduceSumAccumulateNV, ANY, POINTER, INT, T_VECTOR_ID)
-ROW(OpCooperativeVectorOuterProductAccumulateNV, ANY, POINTER, INT, T_VECTOR_ID, T_VECTOR_ID |
-    SAME_COMPONENT | AS_PREVIOUS, SETTING, SETTING, INT)
+ROW(OpCooperativeVectorLoadNV, T_VECTOR_ID, POINTER, OFFSET)
+ROW(OpCooperativeVectorStoreNV, ANY, POINTER, OFFSET, T_VECTOR_ID)
+ROW(OpCooperativeVectorReduceSumAccumulateNV, ANY, POINTER, OFFSET, T_VECTOR_ID)
+ROW(OpCooperativeVectorOuterProductAccumulateNV, ANY, POINTER, OFFSET, T_VECTOR_ID, T_VECTOR_ID |
+    SAME_COMPONENT | AS_PREVIOUS, SETTING, SETTING, I32)
 ROW(OpCooperativeVectorMatrixMulNV, T_VECTOR_ID, T_VECTOR_ID, SETTING, BUFFER, SETTING, SETTING,
     SETTING, BOOL | CONSTANT)
 ROW(OpCooperativeVectorMatrixMulAddNV, T_VECTOR_ID, T_VECTOR_ID, SETTING, BUFFER, BUFFER, SETTING,

@@ -89,6 +89,58 @@ void val_expect_derivatives(Validator *v)
                 val_spell_opcode(v->inst));
 }
 
+/* The modes that limit the operands of OpSetMeshOutputsEXT. */
+static const ExecutionMode mesh_modes[] = {ExecutionModeOutputVertices,
+                                           ExecutionModeOutputPrimitivesEXT};
+
+/* The tightest among the entry points that reach a function; null where none has the mode. */
+typedef struct MeshLimits {
+    const Inst *modes[COUNT_OF(mesh_modes)];
+} MeshLimits;
+
+static void tighten(const Inst **limit, const Inst *mode)
+{
+    if (mode &&
+        (!*limit || ir_word(mode, MODE_FIRST_ARGUMENT) < ir_word(*limit, MODE_FIRST_ARGUMENT)))
+        *limit = mode;
+}
+
+static void find_mesh_limits(Validator *v)
+{
+    const CallGraph *graph = ir_call_graph(v->module);
+    MeshLimits *limits = ARENA_ARRAY(v->arena, MeshLimits, v->module->function_limit);
+
+    for (size_t which = 0; which < COUNT_OF(mesh_modes); which++) {
+        vec_for_each (entry, ir_entry_points(v->module))
+            if (entry->function)
+                tighten(&limits[entry->function->index].modes[which],
+                        entry_point_mode(entry, mesh_modes[which]));
+        for (uint32_t left = graph->bottom_up.count; left > 0; left--) {
+            uint32_t caller = graph->bottom_up.items[left - 1]->index;
+            vec_for_each (callee, &graph->nodes[caller].callees)
+                tighten(&limits[callee->index].modes[which], limits[caller].modes[which]);
+        }
+    }
+    v->mesh_limits = limits;
+}
+
+static void check_mesh_outputs(Validator *v, const Inst *inst)
+{
+    uint64_t count;
+
+    if (!v->mesh_limits)
+        find_mesh_limits(v);
+    for (uint32_t index = 0; index < COUNT_OF(mesh_modes); index++) {
+        const Inst *mode = v->mesh_limits[ir_function_of(inst)->index].modes[index];
+        if (mode && ir_int_value(val_operand(v, inst, index), &count))
+            val_require(v, count <= ir_word(mode, MODE_FIRST_ARGUMENT), NULL,
+                        "the %s of OpSetMeshOutputsEXT is %u, but its entry point has %s %u",
+                        val_spell_operand(inst, index), (uint32_t)count,
+                        enumerant_name(KindExecutionMode, mesh_modes[index]),
+                        ir_word(mode, MODE_FIRST_ARGUMENT));
+    }
+}
+
 void val_stage_rules(Validator *v, const Inst *inst)
 {
     if (opcode_info(inst->opcode)->opcode_class == ClassDerivative) {
@@ -98,6 +150,8 @@ void val_stage_rules(Validator *v, const Inst *inst)
         return;
     }
     val_expect_stages(v, stages_allowed(v, inst->opcode), NULL, NULL);
+    if (inst->opcode == OpSetMeshOutputsEXT && v->stages)
+        check_mesh_outputs(v, inst);
     if (inst->opcode == OpBeginInvocationInterlockEXT ||
         inst->opcode == OpEndInvocationInterlockEXT)
         val_require(v, !(callers_lack(v) & LACKS_INTERLOCK), NULL,

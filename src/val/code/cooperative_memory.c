@@ -1,0 +1,153 @@
+/* Loads and stores of cooperative matrices and vectors. */
+#include "val/code/cooperative.h"
+#include "val/memory/memory.h"
+
+static const Inst *expect_shared_pointer(Validator *v, uint32_t index, const char *vuid)
+{
+    const Inst *pointer = val_expect_accessible_pointer(v, index);
+    StorageClass storage = type_storage_class(pointer);
+
+    if (storage != StorageClassWorkgroup && storage != StorageClassStorageBuffer &&
+        storage != StorageClassPhysicalStorageBuffer)
+        val_fail_type(v, index, vuid,
+                      "a pointer into Workgroup, StorageBuffer or PhysicalStorageBuffer storage");
+    return pointer;
+}
+
+void val_expect_array_pointer(Validator *v, uint32_t index)
+{
+    const Inst *pointer = expect_shared_pointer(v, index, NULL);
+    const Inst *array = type_pointee(v->module, pointer);
+
+    if (pointer->opcode == OpTypePointer &&
+        (!type_is_array(array) || !type_is(type_element(v->module, array, 0), T_NUMBER | LANES)))
+        val_fail_type(v, index, NULL, "a pointer to an array of scalars or vectors");
+}
+
+static uint32_t check_memory_operands(Validator *v, const Inst *inst)
+{
+    uint32_t index = 0;
+
+    while (index < inst->count && inst->kinds[index] != KindMemoryAccess)
+        index++;
+    return val_check_memory_operands(v, index, val_type_at(v, 0),
+                                     inst->id ? ACCESS_READ : ACCESS_WRITE);
+}
+
+static void expect_multiple(Validator *v, const Inst *matrix, uint32_t side, uint64_t step)
+{
+    uint64_t size;
+
+    if (step && ir_int_value(val_operand(v, matrix, side), &size))
+        val_require(v, size % step == 0, NULL,
+                    "this layout and stride need a multiple of %u %s, but the matrix has %u",
+                    (uint32_t)step, side == MATRIX_ROWS ? "rows" : "columns", (uint32_t)size);
+}
+
+/* Arm's layouts are made of blocks of four rows and 16 bytes, and the stride counts blocks. */
+static void check_blocked_layout(Validator *v, const Inst *matrix, uint32_t stride_index,
+                                 bool is_by_row)
+{
+    enum { BLOCK_ROWS = 4, BLOCK_BITS = 128 };
+    uint64_t stride;
+
+    if (!ir_int_value(val_expect_constant(v, stride_index, NULL), &stride))
+        return;
+    val_require(v, stride == 1 || stride == 2 || stride == 4, NULL,
+                "the Stride of a blocked layout must be 1, 2 or 4, but is %u", (uint32_t)stride);
+    expect_multiple(v, matrix, MATRIX_ROWS, BLOCK_ROWS * (is_by_row ? 1 : stride));
+    expect_multiple(v, matrix, MATRIX_COLUMNS,
+                    BLOCK_BITS / MAX(type_width(v->module, matrix), 1) * (is_by_row ? stride : 1));
+}
+
+static void check_layout(Validator *v, const Inst *inst, const Inst *matrix, uint32_t index)
+{
+    uint64_t layout;
+
+    if (!ir_int_value(val_operand(v, inst, index), &layout) ||
+        !enumerant_info(KindCooperativeMatrixLayout, (uint32_t)layout))
+        return;
+    val_require(v, index + 1 < inst->count, NULL, "%s needs a Stride for the %s layout",
+                val_spell_opcode(inst),
+                enumerant_name(KindCooperativeMatrixLayout, (uint32_t)layout));
+    if (layout > CooperativeMatrixLayoutColumnMajorKHR)
+        check_blocked_layout(v, matrix, index + 1,
+                             layout == CooperativeMatrixLayoutRowBlockedInterleavedARM);
+}
+
+static void check_matrix_access(Validator *v, const Inst *inst, bool is_khr)
+{
+    const Inst *matrix =
+        val_expect_type_opcode(v, inst->id ? RESULT_TYPE_INDEX : 1,
+                               is_khr ? OpTypeCooperativeMatrixKHR : OpTypeCooperativeMatrixNV);
+    const Inst *pointer =
+        is_khr && !v->is_vulkan
+            ? val_expect_accessible_pointer(v, 0)
+            : expect_shared_pointer(v, 0, is_khr ? STANDALONE("Pointer-08973") : NULL);
+
+    if (pointer->opcode == OpTypePointer &&
+        !type_is(type_pointee(v->module, pointer), T_NUMBER | LANES))
+        val_fail_type(v, 0, NULL, "a pointer to a scalar or vector of numbers");
+    if (is_khr)
+        check_layout(v, inst, matrix, inst->id ? 1 : 2);
+    check_memory_operands(v, inst);
+}
+
+/* It takes a pointer to a block, the block's coordinates and those within it. */
+static void check_decoder(Validator *v, uint32_t index, const Inst *layout)
+{
+    const Inst *type = val_expect_callback(v, index, v->inst->type, 3);
+
+    val_require(v, type_storage_class(val_operand(v, type, 1)) == StorageClassPhysicalStorageBuffer,
+                NULL,
+                "a DecodeFunc must first take a pointer into PhysicalStorageBuffer, but takes %s",
+                val_spell_type(v, val_operand(v, type, 1)));
+    for (uint32_t parameter = 2; parameter < type->count; parameter++) {
+        const Inst *array = val_operand(v, type, parameter);
+        val_require(v,
+                    array->opcode == OpTypeArray && type_is(val_operand(v, array, 0), I32) &&
+                        !val_constants_differ(val_operand(v, array, 1), val_operand(v, layout, 0)),
+                    NULL,
+                    "a DecodeFunc must take arrays with a 32-bit integer for each dimension of the "
+                    "tensor, but takes %s",
+                    val_spell_type(v, array));
+    }
+}
+
+static void check_tensor_access(Validator *v, const Inst *inst)
+{
+    enum { POINTER_OPERAND, OBJECT, LAYOUT };
+
+    val_expect_type_opcode(v, OBJECT, OpTypeCooperativeMatrixKHR);
+    expect_shared_pointer(v, POINTER_OPERAND, STANDALONE("Pointer-08973"));
+
+    uint32_t index = check_memory_operands(v, inst);
+    uint32_t addressing = ir_word(inst, index++);
+    if (addressing & TensorAddressingOperandsTensorViewMask)
+        val_expect_type_opcode(v, index++, OpTypeTensorViewNV);
+    if (addressing & TensorAddressingOperandsDecodeFuncMask) {
+        val_require(v, inst->id, NULL, "a DecodeFunc is for loads, not for %s",
+                    val_spell_opcode(inst));
+        check_decoder(v, index, val_type_at(v, LAYOUT));
+    }
+}
+
+void val_cooperative_memory_rules(Validator *v, const Inst *inst)
+{
+    switch (inst->opcode) {
+    case OpCooperativeMatrixLoadKHR:
+    case OpCooperativeMatrixStoreKHR: check_matrix_access(v, inst, true); break;
+    case OpCooperativeMatrixLoadNV:
+    case OpCooperativeMatrixStoreNV: check_matrix_access(v, inst, false); break;
+    case OpCooperativeMatrixLoadTensorNV:
+    case OpCooperativeMatrixStoreTensorNV: check_tensor_access(v, inst); break;
+    case OpCooperativeVectorLoadNV:
+    case OpCooperativeVectorStoreNV:
+        val_expect_array_pointer(v, 0);
+        check_memory_operands(v, inst);
+        break;
+    case OpCooperativeVectorOuterProductAccumulateNV:
+    case OpCooperativeVectorReduceSumAccumulateNV: val_expect_array_pointer(v, 0); break;
+    default: break;
+    }
+}

@@ -1,0 +1,162 @@
+/* Arm's tensors, and the layouts and views that NVIDIA's matrices are loaded through. */
+#include "val/code/cooperative.h"
+
+enum { TENSOR_ELEMENT, TENSOR_RANK, TENSOR_SHAPE };
+enum { MOST_LAYOUT_DIMENSIONS = 5 };
+
+/* Returns whether the value is known. */
+static bool expect_in_range(Validator *v, uint32_t index, uint64_t least, uint64_t most,
+                            uint64_t *value)
+{
+    if (!ir_int_value(val_operand(v, v->inst, index), value))
+        return false;
+    val_require(v, *value >= least && *value <= most, NULL,
+                "the %s of %s must be from %llu to %llu, but is %llu",
+                val_spell_operand(v->inst, index), val_spell_opcode(v->inst),
+                (unsigned long long)least, (unsigned long long)most, (unsigned long long)*value);
+    return true;
+}
+
+static void expect_one_per_dimension(Validator *v, uint32_t index, const Inst *tensor)
+{
+    const Inst *array = val_type_at(v, index);
+
+    if (array->opcode != OpTypeArray || !type_is(val_operand(v, array, 0), INT) ||
+        val_constants_differ(val_operand(v, array, 1), val_operand(v, tensor, TENSOR_RANK)))
+        val_fail_type(v, index, NULL, "an array with an integer for each dimension of the tensor");
+}
+
+static void check_tensor_type(Validator *v, const Inst *type)
+{
+    uint64_t value;
+
+    val_expect_component(v, T_NUMBER | BOOL);
+    if (type->count <= TENSOR_RANK)
+        return;
+    val_expect(v, TENSOR_RANK, INT | CONSTANT, NULL);
+    expect_in_range(v, TENSOR_RANK, 1, UINT32_MAX, &value);
+    if (type->count <= TENSOR_SHAPE)
+        return;
+
+    const Inst *shape = val_expect_constant(v, TENSOR_SHAPE, NULL);
+    expect_one_per_dimension(v, TENSOR_SHAPE, type);
+    ir_for_each_id_operand (dimension, shape)
+        val_require(v, !ir_int_value(val_operand(v, shape, dimension), &value) || value, NULL,
+                    "dimension %u of a tensor's Shape must be at least 1, but is 0", dimension);
+}
+
+static const Inst *expect_ranked(Validator *v)
+{
+    const Inst *tensor = val_type_at(v, 0);
+
+    if (tensor->opcode != OpTypeTensorARM || tensor->count <= TENSOR_RANK)
+        val_fail_type(v, 0, NULL, "a tensor with a rank");
+    return tensor;
+}
+
+static void check_access(Validator *v, const Inst *inst)
+{
+    enum { TENSOR, COORDINATES, OBJECT };
+    enum {
+        AVAILABLE = TensorOperandsMakeElementAvailableARMMask,
+        VISIBLE = TensorOperandsMakeElementVisibleARMMask,
+        OUT_OF_BOUNDS = TensorOperandsOutOfBoundsValueARMMask,
+    };
+    bool is_read = inst->opcode == OpTensorReadARM;
+    const Inst *tensor = expect_ranked(v);
+    const Inst *element = val_operand(v, tensor, TENSOR_ELEMENT);
+    uint32_t data_index = is_read ? RESULT_TYPE_INDEX : OBJECT;
+    const Inst *data = val_type_at(v, data_index);
+    uint32_t mask_index = is_read ? OBJECT : OBJECT + 1;
+    uint32_t mask = ir_word(inst, mask_index);
+    uint32_t forbidden = mask & (is_read ? AVAILABLE : VISIBLE | OUT_OF_BOUNDS);
+
+    if ((data->opcode == OpTypeArray ? val_operand(v, data, 0) : data) != element)
+        val_fail_type(v, data_index, NULL, "the tensor's element type, or an array of it");
+    expect_one_per_dimension(v, COORDINATES, tensor);
+    val_require(v, !forbidden, NULL, "%s cannot have the %s operand", val_spell_opcode(inst),
+                enumerant_name(KindTensorOperands, forbidden & -forbidden));
+    val_require(v,
+                !(mask & (AVAILABLE | VISIBLE)) || (mask & TensorOperandsNonPrivateElementARMMask),
+                NULL, "to make an element available or visible, %s needs NonPrivateElementARM",
+                val_spell_opcode(inst));
+    if (mask & OUT_OF_BOUNDS)
+        val_expect_type(v, mask_index + 1, element);
+}
+
+static void check_size_query(Validator *v)
+{
+    uint64_t rank, dimension;
+
+    if (ir_int_value(val_operand(v, expect_ranked(v), TENSOR_RANK), &rank))
+        expect_in_range(v, 1, 0, rank - 1, &dimension);
+}
+
+/* Returns 0 if it is not yet known. */
+static uint32_t expect_dimensions(Validator *v)
+{
+    uint64_t count;
+
+    val_expect(v, 0, I32 | CONSTANT, NULL);
+    return expect_in_range(v, 0, 1, MOST_LAYOUT_DIMENSIONS, &count) ? (uint32_t)count : 0;
+}
+
+static void check_layout_type(Validator *v)
+{
+    uint64_t mode;
+
+    expect_dimensions(v);
+    val_expect(v, 1, I32 | CONSTANT, NULL);
+    expect_in_range(v, 1, TensorClampModeUndefined, TensorClampModeRepeatMirrored, &mode);
+}
+
+static void check_view_type(Validator *v, const Inst *type)
+{
+    enum { HAS_DIMENSIONS = 1, PERMUTATION };
+    uint32_t dimensions = expect_dimensions(v), count = type->count - PERMUTATION, seen = 0;
+    uint64_t value;
+
+    val_expect(v, HAS_DIMENSIONS, BOOL | CONSTANT, NULL);
+    val_require(v, !dimensions || count == dimensions, NULL,
+                "a tensor view of %u dimensions must permute as many, but lists %u", dimensions,
+                count);
+    for (uint32_t index = PERMUTATION; index < type->count; index++) {
+        val_expect(v, index, I32 | CONSTANT, NULL);
+        if (!expect_in_range(v, index, 0, MIN(count, MOST_LAYOUT_DIMENSIONS) - 1, &value))
+            continue;
+        val_require(v, !(seen >> value & 1), NULL,
+                    "a tensor view must list each dimension once, but repeats %u", (uint32_t)value);
+        seen |= 1U << value;
+    }
+}
+
+static void check_setter(Validator *v, const Inst *inst, uint32_t per_dimension)
+{
+    uint64_t dimensions;
+
+    if (ir_int_value(val_operand(v, inst->type, 0), &dimensions))
+        val_require(v, inst->count - 1U == dimensions * per_dimension, NULL,
+                    "%s needs %u values for %u dimensions, but has %d", val_spell_opcode(inst),
+                    (uint32_t)dimensions * per_dimension, (uint32_t)dimensions, inst->count - 1);
+    for (uint32_t index = 1; index < inst->count; index++)
+        val_expect_class(v, index, I32, NULL);
+}
+
+void val_tensor_rules(Validator *v, const Inst *inst)
+{
+    switch (inst->opcode) {
+    case OpTypeTensorARM: check_tensor_type(v, inst); break;
+    case OpTensorReadARM:
+    case OpTensorWriteARM: check_access(v, inst); break;
+    case OpTensorQuerySizeARM: check_size_query(v); break;
+    case OpTypeTensorLayoutNV: check_layout_type(v); break;
+    case OpTypeTensorViewNV: check_view_type(v, inst); break;
+    case OpTensorLayoutSetDimensionNV:
+    case OpTensorLayoutSetStrideNV:
+    case OpTensorLayoutSetBlockSizeNV:
+    case OpTensorViewSetDimensionNV:
+    case OpTensorViewSetStrideNV: check_setter(v, inst, 1); break;
+    case OpTensorLayoutSliceNV: check_setter(v, inst, 2); break;
+    default: break;
+    }
+}

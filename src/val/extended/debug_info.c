@@ -1,0 +1,295 @@
+/* The operands of NonSemantic.Shader.DebugInfo and OpenCL.DebugInfo.100.
+ *
+ * One table serves both. An operand is a set of the sorts of definition that it may name; where the
+ * OpenCL set has a literal in place of a constant, there is nothing to check. */
+#include "val/extended/extended.h"
+
+/* The bits are in the order of sort_names. */
+enum {
+    STRING = 1 << 0,
+    NUMBER = 1 << 1,
+    LITERAL = 1 << 2,
+    INTEGER = 1 << 3,
+    ANY_CONSTANT = 1 << 4,
+    VARIABLE = 1 << 5,
+    PARAMETER = 1 << 6,
+    CODE = 1 << 7,
+    NO_TYPE = 1 << 8,
+    NONE = 1 << 9,
+    SOURCE = 1 << 10,
+    SCOPE = 1 << 11,
+    UNIT = 1 << 12,
+    TYPE = 1 << 13,
+    BASIC_TYPE = 1 << 14,
+    VECTOR_TYPE = 1 << 15,
+    FUNCTION_TYPE = 1 << 16,
+    COMPOSITE = 1 << 17,
+    MEMBER = 1 << 18,
+    INHERITANCE = 1 << 19,
+    TEMPLATE_PARAMETER = 1 << 20,
+    FUNCTION = 1 << 21,
+    DECLARATION = 1 << 22,
+    LOCAL = 1 << 23,
+    GLOBAL = 1 << 24,
+    INLINED_AT = 1 << 25,
+    OPERATION = 1 << 26,
+    EXPRESSION = 1 << 27,
+    SORTS = (1 << 28) - 1,
+
+    OPENCL_ONLY = 1 << 28, /* the shader set has no such operand */
+    REPEATED = 1 << 29,    /* this and the rest of the row go on to the instruction's end */
+    POSITION = 1 << 30,    /* a source, which a line and a column follow */
+
+    UNCHECKED = SORTS,
+    VALUE_TYPE = TYPE | TEMPLATE_PARAMETER,
+};
+
+static const char sort_names[][32] = {
+    "an OpString",
+    "a 32-bit unsigned OpConstant",
+    "an OpConstant",
+    "an integer",
+    "a constant",
+    "a variable",
+    "a parameter",
+    "a function",
+    "OpTypeVoid",
+    "DebugInfoNone",
+    "a DebugSource",
+    "a lexical scope",
+    "a DebugCompilationUnit",
+    "a debug type",
+    "a DebugTypeBasic",
+    "a DebugTypeVector",
+    "a DebugTypeFunction",
+    "a DebugTypeComposite",
+    "a DebugTypeMember",
+    "a DebugTypeInheritance",
+    "a template parameter",
+    "a DebugFunction",
+    "a DebugFunctionDeclaration",
+    "a DebugLocalVariable",
+    "a DebugGlobalVariable",
+    "a DebugInlinedAt",
+    "a DebugOperation",
+    "a DebugExpression",
+};
+
+#define PLACE SOURCE | POSITION, NUMBER, NUMBER
+
+enum { MOST_OPERANDS = 12, VERSION_101 = 101 };
+
+static const struct {
+    uint32_t is; /* the sorts that it belongs to */
+    uint32_t operands[MOST_OPERANDS];
+} rows[] = {
+    [DebugInfoNone] = {NONE},
+    [DebugCompilationUnit] = {UNIT | SCOPE, {NUMBER, NUMBER, SOURCE, NUMBER}},
+    [DebugTypeBasic] = {TYPE | BASIC_TYPE, {STRING, LITERAL, NUMBER, NUMBER, NUMBER}},
+    [DebugTypePointer] = {TYPE, {VALUE_TYPE | NONE, NUMBER, NUMBER}},
+    [DebugTypeQualifier] = {TYPE, {VALUE_TYPE, NUMBER}},
+    [DebugTypeArray] = {TYPE, {VALUE_TYPE, ANY_CONSTANT | LOCAL | GLOBAL | REPEATED}},
+    [DebugTypeVector] = {TYPE | VECTOR_TYPE, {BASIC_TYPE, NUMBER}},
+    [DebugTypedef] = {TYPE, {STRING, VALUE_TYPE, PLACE, SCOPE}},
+    [DebugTypeFunction] = {TYPE | FUNCTION_TYPE,
+                           {NUMBER, VALUE_TYPE | NO_TYPE | NONE, VALUE_TYPE | NONE | REPEATED}},
+    [DebugTypeEnum] = {TYPE,
+                       {STRING, TYPE | NONE, PLACE, SCOPE, LITERAL, NUMBER, LITERAL | REPEATED,
+                        STRING}},
+    [DebugTypeComposite] = {TYPE | COMPOSITE | SCOPE,
+                            {STRING, NUMBER, PLACE, SCOPE, STRING, LITERAL | NONE, NUMBER,
+                             MEMBER | FUNCTION | INHERITANCE | REPEATED}},
+    [DebugTypeMember] = {TYPE | MEMBER,
+                         {STRING, VALUE_TYPE, PLACE, COMPOSITE | OPENCL_ONLY, LITERAL, LITERAL,
+                          NUMBER, LITERAL}},
+    [DebugTypeInheritance] = {TYPE | INHERITANCE,
+                              {COMPOSITE | OPENCL_ONLY, COMPOSITE, LITERAL, LITERAL, NUMBER}},
+    [DebugTypePtrToMember] = {TYPE},
+    [DebugTypeTemplate] = {TYPE, {COMPOSITE | FUNCTION, TEMPLATE_PARAMETER | REPEATED}},
+    [DebugTypeTemplateParameter] = {TEMPLATE_PARAMETER,
+                                    {STRING, TYPE | NONE, LITERAL | NONE, PLACE}},
+    [DebugTypeTemplateTemplateParameter] = {TEMPLATE_PARAMETER, {STRING, STRING, PLACE}},
+    [DebugTypeTemplateParameterPack] = {TEMPLATE_PARAMETER, {STRING, PLACE}},
+    [DebugGlobalVariable] = {GLOBAL,
+                             {STRING, TYPE, PLACE, SCOPE, STRING,
+                              VARIABLE | ANY_CONSTANT | NONE | EXPRESSION, NUMBER, MEMBER}},
+    [DebugFunctionDeclaration] = {DECLARATION,
+                                  {STRING, FUNCTION_TYPE, PLACE, SCOPE, STRING, NUMBER}},
+    [DebugFunction] = {FUNCTION | SCOPE,
+                       {STRING, FUNCTION_TYPE, PLACE, SCOPE, STRING, NUMBER, NUMBER,
+                        CODE | NONE | OPENCL_ONLY, DECLARATION}},
+    [DebugLexicalBlock] = {SCOPE, {PLACE, SCOPE, STRING}},
+    [DebugLexicalBlockDiscriminator] = {SCOPE, {SOURCE, NUMBER, SCOPE}},
+    [DebugScope] = {0, {SCOPE, INLINED_AT}},
+    [DebugInlinedAt] = {INLINED_AT, {NUMBER, SCOPE, INLINED_AT}},
+    [DebugLocalVariable] = {LOCAL, {STRING, VALUE_TYPE, PLACE, SCOPE, NUMBER, NUMBER}},
+    [DebugInlinedVariable] = {0, {LOCAL, INLINED_AT}},
+    [DebugDeclare] = {0,
+                      {LOCAL, VARIABLE | PARAMETER | NONE, EXPRESSION,
+                       INTEGER | LOCAL | GLOBAL | REPEATED}},
+    [DebugValue] = {0, {LOCAL, UNCHECKED, EXPRESSION, INTEGER | LOCAL | GLOBAL | REPEATED}},
+    [DebugOperation] = {OPERATION, {NUMBER | REPEATED}},
+    [DebugExpression] = {EXPRESSION, {OPERATION | REPEATED}},
+    [DebugSource] = {SOURCE, {STRING, STRING}},
+    [DebugFunctionDefinition] = {0, {FUNCTION, CODE}},
+    [DebugSourceContinued] = {0, {STRING}},
+    [DebugLine] = {0, {SOURCE, NUMBER, NUMBER, NUMBER, NUMBER}},
+    [DebugBuildIdentifier] = {0, {STRING, NUMBER}},
+    [DebugStoragePath] = {0, {STRING}},
+    [DebugEntryPoint] = {0, {FUNCTION, UNIT, STRING, STRING}},
+    [DebugTypeMatrix] = {TYPE, {VECTOR_TYPE, NUMBER, ANY_CONSTANT}},
+    [DebugTypeVectorIdEXT] = {TYPE, {BASIC_TYPE, ANY_CONSTANT}},
+    [DebugTypeCooperativeMatrixKHR] = {TYPE, {BASIC_TYPE, ANY_CONSTANT | REPEATED}},
+};
+
+static uint32_t sorts_of(const Inst *def)
+{
+    if (ir_is_debug_info(def)) {
+        uint32_t number = def->words[EXT_NUMBER];
+        /* What a later version adds could be anything. */
+        return ext_inst_info(def->ext_set, number) && number < COUNT_OF(rows) ? rows[number].is
+                                                                              : SORTS;
+    }
+
+    uint32_t sorts = def->type->opcode == OpTypeInt ? INTEGER : 0;
+    switch (def->opcode) {
+    case OpConstant: return sorts | ANY_CONSTANT | LITERAL | (type_is(def->type, U32) ? NUMBER : 0);
+    case OpString: return STRING;
+    case OpVariable:
+    case OpUntypedVariableKHR: return VARIABLE;
+    case OpFunctionParameter: return sorts | PARAMETER;
+    case OpFunction: return CODE;
+    case OpTypeVoid: return NO_TYPE;
+    default: return sorts | (opcode_is(def->opcode, FAMILY_CONSTANT) ? ANY_CONSTANT : 0);
+    }
+}
+
+static COLD _Noreturn void fail_sorts(Validator *v, uint32_t index, uint32_t sorts)
+{
+    Text text = text_create(v->arena);
+
+    for (uint32_t bit = 0; sorts; bit++, sorts >>= 1) {
+        if (!(sorts & 1))
+            continue;
+        text_append(&text, sort_names[bit]);
+        if (sorts > 1)
+            text_append(&text, (sorts >> 1) & ((sorts >> 1) - 1) ? ", " : " or ");
+    }
+    val_fail_operand(v, index, text.chars);
+}
+
+static void check_operands(Validator *v, const Inst *inst, const uint32_t *row)
+{
+    bool is_shader = inst->ext_set == ExtSetShaderDebugInfo;
+    const uint32_t *repeated = NULL;
+    uint32_t position = 0;
+
+    for (uint32_t index = FIRST; index < inst->count; index++, row++) {
+        if (is_shader && (*row & OPENCL_ONLY))
+            row++;
+        if (!*row && !repeated)
+            break;
+        if (!*row)
+            row = repeated;
+        if (*row & REPEATED)
+            repeated = row;
+        if (*row & POSITION)
+            position = index;
+        if (kind_is_id(inst->kinds[index]) && *row != UNCHECKED &&
+            !(sorts_of(val_operand(v, inst, index)) & *row))
+            fail_sorts(v, index, *row & SORTS);
+    }
+    if (position && is_shader)
+        val_expect_source_position(v, val_operand(v, inst, position), position + 1, position + 2);
+}
+
+/* The value of an operand that is a NUMBER. */
+static uint32_t number_at(const Validator *v, uint32_t index)
+{
+    return kind_is_id(v->inst->kinds[index]) ? ir_word(val_operand(v, v->inst, index), 0)
+                                             : v->inst->words[index];
+}
+
+static void check_dimension(Validator *v)
+{
+    uint32_t count = number_at(v, SECOND);
+
+    val_require(v, count >= 1 && count <= 4, NULL, "the %s of %s must be from 1 to 4, but is %u",
+                val_spell_operand(v->inst, SECOND), val_spell_opcode(v->inst), count);
+}
+
+static bool is_array_length(const Validator *v, const Inst *length)
+{
+    uint64_t value;
+
+    if (!ir_is_debug_info(length))
+        /* Only the shader set has a way to say "unknown": zero. */
+        return type_is(length->type, INT | T_32 | T_64) &&
+               (v->inst->ext_set == ExtSetShaderDebugInfo ||
+                (ir_int_value(length, &value) && value));
+
+    const Inst *type = val_operand(v, length, SECOND);
+    if (!ir_is_debug_inst(type, DebugTypeBasic) || type->count <= THIRD ||
+        !ir_int_value(val_operand(v, type, SECOND), &value))
+        return false;
+
+    uint32_t encoding = kind_is_id(type->kinds[THIRD]) ? ir_word(val_operand(v, type, THIRD), 0)
+                                                       : type->words[THIRD];
+    return encoding == DebugBaseTypeAttributeEncodingUnsigned && (value == 32 || value == 64);
+}
+
+static void check_array(Validator *v, const Inst *inst)
+{
+    for (uint32_t index = SECOND; index < inst->count; index++)
+        if (!is_array_length(v, val_operand(v, inst, index)))
+            val_fail_operand(v, index,
+                             "a length: a 32- or 64-bit integer constant or unsigned variable");
+}
+
+static void check_line(Validator *v, const Inst *inst)
+{
+    enum { LINE_START = SECOND, LINE_END, COLUMN_START, COLUMN_END };
+    uint64_t start = map_pair_key(number_at(v, LINE_START), number_at(v, COLUMN_START));
+    uint64_t end = map_pair_key(number_at(v, LINE_END), number_at(v, COLUMN_END));
+
+    val_require(v, start <= end, NULL, "DebugLine ends at %u:%u, before it starts at %u:%u",
+                number_at(v, LINE_END), number_at(v, COLUMN_END), number_at(v, LINE_START),
+                number_at(v, COLUMN_START));
+    val_expect_source_position(v, val_operand(v, inst, FIRST), LINE_END, COLUMN_END);
+    if (start != end)
+        val_expect_source_position(v, val_operand(v, inst, FIRST), LINE_START, COLUMN_START);
+}
+
+static void check_definition(Validator *v, const Inst *inst)
+{
+    const Function *function = ir_function_of(inst);
+
+    val_require(v, function && inst->block == function->first_block, NULL,
+                "DebugFunctionDefinition must be in the first block of its function");
+    if (ir_operand_function(v->module, inst, SECOND) != function)
+        val_fail_operand(v, SECOND, "the function that holds it");
+}
+
+void val_debug_info_rules(Validator *v, const Inst *inst)
+{
+    uint32_t number = inst->words[EXT_NUMBER];
+
+    if (number >= COUNT_OF(rows))
+        return;
+    check_operands(v, inst, rows[number].operands);
+    switch (number) {
+    case DebugTypeVector:
+    case DebugTypeMatrix: check_dimension(v); break;
+    case DebugTypeArray: check_array(v, inst); break;
+    case DebugTypedef:
+        if (inst->ext_set == ExtSetOpenCLDebugInfo &&
+            !(sorts_of(val_operand(v, inst, SECOND)) & BASIC_TYPE))
+            fail_sorts(v, SECOND, BASIC_TYPE);
+        break;
+    case DebugLine: check_line(v, inst); break;
+    case DebugFunctionDefinition: check_definition(v, inst); break;
+    case DebugTypeVectorIdEXT:
+    case DebugTypeCooperativeMatrixKHR: val_expect_set_version(v, VERSION_101); break;
+    default: break;
+    }
+}

@@ -1,0 +1,60 @@
+/* Holds the lines and columns in shader debug info to the source text that it embeds. */
+#include "val/extended/extended.h"
+
+/* The length of each line, its line feed included. */
+typedef WordVec LineLengths;
+
+static void add_text(Validator *v, LineLengths *lines, const Inst *string)
+{
+    const char *text = ir_string(string, 0);
+
+    for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
+        vec_last(lines) += (uint32_t)(end - text) + 1;
+        vec_push(v->arena, lines, 0);
+    }
+    vec_last(lines) += (uint32_t)strlen(text);
+}
+
+/* One sweep, because a DebugSourceContinued adds to the latest DebugSource wherever that is. */
+static COLD void measure_sources(Validator *v)
+{
+    LineLengths *lines = NULL;
+
+    v->source_lines = ARENA_NEW(v->arena, Map);
+    ir_for_each_in_section (inst, v->module, SECTION_GLOBALS) {
+        if (ir_is_ext_inst(inst, ExtSetShaderDebugInfo, DebugSource)) {
+            const Inst *text = val_operand(v, inst, SECOND);
+            lines = *ir_string(text, 0) ? ARENA_NEW(v->arena, LineLengths) : NULL;
+            map_at(v->arena, v->source_lines, inst->id)->pointer = lines;
+            if (lines) {
+                vec_push(v->arena, lines, 0);
+                add_text(v, lines, text);
+            }
+        } else if (lines && ir_is_ext_inst(inst, ExtSetShaderDebugInfo, DebugSourceContinued)) {
+            add_text(v, lines, val_operand(v, inst, FIRST));
+        }
+    }
+}
+
+void val_expect_source_position(Validator *v, const Inst *source, uint32_t line_index,
+                                uint32_t column_index)
+{
+    if (!v->source_lines)
+        measure_sources(v);
+
+    const LineLengths *lines = map_get(v->source_lines, source->id).pointer;
+    uint32_t line = ir_word(val_operand(v, v->inst, line_index), 0);
+    uint32_t column = ir_word(val_operand(v, v->inst, column_index), 0);
+    if (!lines || !line)
+        return;
+    val_require(v, line <= lines->count, NULL, "the %s of %s is %u, but its source has %u lines",
+                val_spell_operand(v->inst, line_index), val_spell_opcode(v->inst), line,
+                lines->count);
+
+    /* A column may be the one just past the text, on the last line as on any other. */
+    uint32_t columns = lines->items[line - 1] + (line == lines->count);
+    val_require(v, column <= columns, NULL,
+                "the %s of %s is %u, but line %u of its source ends at column %u",
+                val_spell_operand(v->inst, column_index), val_spell_opcode(v->inst), column, line,
+                columns);
+}

@@ -1,0 +1,79 @@
+/* Imports with a version in their name, and what all extended instructions share. */
+#include "val/extended/extended.h"
+
+#include <stdlib.h>
+
+#include "val/rules.h"
+
+enum { FIRST_SHADER_DEBUG_VERSION = 100, LAST_CLSPV_VERSION = 7 };
+
+/* The number after the last dot; 0 if that is no number. */
+static unsigned long set_version(const Inst *import)
+{
+    const char *dot = strrchr(ir_string(import, 0), '.');
+
+    return dot && !dot[1 + strspn(dot + 1, "0123456789")] ? strtoul(dot + 1, NULL, 10) : 0;
+}
+
+void val_check_import_version(Validator *v, const Inst *import)
+{
+    if (import->ext_set == ExtSetShaderDebugInfo)
+        val_require(v, set_version(import) >= FIRST_SHADER_DEBUG_VERSION, NULL,
+                    "the name of this set must end in a version from %d on, but is %s",
+                    FIRST_SHADER_DEBUG_VERSION, val_spell_string(v, import, 0));
+    if (import->ext_set == ExtSetClspv)
+        val_require(v, set_version(import) >= 1 && set_version(import) <= LAST_CLSPV_VERSION, NULL,
+                    "the name of this set must end in a version from 1 to %d, but is %s",
+                    LAST_CLSPV_VERSION, val_spell_string(v, import, 0));
+}
+
+void val_expect_set_version(Validator *v, uint32_t version)
+{
+    const Inst *import = val_operand(v, v->inst, EXT_IMPORT);
+
+    val_require(v, set_version(import) >= version, NULL,
+                "this form of %s needs version %u of its set, but the import is %s",
+                val_spell_opcode(v->inst), version, val_spell_string(v, import, 0));
+}
+
+void val_fail_operand(Validator *v, uint32_t index, const char *expected)
+{
+    const Inst *operand = val_operand(v, v->inst, index);
+
+    val_fail(v, NULL, "the %s of %s must be %s, but %s comes from %s",
+             val_spell_operand(v->inst, index), val_spell_opcode(v->inst), expected,
+             val_spell_id(v, operand), val_spell_opcode(operand));
+}
+
+/* The reader takes any number of ids for a non-semantic instruction, and a later version of its set
+ * may add some. */
+static bool check_record(Validator *v, const Inst *inst)
+{
+    const InstructionInfo *info = ext_inst_info(inst->ext_set, inst->words[EXT_NUMBER]);
+
+    if (!info)
+        return false;
+    val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeVoid);
+    val_require(v, inst->count - FIRST >= info->least_operands, NULL,
+                "%s needs at least %u operands, but has %d", val_spell_opcode(inst),
+                info->least_operands, inst->count - FIRST);
+    return true;
+}
+
+void val_check_extended(Validator *v, const Inst *inst)
+{
+    switch (inst->ext_set) {
+    case ExtSetGlsl: val_glsl_rules(v, inst); break;
+    case ExtSetOpenCL: val_opencl_rules(v, inst); break;
+    case ExtSetShaderDebugInfo:
+    case ExtSetOpenCLDebugInfo:
+        if (check_record(v, inst))
+            val_debug_info_rules(v, inst);
+        break;
+    case ExtSetClspv:
+        if (check_record(v, inst))
+            val_clspv_rules(v, inst);
+        break;
+    default: break;
+    }
+}

@@ -1,0 +1,32 @@
+/* The rules of the extended instruction sets. */
+#ifndef SPVSLIM_VAL_EXTENDED_EXTENDED_H
+#define SPVSLIM_VAL_EXTENDED_EXTENDED_H
+
+#include "val/code/code.h"
+
+/* Operand indexes of an extended instruction's arguments. */
+enum { FIRST = EXT_FIRST_ARGUMENT, SECOND, THIRD, FOURTH };
+
+/* These see only instructions that the grammar knows, with all the operands that it requires. */
+InstructionRule val_glsl_rules;
+InstructionRule val_opencl_rules;
+InstructionRule val_debug_info_rules;
+InstructionRule val_clspv_rules;
+
+/* The version in the name of the subject's import must be this one or later. */
+void val_expect_set_version(Validator *v, uint32_t version);
+
+/* "The Name of DebugFunction must be <expected>, but %1 comes from OpConstant". */
+COLD _Noreturn void val_fail_operand(Validator *v, uint32_t index, const char *expected);
+
+/* How non-semantic sets spell a number. */
+static inline bool val_is_uint_constant(const Inst *def)
+{
+    return def->opcode == OpConstant && type_is(def->type, U32);
+}
+
+/* The subject's operands must lie within the text of a DebugSource, if it has any. */
+void val_expect_source_position(Validator *v, const Inst *source, uint32_t line_index,
+                                uint32_t column_index);
+
+#endif
