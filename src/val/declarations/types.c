@@ -58,7 +58,7 @@ static void check_int(Validator *v, const Inst *type)
                       has_16_bit_storage(v) || ir_has_extension(v->module, AMD_gpu_shader_int16));
         break;
     case 32: break;
-    case 64: require_width(v, type, CapabilityInt64, false); break;
+    case 64: require_width(v, type, CapabilityInt64, val_has(v, CapabilityInt64ImageEXT)); break;
     default: require_width(v, type, CapabilityArbitraryPrecisionIntegersALTERA, false);
     }
     val_require(v, signedness <= 1, NULL, "an integer's signedness must be 0 or 1, but is %u",
