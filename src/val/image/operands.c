@@ -153,6 +153,11 @@ static void check_signedness(Validator *v, const TexelAccess *access, uint32_t m
     TypeClass of_format = val_format_class(access->image.format) & T_INT;
     TypeClass of_access = access->image.sampled_type->traits & T_INT;
 
+    if (mask & (ImageOperandsSignExtendMask | ImageOperandsZeroExtendMask) &&
+        !(access->kind & TEXEL_WRITE))
+        val_require(v, type_is(access->texel, T_INT), NULL,
+                    "SignExtend and ZeroExtend need a texel of integers, not %s",
+                    val_spell_type(v, access->texel));
     if (mask & ImageOperandsSignExtendMask) {
         of_access = T_SIGNED;
     } else if (mask & ImageOperandsZeroExtendMask) {

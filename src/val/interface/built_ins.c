@@ -146,6 +146,10 @@ static void check_variable(Validator *v, const Inst *variable)
         if (use.member == NO_MEMBER)
             check_type(v, use.info, ir_variable_data_type(v->module, variable), true);
         check_storage(v, use.info, storage_of(variable));
+        if (use.info->built_in == BuiltInTessLevelOuter ||
+            use.info->built_in == BuiltInTessLevelInner)
+            val_require(v, use_has(v, &use, DecorationPatch), STANDALONE("TessLevelInner-10880"),
+                        "the %s built-in must be decorated Patch", name_of(use.info));
     }
 }
 
@@ -212,11 +216,7 @@ static void check_needs(Validator *v, const EntryPoint *entry, const BuiltInUse 
 
     switch (info->built_in) {
     case BuiltInFragDepth: expect_mode(v, entry, info, ExecutionModeDepthReplacing); break;
-    case BuiltInTessLevelOuter:
-    case BuiltInTessLevelInner:
-        val_require(v, use_has(v, use, DecorationPatch), STANDALONE("TessLevelInner-10880"),
-                    "the %s built-in must be decorated Patch", name_of(info));
-        break;
+
     case BuiltInLayer:
     case BuiltInViewportIndex:
         val_require(v,
@@ -311,12 +311,12 @@ void val_check_built_in_uses(Validator *v, const Interface *interface)
         v->inst = use.variable;
         check_stage(v, entry, &use);
         check_needs(v, entry, &use);
+        if (entry->stage == STAGE_MESH_EXT && use.info->vuids.mesh_length)
+            check_mesh_output(v, entry, &use);
     }
     vec_for_each (use, &listed) {
         v->inst = use.variable;
         check_unique(v, &listed, use_index);
-        if (entry->stage == STAGE_MESH_EXT && use.info->vuids.mesh_length)
-            check_mesh_output(v, entry, &use);
     }
     v->inst = entry->inst;
 }

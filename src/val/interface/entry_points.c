@@ -100,7 +100,8 @@ static void check_mesh_variable(Validator *v, const EntryPoint *entry, const Ins
                     enumerant_name(KindExecutionModel, entry->model), val_spell_storage(side),
                     val_spell_id(v, variable));
     if (v->is_vulkan && entry->stage == STAGE_MESH_EXT &&
-        storage_of(variable) == StorageClassOutput)
+        storage_of(variable) == StorageClassOutput &&
+        !ir_decoration(v->module, variable, DecorationBuiltIn))
         val_require(v, type_is_array(ir_variable_data_type(v->module, variable)), NULL,
                     "a MeshEXT shader's output must be an array, by vertex or by primitive, which "
                     "%s is not",

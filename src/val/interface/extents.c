@@ -162,8 +162,9 @@ static Aggregate measure_struct(const Validator *v, const Inst *type)
         uint64_t end = val_member_offset(v, type, member).bytes + extent.size;
         structure.size = MAX(structure.size, end);
     }
-    structure.alignment[ALIGN_EXTENDED] =
-        aggregate_alignment(structure.alignment[ALIGN_EXTENDED], ALIGN_EXTENDED);
+    if (type->count)
+        structure.alignment[ALIGN_EXTENDED] =
+            aggregate_alignment(structure.alignment[ALIGN_EXTENDED], ALIGN_EXTENDED);
     return structure;
 }
 

@@ -127,6 +127,13 @@ static void check_matrix(const Walk *walk, const Inst *structure, uint32_t membe
         val_fail_without(v, option_for(walk, type, matrix, matrix.stride), NULL,
                          "the MatrixStride of %s must be a multiple of %u, but is %u",
                          spell_member(walk, structure, member), alignment, matrix.stride);
+
+    uint32_t lanes = matrix.is_row_major ? ir_word(type, 1)
+                                         : type_lanes(v->module, type_element(v->module, type, 0));
+    val_require(v, matrix.stride >= lanes * type_width(v->module, type) / 8, NULL,
+                "the MatrixStride of %s is %u, too little for a %s of %u components",
+                spell_member(walk, structure, member), matrix.stride,
+                matrix.is_row_major ? "row" : "column", lanes);
 }
 
 static bool straddles(uint64_t offset, uint64_t size)
