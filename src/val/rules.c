@@ -77,6 +77,7 @@ void val_function_rules(Validator *v, Function *function)
  * walks a type or weighs a target's decorations together. */
 void val_declaration_rules(Validator *v, const Inst *inst)
 {
+    val_heap_declaration_rules(v, inst);
     val_interface_declaration_rules(v, inst);
 }
 

@@ -58,6 +58,7 @@ InstructionRule val_check_import_version;
 /* memory/ */
 InstructionRule val_memory_rules;
 InstructionRule val_handle_use_rules;
+InstructionRule val_heap_declaration_rules;
 ModuleRule val_variable_pointer_rules;
 
 /* image/ */

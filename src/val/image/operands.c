@@ -158,9 +158,9 @@ static void check_signedness(Validator *v, const TexelAccess *access, uint32_t m
         val_require(v, type_is(access->texel, T_INT), NULL,
                     "SignExtend and ZeroExtend need a texel of integers, not %s",
                     val_spell_type(v, access->texel));
-    if (mask & ImageOperandsSignExtendMask) {
+    if (mask & ImageOperandsSignExtendMask)
         of_access = T_SIGNED;
-    } else if (mask & ImageOperandsZeroExtendMask) {
+    if (mask & ImageOperandsZeroExtendMask) {
         of_access = T_UNSIGNED;
         val_require(v, !type_is(v->inst->type, T_SIGNED), NULL,
                     "ZeroExtend needs an unsigned texel, not %s", val_spell_type(v, access->texel));

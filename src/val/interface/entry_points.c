@@ -80,6 +80,10 @@ static void check_built_in_blocks(Validator *v, const Interface *interface)
             !ir_any_member_has(v->module, ir_variable_data_type(v->module, variable),
                                DecorationBuiltIn))
             continue;
+        val_require(v, val_is_block(v, ir_variable_data_type(v->module, variable)),
+                    STANDALONE("Location-04919"),
+                    "the struct in %s has built-in members, so it must be decorated Block",
+                    val_spell_id(v, variable));
         const Inst **first = &blocks[storage_of(variable) == StorageClassOutput];
         val_require(v, !*first, NULL,
                     "an entry point can have one %s block of built-ins, but this one has %s and %s",
@@ -87,6 +91,21 @@ static void check_built_in_blocks(Validator *v, const Interface *interface)
                     val_spell_id(v, variable));
         *first = variable;
     }
+}
+
+static void check_member_offsets(Validator *v, const Inst *variable)
+{
+    /* What an NV task shader passes to its mesh shaders has an explicit layout. */
+    if (!is_input_or_output(variable) || val_has(v, CapabilityMeshShadingNV) ||
+        !ir_any_member_has(v->module, ir_variable_data_type(v->module, variable), DecorationOffset))
+        return;
+
+    bool is_output = storage_of(variable) == StorageClassOutput;
+    val_require(v, is_output && val_has(v, CapabilityTransformFeedback),
+                is_output ? STANDALONE("Offset-04716") : STANDALONE("Offset-12509"),
+                "a member of %s has an Offset, which between stages is only for outputs under the "
+                "TransformFeedback capability",
+                val_spell_id(v, variable));
 }
 
 static void check_mesh_variable(Validator *v, const EntryPoint *entry, const Inst *variable)
@@ -99,8 +118,7 @@ static void check_mesh_variable(Validator *v, const EntryPoint *entry, const Ins
                     "in a %s shader PerPrimitiveEXT is for %s variables, which %s is not",
                     enumerant_name(KindExecutionModel, entry->model), val_spell_storage(side),
                     val_spell_id(v, variable));
-    if (v->is_vulkan && entry->stage == STAGE_MESH_EXT &&
-        storage_of(variable) == StorageClassOutput &&
+    if (entry->stage == STAGE_MESH_EXT && storage_of(variable) == StorageClassOutput &&
         !ir_decoration(v->module, variable, DecorationBuiltIn))
         val_require(v, type_is_array(ir_variable_data_type(v->module, variable)), NULL,
                     "a MeshEXT shader's output must be an array, by vertex or by primitive, which "
@@ -115,6 +133,9 @@ static void check_vulkan_interface(Validator *v, const Interface *interface)
                            single_variables[row].vuid);
     expect_at_most_one(v, &interface->used, StorageClassPushConstant,
                        STANDALONE("OpEntryPoint-06674"));
+    if (v->options->before_hlsl_legalization) /* which lets unused resources go without */
+        vec_for_each (variable, &interface->used)
+            val_check_binding(v, variable);
     val_check_built_in_uses(v, interface);
     val_check_locations(v, interface);
 }
@@ -128,8 +149,10 @@ void val_interface_rules(Validator *v, const EntryPoint *entry)
     expect_at_most_one(v, &interface.listed, StorageClassTaskPayloadWorkgroupEXT, NULL);
     if (v->is_vulkan)
         check_vulkan_interface(v, &interface);
-    vec_for_each (variable, &interface.listed)
+    vec_for_each (variable, &interface.listed) {
+        check_member_offsets(v, variable);
         check_mesh_variable(v, entry, variable);
+    }
 }
 
 void val_interface_declaration_rules(Validator *v, const Inst *inst)

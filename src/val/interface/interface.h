@@ -35,7 +35,7 @@ InstructionRule val_check_stage_variable, val_check_member_components;
 void val_check_locations(Validator *v, const Interface *interface);
 
 /* resources.c */
-InstructionRule val_check_resource;
+InstructionRule val_check_resource, val_check_binding;
 void val_check_workgroup_blocks(Validator *v, const Interface *interface);
 
 /* layout.c: requires that a type in this storage class be fully and validly laid out. */

@@ -178,11 +178,10 @@ static void check_alignment(const Walk *walk, const Placement *at, Member member
     }
 }
 
-/* Nothing may use the padding after an aggregate, except under scalar alignment. */
+/* Nothing may use the padding after a struct or an array, except under scalar alignment. */
 static uint64_t padded_end(const Walk *walk, const Inst *type, uint64_t end, uint32_t alignment)
 {
-    bool is_padded =
-        type->opcode == OpTypeStruct || type->opcode == OpTypeArray || type->opcode == OpTypeMatrix;
+    bool is_padded = type->opcode == OpTypeStruct || type->opcode == OpTypeArray;
 
     return is_padded && walk->kind != ALIGN_SCALAR ? (end + alignment - 1) / alignment * alignment
                                                    : end;

@@ -85,11 +85,6 @@ void val_check_stage_variable(Validator *v, const Inst *variable)
         check_component(v, component, data);
     if (!is_input_or_output(variable))
         return;
-    val_require(v,
-                !ir_any_member_has(v->module, data, DecorationBuiltIn) ||
-                    decoration(v, data, DecorationBlock),
-                STANDALONE("Location-04919"),
-                "%s has built-in members, so it must be decorated Block", val_spell_type(v, data));
     val_require(
         v, !type_contains(data, HAS_BUFFER_POINTER), STANDALONE("Input-09557"),
         "a PhysicalStorageBuffer pointer cannot pass between stages: convert it to an integer");

@@ -8,16 +8,21 @@ static bool has(const Validator *v, const Inst *target, Decoration kind)
     return ir_decoration(v->module, target, kind) != NULL;
 }
 
-static void check_binding(Validator *v, const Inst *variable)
+void val_check_binding(Validator *v, const Inst *variable)
 {
     static const Decoration needed[] = {DecorationDescriptorSet, DecorationBinding};
+    StorageClass storage = storage_of(variable);
+
+    if (storage != StorageClassUniformConstant && storage != StorageClassUniform &&
+        storage != StorageClassStorageBuffer)
+        return;
+    if (variable->opcode == OpUntypedVariableKHR && val_is_heap(v, variable))
+        return;
 
     for (size_t i = 0; i < COUNT_OF(needed); i++)
-        val_require(v, has(v, variable, needed[i]) || val_is_heap(v, variable),
-                    STANDALONE("UniformConstant-06677"),
+        val_require(v, has(v, variable, needed[i]), STANDALONE("UniformConstant-06677"),
                     "%s is in the %s storage class, so it needs a %s", val_spell_id(v, variable),
-                    val_spell_storage(storage_of(variable)),
-                    enumerant_name(KindDecoration, needed[i]));
+                    val_spell_storage(storage), enumerant_name(KindDecoration, needed[i]));
 }
 
 static void check_buffer(Validator *v, const Inst *variable)
@@ -61,11 +66,9 @@ static void check_vulkan_variable(Validator *v, const Inst *variable, const Inst
     if (storage == StorageClassUniform || storage == StorageClassStorageBuffer ||
         storage == StorageClassPushConstant) {
         check_buffer(v, variable);
-        if (storage != StorageClassPushConstant)
-            check_binding(v, variable);
+
         check_laid_out(v, data, storage);
     } else if (storage == StorageClassUniformConstant) {
-        check_binding(v, variable);
         if (!val_is_heap(v, variable))
             check_not_laid_out(v, data, storage);
     } else if (storage == StorageClassWorkgroup && has(v, data, DecorationBlock)) {
@@ -73,6 +76,8 @@ static void check_vulkan_variable(Validator *v, const Inst *variable, const Inst
     } else if (storage == StorageClassWorkgroup) {
         check_not_laid_out(v, data, storage);
     }
+    if (!v->options->before_hlsl_legalization)
+        val_check_binding(v, variable);
 }
 
 void val_check_resource(Validator *v, const Inst *variable)

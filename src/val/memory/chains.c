@@ -37,8 +37,10 @@ static const Inst *check_index(Validator *v, const Inst *composite, uint32_t ope
     bool is_fixed = ir_int_value(index, &value);
     if (is_fixed && type_is(index->type, T_SIGNED) &&
         sign_extend(value, ir_word(index->type, 0)) < 0)
-        val_require(v, ir_addressing_model(v->module) != AddressingModelLogical, NULL,
-                    "the index %s is negative, which a logical pointer does not allow",
+        val_require(v,
+                    !val_is_logical(v) ||
+                        type_storage_class(v->inst->type) == StorageClassPhysicalStorageBuffer,
+                    NULL, "the index %s is negative, which a logical pointer does not allow",
                     val_spell_id(v, index));
     if (composite->opcode == OpTypeStruct) {
         val_require(v, is_fixed, NULL,

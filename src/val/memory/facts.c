@@ -67,13 +67,21 @@ bool val_is_texture(const Inst *type)
            type->opcode == OpTypeSampledImage;
 }
 
+bool val_is_heap_descriptor(const Inst *type)
+{
+    return type->opcode == OpTypeImage || type->opcode == OpTypeSampler ||
+           type->opcode == OpTypeBufferEXT || type->opcode == OpTypeAccelerationStructureKHR ||
+           type->opcode == OpTypeTensorARM;
+}
+
 static uint16_t own_opaqueness(const Inst *type)
 {
-    if (!opcode_is(type->opcode, FAMILY_OPAQUE) || val_is_texture(type))
-        return 0;
-    if (type->opcode == OpTypeBufferEXT || type->opcode == OpTypeAccelerationStructureKHR)
-        return HOLDS_NON_TEXTURE;
-    return HOLDS_NON_TEXTURE | HOLDS_NON_DESCRIPTOR;
+    uint16_t holds = val_is_heap_descriptor(type) || val_is_texture(type) ? HOLDS_DESCRIPTOR : 0;
+
+    if (!opcode_is(type->opcode, FAMILY_OPAQUE))
+        return holds;
+    return holds | (val_is_texture(type) ? 0 : HOLDS_NON_TEXTURE) |
+           (val_is_heap_descriptor(type) ? 0 : HOLDS_NON_DESCRIPTOR);
 }
 
 static bool has_null(const Inst *type)

@@ -57,3 +57,56 @@ void val_buffer_pointer(Validator *v, const Inst *inst)
                 NULL, "the buffer must be in the ResourceHeapEXT built-in, but is in %s",
                 val_spell_id(v, root));
 }
+
+static void check_amount(Validator *v, const Inst *type, const Decor *decor)
+{
+    const Inst *amount = ir_def(v->module, decor_word(decor, 0));
+    const char *name = enumerant_name(KindDecoration, decor->kind);
+    uint64_t bytes = 0;
+
+    val_require(v, type_is(amount->type, T_INT | T_SCALAR | T_32), NULL,
+                "the %s must be a 32-bit integer scalar, but %s is %s", name,
+                val_spell_id(v, amount), val_spell_type(v, amount->type));
+    val_require(v,
+                decor->kind != DecorationArrayStrideIdEXT || !ir_int_value(amount, &bytes) || bytes,
+                NULL, "the %s cannot be 0", name);
+    val_require(v, val_type_facts(v, type).holds & HOLDS_DESCRIPTOR, NULL,
+                "%s is for types that hold descriptors, which %s does not", name,
+                val_spell_type(v, type));
+}
+
+static void check_amounts(Validator *v, const Inst *type)
+{
+    const Decor *stride = ir_decoration(v->module, type, DecorationArrayStrideIdEXT);
+
+    if (stride)
+        check_amount(v, type, stride);
+    for (uint32_t member = 0; type->opcode == OpTypeStruct && member < type->count; member++) {
+        const Decor *offset = ir_member_decoration(v->module, type, member, DecorationOffsetIdEXT);
+        if (!offset)
+            continue;
+        check_amount(v, type, offset);
+        val_require(v, !ir_member_decoration(v->module, type, member, DecorationOffset), NULL,
+                    "member %u has both an Offset and an OffsetIdEXT", member);
+    }
+}
+
+void val_heap_declaration_rules(Validator *v, const Inst *inst)
+{
+    if (!val_has(v, CapabilityDescriptorHeapEXT))
+        return;
+    if (inst->opcode == OpTypeBufferEXT) {
+        StorageClass storage = (StorageClass)ir_word(inst, 0);
+        val_require(
+            v, storage == StorageClassUniform || storage == StorageClassStorageBuffer, NULL,
+            "a buffer descriptor must be for the Uniform or StorageBuffer storage class, not %s",
+            val_spell_storage(storage));
+    } else if (inst->opcode == OpConstantSizeOfEXT) {
+        val_expect_class(v, RESULT_TYPE_INDEX, T_INT | T_SCALAR | T_32 | T_64, NULL);
+        val_require(v, val_is_heap_descriptor(val_operand(v, inst, 0)), NULL,
+                    "OpConstantSizeOfEXT needs the type of a descriptor, not %s",
+                    val_spell_type(v, val_operand(v, inst, 0)));
+    } else if (inst->opcode == OpTypeStruct || type_is_array(inst)) {
+        check_amounts(v, inst);
+    }
+}

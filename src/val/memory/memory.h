@@ -53,10 +53,11 @@ enum {
     HOLDS_LAYOUT = 1 << 7,        /* a decoration that belongs to an explicit layout */
     HOLDS_LOCATION = 1 << 8,      /* a member that has one */
     HOLDS_FIXED_POINTER = 1 << 9, /* a logical one that may not be a variable pointer */
+    HOLDS_DESCRIPTOR = 1 << 10,   /* one of a heap, or a sampled image */
     HOLDS_BLOCK = 1 << 12,
     HOLDS_NO_NULL = 1 << 13,        /* something that OpConstantNull cannot make */
     HOLDS_NON_TEXTURE = 1 << 14,    /* an opaque type other than images and samplers */
-    HOLDS_NON_DESCRIPTOR = 1 << 15, /* one that is no acceleration structure or buffer either */
+    HOLDS_NON_DESCRIPTOR = 1 << 15, /* an opaque type that no heap can hold */
 };
 
 enum { POINTER_BYTES = 8 };
@@ -72,6 +73,9 @@ TypeFacts val_type_facts(Validator *v, const Inst *type);
 
 /* An image, a sampler, or the two combined. */
 bool val_is_texture(const Inst *type);
+
+/* What a descriptor heap can hold. */
+bool val_is_heap_descriptor(const Inst *type);
 
 /* A struct decorated Block or BufferBlock. */
 bool val_is_block(const Validator *v, const Inst *type);
