@@ -121,12 +121,12 @@ static bool advance(Run *run)
     return true;
 }
 
-static bool run_test(Run run, Inst *test, const Block *merge, uint32_t most, TripCount *count)
+static bool run_test(Run run, Inst *test, const Block *merge, TripCount *count)
 {
     bool leaves_if = test->words[BRANCH_IF_TRUE] == merge->label->id;
 
     *count = (TripCount){.test = test};
-    for (; count->trips <= most; count->trips++) {
+    for (; count->trips <= LOOP_MOST_TRIPS; count->trips++) {
         run.steps = run.words = 0;
         Scalar condition;
         if (!evaluate(&run, ir_operand(run.module, test, BRANCH_CONDITION), &condition))
@@ -140,16 +140,51 @@ static bool run_test(Run run, Inst *test, const Block *merge, uint32_t most, Tri
     return false;
 }
 
-bool loop_count_trips(Module *module, const Construct *loop, uint32_t most, TripCount *count)
+static bool is_test(const Cfg *cfg, const Block *exit, const Block *latch)
+{
+    return latch && exit->last->opcode == OpBranchConditional && cfg_dominates(cfg, exit, latch);
+}
+
+bool loop_count_trips(Module *module, const Construct *loop, TripCount *count)
 {
     const Cfg *cfg = ir_cfg(module, loop->entry->function);
     Run run = {module, loop->entry, loop_latch(module, loop)};
     Blocks exits = cfg_predecessors(cfg, loop->merge);
 
     vec_for_each (block, &exits)
-        if (run.latch && block->last->opcode == OpBranchConditional &&
-            cfg_dominates(cfg, block, run.latch) &&
-            run_test(run, block->last, loop->merge, most, count))
+        if (is_test(cfg, block, run.latch) && run_test(run, block->last, loop->merge, count))
             return true;
     return false;
+}
+
+/* `for (i = a; i < b; i++)`, with the same b throughout: i comes to b before it can wrap. */
+static bool counts_up(Module *module, const Constructs *constructs, const Construct *loop,
+                      const Inst *test, const Block *latch)
+{
+    const Inst *condition = ir_operand(module, test, BRANCH_CONDITION);
+    const Inst *counter = ir_operand(module, condition, 0);
+    const Inst *limit = ir_operand(module, condition, 1);
+    uint64_t step = 0;
+
+    if ((condition->opcode != OpULessThan && condition->opcode != OpSLessThan) ||
+        test->words[BRANCH_IF_FALSE] != loop->merge->label->id || counter->opcode != OpPhi ||
+        counter->block != loop->entry ||
+        (ir_is_in_block(limit) && construct_contains(constructs, loop, limit->block)))
+        return false;
+    const Inst *next = cfg_phi_value(module, counter, latch);
+    return next->opcode == OpIAdd && next->words[0] == counter->id &&
+           ir_int_value(ir_operand(module, next, 1), &step) && step == 1;
+}
+
+bool loop_ends(Module *module, const Constructs *constructs, const Construct *loop)
+{
+    const Cfg *cfg = ir_cfg(module, loop->entry->function);
+    const Block *latch = loop_latch(module, loop);
+    Blocks exits = cfg_predecessors(cfg, loop->merge);
+    TripCount count;
+
+    vec_for_each (block, &exits)
+        if (is_test(cfg, block, latch) && counts_up(module, constructs, loop, block->last, latch))
+            return true;
+    return loop_count_trips(module, loop, &count);
 }

@@ -125,7 +125,7 @@ static void redirect_returns(Merger *merger, Blocks blocks)
         if (is_return(block))
             cfg_set_branch(merger->module, block,
                            depart(merger, block, construct, ir_word(block->last, 0)));
-        else if (merger->at_merge[block->index].sources.count)
+        else if (construct && merger->at_merge[block->index].sources.count)
             pass_on(merger, construct, &merger->at_merge[block->index]);
     }
 }

@@ -10,7 +10,7 @@
 #include "passes/passes.h"
 
 enum {
-    MOST_TRIPS = 1024,
+
     MOST_EXITS = 8192, /* in all copies together, which a phi must be able to list */
     MOST_ROUNDS = 8,
     LOOP_WORDS = 20,    /* the merge instruction, test, branches and labels of the least loop */
@@ -93,8 +93,7 @@ static bool choose(Unroller *unroller, const Construct *loop)
     TripCount count;
     int64_t growth = 0;
 
-    if (!(control & LoopControlUnrollMask) ||
-        !loop_count_trips(unroller->module, loop, MOST_TRIPS, &count) ||
+    if (!(control & LoopControlUnrollMask) || !loop_count_trips(unroller->module, loop, &count) ||
         !weigh(unroller, loop, count, &growth) || growth > unroller->budget)
         return false;
     unroller->budget -= MAX(growth, 0);

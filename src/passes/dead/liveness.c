@@ -2,16 +2,18 @@
  * effects. Nothing else is presumed live, so cycles of dead phis or functions die too.
  *
  * Two things wait for a reason. A store to memory that only this module can read is live once its
- * variable is. A selection or switch is live once something in it is, or a live phi asks which way
- * it went. Loops always are, because one may never end. */
+ * variable is. A construct is live once something in it is, or a live phi asks which way it went;
+ * and so is a loop that may never end. */
 #include "passes/dead/liveness.h"
 
 #include "ir/locations.h"
+#include "passes/control/cfg_edit.h"
+#include "passes/control/loops.h"
 
-typedef struct WaitingStore {
-    struct WaitingStore *next;
+typedef struct Waiting {
+    struct Waiting *next;
     Inst *inst;
-} WaitingStore;
+} Waiting;
 
 typedef struct {
     Module *module;
@@ -19,7 +21,7 @@ typedef struct {
     unsigned mortal;
     Bitset live; /* by order */
     InstVec pending;
-    WaitingStore **waiting_stores; /* by the variable's id */
+    Waiting **waiting; /* by id: a variable's stores, and the exits of a header's construct */
     const Constructs **constructs; /* by function index; null where no construct may die */
 } Marker;
 
@@ -32,6 +34,20 @@ static void mark(Marker *marker, Inst *inst)
 {
     if (inst->order && bitset_add(&marker->live, inst->order))
         vec_push(&marker->module->scratch, &marker->pending, inst);
+}
+
+static void wait_for(Marker *marker, Id id, Inst *inst)
+{
+    Waiting *waiting = ARENA_NEW(&marker->module->scratch, Waiting);
+
+    *waiting = (Waiting){marker->waiting[id], inst};
+    marker->waiting[id] = waiting;
+}
+
+static void wake(Marker *marker, Id id)
+{
+    for (const Waiting *waiting = marker->waiting[id]; waiting; waiting = waiting->next)
+        mark(marker, waiting->inst);
 }
 
 /* The header of the innermost selection, switch or loop that a block heads or is in. */
@@ -63,6 +79,10 @@ static void mark_control(Marker *marker, const Inst *inst)
 
     if (!constructs)
         return;
+    if (inst->opcode == OpLabel && cfg_loop_merge(inst->block))
+        mark_branch_of(marker, inst->block);
+    if (inst == inst->block->last)
+        wake(marker, inst->block->label->id);
     if (inst->opcode == OpLabel)
         mark_branch_of(marker, controlling_header(constructs, inst->block));
     else if (inst->block->label)
@@ -97,35 +117,35 @@ static bool defer_store(Marker *marker, Inst *inst)
         (ir_effects(module, inst) & EFFECT_VOLATILE))
         return false;
 
-    WaitingStore *store = ARENA_NEW(&module->scratch, WaitingStore);
-    *store = (WaitingStore){marker->waiting_stores[variable->id], inst};
-    marker->waiting_stores[variable->id] = store;
+    wait_for(marker, variable->id, inst);
     return true;
 }
 
-/* Whether all that a branch does is to lead through its own construct, to the merge block. */
-static bool stays_on_course(Module *module, const Constructs *constructs, const Block *block)
+/* Returns whether the block's branch only leads through its own construct, to the merge block, and
+ * so can wait for that to come alive. */
+static bool defer_branch(Marker *marker, const Constructs *constructs, const Block *block)
 {
     const Block *header = header_around(constructs_innermost(constructs, block));
     const Construct *construct = header ? constructs_innermost(constructs, header) : NULL;
     const Inst *branch = block->last;
 
-    if (!construct || construct->kind == CONSTRUCT_LOOP ||
-        !opcode_is(branch->opcode, FAMILY_BRANCH))
+    if (!construct || !opcode_is(branch->opcode, FAMILY_BRANCH))
         return false;
-    for (uint32_t i = ir_first_target_index(branch); i < branch->count; i++) {
-        const Block *target =
-            kind_is_id(branch->kinds[i]) ? ir_operand_block(module, branch, i) : NULL;
-        if (target && target != construct->merge &&
-            !construct_contains(constructs, construct, target))
+    ir_for_each_target (index, branch) {
+        const Block *target = ir_operand_block(marker->module, branch, index);
+        if (target != construct->merge && !construct_contains(constructs, construct, target))
             return false;
     }
-    return block == header || branch->opcode == OpBranch;
+    if (block != header && branch->opcode != OpBranch)
+        wait_for(marker, header->label->id, block->last);
+    return true;
 }
 
 static const Constructs *mortal_constructs(const Marker *marker, Function *function)
 {
-    if (!(marker->mortal & MORTAL_CODE) || function->first_block == function->last_block)
+    /* In a kernel, merge instructions are only hints. */
+    if (!(marker->mortal & MORTAL_CODE) || function->first_block == function->last_block ||
+        !ir_has_capability(marker->module, CapabilityShader))
         return NULL;
     const Constructs *constructs = ir_constructs(marker->module, function);
 
@@ -141,7 +161,7 @@ static bool matters_by_itself(Marker *marker, const Constructs *constructs, Inst
     if (!(marker->mortal & MORTAL_CODE) || !ir_is_in_block(inst))
         return true;
     if (inst == inst->block->last)
-        return !constructs || !stays_on_course(marker->module, constructs, inst->block);
+        return !constructs || !defer_branch(marker, constructs, inst->block);
     if (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_MERGE) || ir_is_debug_info(inst))
         return false;
     return !ir_is_removable(marker->module, inst) && !defer_store(marker, inst);
@@ -194,9 +214,7 @@ static void propagate(Marker *marker, const Inst *inst)
     else if (inst->block)
         mark_control(marker, inst);
     if (inst->opcode == OpVariable)
-        for (const WaitingStore *store = marker->waiting_stores[inst->id]; store;
-             store = store->next)
-            mark(marker, store->inst);
+        wake(marker, inst->id);
     if (ir_decoration_list(marker->module, inst))
         mark_decoration_arguments(marker, inst);
 }
@@ -301,6 +319,21 @@ static void mark_roots(Marker *marker)
     }
 }
 
+static void propagate_all(Marker *marker)
+{
+    while (marker->pending.count)
+        propagate(marker, vec_pop(&marker->pending));
+}
+
+/* This comes last, as few loops are dead and the proof takes time. */
+static void mark_endless_loops(Marker *marker, const Constructs *constructs)
+{
+    vec_for_each (block, &constructs->cfg->forward)
+        if (cfg_loop_merge(block) && !is_live(marker, block->last) &&
+            !loop_ends(marker->module, constructs, constructs_innermost(constructs, block)))
+            mark(marker, block->last);
+}
+
 /* A block goes only with its construct. Otherwise its frame and its debug records stay. */
 static void collect_block(const Marker *marker, Block *block, DeadCode *dead)
 {
@@ -343,12 +376,15 @@ DeadCode find_dead_code(Module *module, const PassOptions *options, unsigned mor
                      .options = options,
                      .mortal = mortal,
                      .live = bitset_create(scratch, ir_number_instructions(module) + 1),
-                     .waiting_stores = ARENA_ARRAY(scratch, WaitingStore *, module->id_limit),
+                     .waiting = ARENA_ARRAY(scratch, Waiting *, module->id_limit),
                      .constructs =
                          ARENA_ARRAY(scratch, const Constructs *, module->function_limit)};
 
     mark_roots(&marker);
-    while (marker.pending.count)
-        propagate(&marker, vec_pop(&marker.pending));
+    propagate_all(&marker);
+    ir_for_each_function (function, module)
+        if (marker.constructs[function->index])
+            mark_endless_loops(&marker, marker.constructs[function->index]);
+    propagate_all(&marker);
     return collect(&marker);
 }
