@@ -32,6 +32,7 @@ PassFunction pass_private_to_local;
 PassFunction pass_split_aggregates;
 PassFunction pass_promote_variables;
 PassFunction pass_propagate_array_copies;
+PassFunction pass_simplify_parameters;
 
 /* values/ */
 PassFunction pass_simplify_instructions;

@@ -37,6 +37,7 @@ static void optimize(Pipeline *pipeline, bool for_size)
 {
     pipeline->options.passes.for_size = for_size;
     pipeline_run(pipeline, pass_inline);
+    pipeline_run(pipeline, pass_simplify_parameters);
     pipeline_run(pipeline, pass_private_to_local);
     leave_memory(pipeline);
     pipeline_run(pipeline, pass_propagate_constants);

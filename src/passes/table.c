@@ -61,6 +61,8 @@ const Pass pass_table[] = {
      "The same as --ssa-rewrite."},
     {"copy-propagate-arrays", pass_propagate_array_copies, 0,
      "Read from an array's read-only original instead of a local copy."},
+    {"simplify-parameters", pass_simplify_parameters, 0,
+     "Pass values instead of temporaries, and drop unused and constant parameters."},
 
     /* Values */
     {"simplify-instructions", pass_simplify_instructions, 0,
