@@ -1,0 +1,18 @@
+/* An interpreter that runs one invocation of an entry point. The module must be valid. */
+#ifndef SPVSLIM_EXEC_EXEC_H
+#define SPVSLIM_EXEC_EXEC_H
+
+#include "exec/trace.h"
+#include "ir/analysis/entry_points.h"
+
+typedef struct Machine Machine;
+
+/* Decodes a module. Specialization 0 leaves the specialization constants at their defaults; each
+ * other number chooses values for them by SpecId. */
+Machine *machine_create(Module *module, Arena *arena, uint32_t specialization);
+
+/* The trace and the run's memory go into the arena. */
+Trace machine_run(Machine *machine, Arena *arena, const EntryPoint *entry, const World *world,
+                  uint64_t step_limit);
+
+#endif
