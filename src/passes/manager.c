@@ -124,6 +124,26 @@ static void save_twin_before(Pipeline *pipeline, const Pass *pass)
                      "--debug-out needs the strips to come after all other passes, as in --ship");
 }
 
+static void remember_interface(Pipeline *pipeline, const Pass *pass)
+{
+    Module *module = pipeline->module;
+
+    if (pass->traits & PASS_CHANGES_INTERFACE)
+        pipeline->interface = NULL;
+    else if (!pipeline->interface && pipeline->has_sound_structure)
+        pipeline->interface = ir_remember_interface(module, &module->arena, INTERFACE_IN_FULL);
+}
+
+static void require_same_interface(const Pipeline *pipeline)
+{
+    const char *change =
+        pipeline->interface ? ir_interface_change(pipeline->interface, pipeline->module) : NULL;
+
+    if (change)
+        context_fail(pipeline->module->context, FAILURE_INTERNAL, "%s, so nothing is written",
+                     change);
+}
+
 static void run_pass(Pipeline *pipeline, const Pass *pass)
 {
     Module *module = pipeline->module;
@@ -138,9 +158,14 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
         ir_place_locations(module);
     else
         ir_attach_locations(module);
+    remember_interface(pipeline, pass);
+
+    uint64_t interface_revision = module->interface_revision;
     pass->run(module, &pipeline->options.passes);
     notify(pipeline, PASS_ENDED, pass);
     check(pipeline);
+    if (module->interface_revision != interface_revision)
+        require_same_interface(pipeline);
     notify(pipeline, PASS_CHECKED, pass);
     ir_end_pass(module);
     module->context->pass = NULL;

@@ -1,11 +1,12 @@
 /* Runs passes, and lets no bad module out.
  *
- *     read -> validate -> [ pass -> validate ]* -> write -> re-read, validate
+ *     read -> validate -> [ pass -> validate, check the interface ]* -> write -> re-read, validate
  *
  * Anything amiss unwinds, with context->pass naming the pass to blame. */
 #ifndef SPVSLIM_PASSES_MANAGER_H
 #define SPVSLIM_PASSES_MANAGER_H
 
+#include "ir/analysis/interface.h"
 #include "passes/pass.h"
 #include "val/val.h"
 
@@ -34,6 +35,7 @@ struct Pipeline {
     Words input;
     Words twin; /* if wanted: the module as it was before the strips, which must come last */
     uint64_t checked_revision; /* of the module when it was last validated */
+    Interface *interface;      /* that passes must keep; null until one needs it */
     bool has_sound_structure;
     bool requires_stripped_output;
 };
