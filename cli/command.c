@@ -76,6 +76,12 @@ static void set_jobs(Parser *parser, const char *value)
     parser->command->jobs = (unsigned)MIN(jobs, MOST_JOBS);
 }
 
+static void ask_for_comparison(Parser *parser, const char *value)
+{
+    (void)value;
+    parser->command->wants_comparison = true;
+}
+
 static void ask_for_help(Parser *parser, const char *value)
 {
     (void)value;
@@ -149,6 +155,8 @@ static const OwnFlag own_flags[] = {
     {"embed", OPTIMIZER, set_embed,
      "Write the output as a C and C++ header that holds static const uint32_t NAME[]. In NAME, % "
      "stands for the input's file name; a batch adds _% if there is none.", "NAME", true},
+    {"compare", OPTIMIZER, ask_for_comparison,
+     "Take two modules, and test as --verify does whether the second behaves like the first."},
     {"j", OPTIMIZER | VALIDATOR, set_jobs,
      "Work on N inputs at a time. The default is one for each core.", "N"},
     {"Oconfig", OPTIMIZER, read_config,

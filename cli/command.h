@@ -20,7 +20,7 @@ typedef struct {
 
     bool is_batch; /* the inputs are more than one plain file */
     unsigned jobs; /* 0: one for each core */
-    bool wants_help, wants_version;
+    bool wants_help, wants_version, wants_comparison;
 } Command;
 
 /* Unwinds if the arguments are wrong. */

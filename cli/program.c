@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "batch.h"
+#include "compare.h"
 #include "files.h"
 #include "help.h"
 #include "os/os.h"
@@ -36,6 +37,10 @@ static void run_command(void *argument)
     if (command->wants_help || command->wants_version) {
         print_help_or_version(command);
         run->exit_status = EXIT_SUCCESS;
+        return;
+    }
+    if (command->wants_comparison) {
+        run->exit_status = run_comparison(command) ? EXIT_SUCCESS : EXIT_FAILURE;
         return;
     }
     Inputs inputs = find_inputs(command);

@@ -106,9 +106,26 @@ typedef struct SpvslimResult SpvslimResult;
  * Returns null if memory ran out at once. Every function takes that null, and reports it. */
 SPVSLIM_API SpvslimResult *spvslim_run(const SpvslimOptions *options, const char *name,
                                        const void *input, size_t size);
+
+/* Tests whether a changed module behaves like its original, as --verify does. The options are the
+ * optimizer's, with no passes. The result has a verdict and messages, and no module. */
+SPVSLIM_API SpvslimResult *spvslim_compare(const SpvslimOptions *options, const char *original_name,
+                                           const void *original, size_t original_size,
+                                           const char *name, const void *changed, size_t size);
+
 SPVSLIM_API void spvslim_result_destroy(SpvslimResult *result);
 
 SPVSLIM_API SpvslimStatus spvslim_result_status(const SpvslimResult *result);
+
+typedef enum {
+    SPVSLIM_NOT_COMPARED = 0,
+    SPVSLIM_SAME = 1,
+    SPVSLIM_DIFFERENT = 2,   /* the status is SPVSLIM_REFUSED */
+    SPVSLIM_INCONCLUSIVE = 3 /* so it is here, with --verify=strict */
+} SpvslimVerdict;
+
+/* What --verify or spvslim_compare found. */
+SPVSLIM_API SpvslimVerdict spvslim_result_verdict(const SpvslimResult *result);
 
 /* The module that the optimizer or the assembler made, or null. */
 SPVSLIM_API const uint32_t *spvslim_result_words(const SpvslimResult *result, size_t *count);

@@ -122,6 +122,15 @@ static bool set_embedded_name(SpvslimOptions *options, void *field, const char *
     return true;
 }
 
+static bool set_verify(SpvslimOptions *options, void *field, const char *value)
+{
+    (void)options;
+    if (value && strcmp(value, "strict") != 0)
+        return false;
+    *(VerifyMode *)field = value ? VERIFY_STRICT : VERIFY_ON;
+    return true;
+}
+
 #define FIELD(member) offsetof(SpvslimOptions, member)
 #define PASSES(member) FIELD(pipeline.passes.member)
 #define VALIDATOR(member) FIELD(pipeline.validator.member)
@@ -147,6 +156,9 @@ static const Flag optimizer_flags[] = {
      "Do not validate the input or the output."},
     {"validate-after-all", turn_on, FIELD(pipeline.validate_after_all),
      "After each pass, also read the module back and audit the optimizer's own records."},
+    {"verify", set_verify, FIELD(verify),
+     "Run the module before and after on made-up inputs, and fail if it behaves differently. With "
+     "strict, also fail if that cannot be told.", "strict", true},
 };
 
 static const Flag output_flags[] = {

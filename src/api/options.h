@@ -6,12 +6,15 @@
 #include "spvslim.h"
 #include "text/text.h"
 
+typedef enum { VERIFY_OFF, VERIFY_ON, VERIFY_STRICT } VerifyMode;
+
 struct SpvslimOptions {
     Context context;
     SpvslimStatus status; /* of the last flag */
     SpvslimTool tool;
     PipelineOptions pipeline;
     VEC(PassStep) steps;
+    VerifyMode verify;
     bool prints_all, reports_time, reports_stats;
     bool wants_reflection;
     const char *embedded_name; /* null unless the output is a header */

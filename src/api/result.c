@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "api/verify.h"
+
 static const SpvslimDiagnostic out_of_memory = {SPVSLIM_ERROR, "out of memory"};
 
 const char *spvslim_version(void)
@@ -80,8 +82,7 @@ static void withhold_products(SpvslimResult *result)
             result->outputs[output] = (Bytes){0};
 }
 
-SpvslimResult *spvslim_run(const SpvslimOptions *options, const char *name, const void *input,
-                           size_t size)
+static SpvslimResult *perform(void (*work)(void *job), Job job)
 {
     static const SpvslimStatus statuses[] = {[FAILURE_NONE] = SPVSLIM_OK,
                                              [FAILURE_REFUSED] = SPVSLIM_REFUSED,
@@ -89,17 +90,17 @@ SpvslimResult *spvslim_run(const SpvslimOptions *options, const char *name, cons
                                              [FAILURE_MEMORY] = SPVSLIM_OUT_OF_MEMORY,
                                              [FAILURE_INTERNAL] = SPVSLIM_INTERNAL_ERROR};
 
-    if (!options)
+    if (!job.options)
         return NULL;
-    const Allocator *allocator = &options->context.allocator;
+    const Allocator *allocator = &job.options->context.allocator;
     SpvslimResult *result = allocator->allocate(allocator->user, sizeof *result);
     if (!result)
         return NULL;
     *result = (SpvslimResult){0};
     context_init(&result->context, allocator);
 
-    Job job = {options, name ? name : "<input>", {input ? input : "", input ? size : 0}, result};
-    result->status = statuses[context_protect(&result->context, job_run, &job)];
+    job.result = result;
+    result->status = statuses[context_protect(&result->context, work, &job)];
     result->outputs[SPVSLIM_OUTPUT_REPORT] = bytes_of_text(result->report);
     if (result->status == SPVSLIM_OUT_OF_MEMORY ||
         context_protect(&result->context, publish_diagnostics, &job) != FAILURE_NONE)
@@ -107,6 +108,31 @@ SpvslimResult *spvslim_run(const SpvslimOptions *options, const char *name, cons
     if (result->status != SPVSLIM_OK)
         withhold_products(result);
     return result;
+}
+
+static Bytes given_bytes(const void *data, size_t size)
+{
+    return data ? (Bytes){data, size} : (Bytes){"", 0};
+}
+
+SpvslimResult *spvslim_run(const SpvslimOptions *options, const char *name, const void *input,
+                           size_t size)
+{
+    return perform(job_run, (Job){options, name ? name : "<input>", given_bytes(input, size)});
+}
+
+SpvslimResult *spvslim_compare(const SpvslimOptions *options, const char *original_name,
+                               const void *original, size_t original_size, const char *name,
+                               const void *changed, size_t size)
+{
+    return perform(job_compare, (Job){options, name ? name : "<input>", given_bytes(changed, size),
+                                      .original_name = original_name ? original_name : "<original>",
+                                      .original = given_bytes(original, original_size)});
+}
+
+SpvslimVerdict spvslim_result_verdict(const SpvslimResult *result)
+{
+    return result ? result->verdict : SPVSLIM_NOT_COMPARED;
 }
 
 void spvslim_result_destroy(SpvslimResult *result)

@@ -15,6 +15,7 @@ enum { OUTPUT_COUNT = SPVSLIM_OUTPUT_DEBUG_MODULE + 1 };
 struct SpvslimResult {
     Context context;
     SpvslimStatus status;
+    SpvslimVerdict verdict;
     Words words;
     Bytes outputs[OUTPUT_COUNT];
     Text report;
@@ -28,6 +29,10 @@ typedef struct {
     const char *name;
     Bytes input;
     SpvslimResult *result;
+
+    /* What the input is compared with */
+    const char *original_name;
+    Bytes original;
 } Job;
 
 static inline Bytes bytes_of_words(Words words)

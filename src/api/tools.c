@@ -2,6 +2,7 @@
 #include "api/embed.h"
 #include "api/input.h"
 #include "api/report.h"
+#include "api/verify.h"
 #include "ir/binary.h"
 #include "reflect/reflect.h"
 
@@ -29,8 +30,10 @@ static void optimize(const Job *job)
     PipelineOptions options = job->options->pipeline;
     Words input = input_words(context, job->input);
     Report report;
+    Verifier verifier;
 
     report_attach(&report, job, &options);
+    verifier_attach(&verifier, job, input, &options);
     Pipeline pipeline = pipeline_start(context, input.items, input.count, &options);
     const Reflection *reflection =
         job->options->wants_reflection ? reflect_input(pipeline.module, &context->arena) : NULL;
@@ -44,6 +47,7 @@ static void optimize(const Job *job)
         job->result->outputs[SPVSLIM_OUTPUT_REFLECTION] =
             bytes_of_text(reflect_finish(reflection, pipeline.module));
     report_output(&report, &pipeline);
+    verifier_finish(&verifier, job->result->words);
 }
 
 static void validate(const Job *job)
