@@ -51,7 +51,8 @@ static Trace run(Comparer *comparer, Side *side, const EntryPoint *entry, uint64
     uint32_t choice = comparer->has_spec_ids ? (comparer->world.seed - 1) % SPECIALIZATIONS : 0;
 
     if (!side->machines[choice])
-        side->machines[choice] = machine_create(side->module, &comparer->arena, choice);
+        side->machines[choice] =
+            machine_create(side->module, &comparer->arena, world_specialization(choice));
     return machine_run(side->machines[choice], &comparer->run_arena, entry, &comparer->world,
                        limit);
 }

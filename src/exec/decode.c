@@ -63,12 +63,12 @@ static Step decode_step(const Machine *machine, const Inst *inst)
 static void define_scalar(const Machine *machine, const Inst *constant, uint64_t bits)
 {
     Value value = machine->values[constant->id];
+    Specialization chosen = machine->specialization;
     const Decor *spec_id =
-        machine->specialization ? ir_decoration(machine->module, constant, DecorationSpecId) : NULL;
+        chosen.value_of ? ir_decoration(machine->module, constant, DecorationSpecId) : NULL;
 
     if (spec_id)
-        bits =
-            world_specialize(machine->specialization, decor_word(spec_id, 0), value.shape->scalar);
+        bits = chosen.value_of(chosen.choice, decor_word(spec_id, 0), value.shape->scalar);
     set_lane(value, 0, bits, false);
 }
 
@@ -150,7 +150,7 @@ static void decode_function(Machine *machine, const Function *function)
     }
 }
 
-Machine *machine_create(Module *module, Arena *arena, uint32_t specialization)
+Machine *machine_create(Module *module, Arena *arena, Specialization specialization)
 {
     Machine *machine = ARENA_NEW(arena, Machine);
     Shape *nothing = ARENA_NEW(arena, Shape);

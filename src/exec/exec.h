@@ -7,9 +7,8 @@
 
 typedef struct Machine Machine;
 
-/* Decodes a module. Specialization 0 leaves the specialization constants at their defaults; each
- * other number chooses values for them by SpecId. */
-Machine *machine_create(Module *module, Arena *arena, uint32_t specialization);
+/* Decodes a module. Constants are settled here, since they may size arrays. */
+Machine *machine_create(Module *module, Arena *arena, Specialization specialization);
 
 /* The trace and the run's memory go into the arena. */
 Trace machine_run(Machine *machine, Arena *arena, const EntryPoint *entry, const World *world,

@@ -66,7 +66,7 @@ typedef struct {
 struct Machine {
     Module *module;
     Arena *arena;
-    uint32_t specialization;
+    Specialization specialization;
     uint64_t cells_left;
 
     /* By id */

@@ -114,11 +114,16 @@ uint64_t world_read(const World *world, const Address *address, Scalar scalar)
 }
 
 /* Integers count up, since they tend to select a case. Neighbouring choices flip each boolean. */
-uint64_t world_specialize(uint32_t choice, uint32_t spec_id, Scalar scalar)
+static uint64_t specialize(uint32_t choice, uint32_t spec_id, Scalar scalar)
 {
     switch (scalar.kind) {
     case SCALAR_BOOL: return (mix(spec_id, (choice - 1) / 2) + choice) % 2;
     case SCALAR_INT: return (choice + spec_id) % 6;
     default: return world_invent(&(World){.seed = choice}, spec_id, scalar);
     }
+}
+
+Specialization world_specialization(uint32_t choice)
+{
+    return (Specialization){choice ? specialize : NULL, choice};
 }

@@ -52,7 +52,13 @@ uint64_t world_invent(const World *world, uint64_t key, Scalar scalar);
 /* The same for the size of something, which is never zero. */
 uint32_t world_invent_size(const World *world, uint64_t key);
 
-/* The value of a specialization constant under a nonzero choice. */
-uint64_t world_specialize(uint32_t choice, uint32_t spec_id, Scalar scalar);
+/* The values of specialization constants. A zeroed one leaves them at their defaults. */
+typedef struct {
+    uint64_t (*value_of)(uint32_t choice, uint32_t spec_id, Scalar scalar);
+    uint32_t choice;
+} Specialization;
+
+/* Choice 0 is the defaults. */
+Specialization world_specialization(uint32_t choice);
 
 #endif

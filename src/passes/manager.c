@@ -159,12 +159,13 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
     else
         ir_attach_locations(module);
     remember_interface(pipeline, pass);
-
-    uint64_t interface_revision = module->interface_revision;
     pass->run(module, &pipeline->options.passes);
     notify(pipeline, PASS_ENDED, pass);
+
+    /* Validation empties the list of changes. */
+    bool touches_interface = ir_changes_touch_interface(module);
     check(pipeline);
-    if (module->interface_revision != interface_revision)
+    if (touches_interface)
         require_same_interface(pipeline);
     notify(pipeline, PASS_CHECKED, pass);
     ir_end_pass(module);

@@ -124,10 +124,12 @@ static Cell pointer_from_key(uint32_t space, uint64_t key, bool is_undefined)
 
 void run_texel_pointer(Machine *machine, const Step *step)
 {
-    Cell image = *operand(machine, step, 0).cells;
-    uint64_t key = target_key(machine, image);
-    bool is_undefined = image.is_undefined;
+    Value pointer = operand(machine, step, 0), image = memory_temporary(machine, pointer);
 
+    memory_load(machine, *pointer.cells, image);
+
+    uint64_t key = image.cells->bits;
+    bool is_undefined = image.cells->is_undefined;
     for (uint32_t i = 1; i < step->operands.count; i++) {
         Value coordinate = operand(machine, step, i);
         for (uint64_t k = 0; k < coordinate.shape->cells; k++)

@@ -231,3 +231,22 @@ const char *ir_interface_change(Interface *before, Module *module)
             before->change = describe(before, fact, "is gone");
     return before->change;
 }
+
+static bool is_part_of_interface(const Inst *inst)
+{
+    if (inst->section == SECTION_ANNOTATIONS)
+        return !opcode_is(inst->opcode, FAMILY_DECORATE | FAMILY_MEMBER_DECORATE) ||
+               is_interface_decoration(ir_word(inst, ir_decoration_index(inst)));
+    if (inst->section == SECTION_GLOBALS)
+        return inst->opcode == OpTypeStruct ||
+               opcode_is(inst->opcode, FAMILY_VARIABLE | FAMILY_SPEC_CONSTANT);
+    return inst->section == SECTION_ENTRY_POINTS || inst->section == SECTION_EXECUTION_MODES;
+}
+
+bool ir_changes_touch_interface(const Module *module)
+{
+    vec_for_each (inst, &module->changes.insts)
+        if (is_part_of_interface(inst))
+            return true;
+    return false;
+}

@@ -22,4 +22,7 @@ Interface *ir_remember_interface(Module *module, Arena *arena, InterfaceScope sc
  * as they were. The rest may have gone, and struct members may have new numbers. */
 const char *ir_interface_change(Interface *before, Module *module);
 
+/* False if none of the module's listed changes can matter, which saves looking. */
+bool ir_changes_touch_interface(const Module *module);
+
 #endif
