@@ -57,7 +57,7 @@ static void add_built_ins(Validator *v, BuiltInUses *uses, const Inst *variable)
 static bool use_has(const Validator *v, const BuiltInUse *use, Decoration kind)
 {
     return ir_decoration(v->module, use->variable, kind) ||
-           ir_member_decoration(v->module, use->block, use->member, kind);
+           ir_any_member_has(v->module, use->block, kind);
 }
 
 /* Declarations */

@@ -35,7 +35,9 @@ static Interface check_list(Validator *v, const EntryPoint *entry)
         v->last_listed_by = ARENA_ARRAY(v->arena, uint32_t, v->module->id_limit);
     }
 
+    ArenaMark mark = arena_mark(&v->module->scratch);
     Interface interface = {entry, .used = used_globals_of(v->used_globals, entry->function)};
+    arena_rewind(&v->module->scratch, mark);
     for (uint32_t index = entry->first_interface; index < entry->inst->count; index++) {
         Inst *variable = val_operand(v, entry->inst, index);
         check_listed(v, variable);
@@ -80,10 +82,12 @@ static void check_built_in_blocks(Validator *v, const Interface *interface)
             !ir_any_member_has(v->module, ir_variable_data_type(v->module, variable),
                                DecorationBuiltIn))
             continue;
-        val_require(v, val_is_block(v, ir_variable_data_type(v->module, variable)),
-                    STANDALONE("Location-04919"),
-                    "the struct in %s has built-in members, so it must be decorated Block",
-                    val_spell_id(v, variable));
+        val_require(
+            v,
+            ir_decoration(v->module, ir_variable_data_type(v->module, variable), DecorationBlock),
+            STANDALONE("Location-04919"),
+            "the struct in %s has built-in members, so it must be decorated Block",
+            val_spell_id(v, variable));
         const Inst **first = &blocks[storage_of(variable) == StorageClassOutput];
         val_require(v, !*first, NULL,
                     "an entry point can have one %s block of built-ins, but this one has %s and %s",

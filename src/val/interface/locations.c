@@ -152,7 +152,7 @@ static void assign(Locations *locations, const Inst *variable, const Inst *type,
     uint32_t count =
         type_is(element, T_SCALAR | T_VECTOR) ? component_count(v, element) : step * COMPONENTS;
 
-    if (type_contains(type, HAS_OPAQUE | HAS_BOOL | HAS_LOGICAL_POINTER | HAS_RUNTIME_ARRAY))
+    if (element->opcode == OpTypeVoid || type_contains(type, HAS_OPAQUE | HAS_BOOL | HAS_LOGICAL_POINTER | HAS_RUNTIME_ARRAY))
         val_fail_at(v, variable, NULL, "%s cannot be given a location", val_spell_type(v, type));
     if (facts.holds & HOLDS_LOCATION)
         val_fail_at(v, variable, STANDALONE("Location-04918"),
@@ -262,7 +262,7 @@ static void check_interpolation(Validator *v, Stages stage, const Inst *variable
     else if (stage == STAGE_FRAGMENT && !is_input)
         check_not_interpolated(v, variable, STANDALONE("Flat-06201"), "a Fragment output");
     else if (stage == STAGE_FRAGMENT &&
-             (type_is(type, T_INT | T_SCALAR | T_VECTOR) ||
+             (type_is(type, T_INT | T_SCALAR | T_VECTOR | T_VECTOR_ID) ||
               type_is(type, T_FLOAT | T_64 | T_SCALAR)) &&
              !decoration(v, variable, DecorationFlat))
         val_fail_at(v, variable, STANDALONE("Flat-04744"),
