@@ -152,7 +152,8 @@ static void assign(Locations *locations, const Inst *variable, const Inst *type,
     uint32_t count =
         type_is(element, T_SCALAR | T_VECTOR) ? component_count(v, element) : step * COMPONENTS;
 
-    if (element->opcode == OpTypeVoid || type_contains(type, HAS_OPAQUE | HAS_BOOL | HAS_LOGICAL_POINTER | HAS_RUNTIME_ARRAY))
+    if (element->opcode == OpTypeVoid ||
+        type_contains(type, HAS_OPAQUE | HAS_BOOL | HAS_LOGICAL_POINTER | HAS_RUNTIME_ARRAY))
         val_fail_at(v, variable, NULL, "%s cannot be given a location", val_spell_type(v, type));
     if (facts.holds & HOLDS_LOCATION)
         val_fail_at(v, variable, STANDALONE("Location-04918"),

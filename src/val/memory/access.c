@@ -40,6 +40,9 @@ uint32_t val_check_memory_operands(Validator *v, uint32_t index, const Inst *poi
     StorageClass storage = type_storage_class(pointer_type);
     uint32_t mask = ir_word(v->inst, index++);
 
+    if (!mask && storage != StorageClassPhysicalStorageBuffer)
+        return index;
+
     if (mask & MemoryAccessAlignedMask)
         check_alignment(v, ir_word(v->inst, index++), pointer_type);
     else
