@@ -76,3 +76,17 @@ void ir_release_observers(Module *module, const Inst *target)
             ir_erase(module, use->user);
     }
 }
+
+void ir_redeclare(Module *module, Inst *declare, const Inst *target)
+{
+    bool is_declarable =
+        opcode_is(target->opcode, FAMILY_VARIABLE) || target->opcode == OpFunctionParameter;
+
+    if (!is_declarable && type_contains(target->type, HAS_LOGICAL_POINTER | HAS_OPAQUE)) {
+        ir_erase(module, declare);
+        return;
+    }
+    if (!is_declarable)
+        ir_set_operand(module, declare, EXT_NUMBER, DebugValue);
+    ir_set_operand(module, declare, DEBUG_RECORD_VALUE, target->id);
+}

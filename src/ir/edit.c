@@ -2,6 +2,7 @@
 #include "ir/edit.h"
 
 #include "ir/analysis/features.h"
+#include "ir/debug_info.h"
 #include "ir/decorations.h"
 #include "ir/internal.h"
 #include "ir/uses.h"
@@ -263,6 +264,8 @@ void ir_replace_uses(Module *module, Inst *from, Inst *to)
         uint32_t index = ir_use_index(use);
         if (index == RESULT_TYPE_INDEX)
             ir_set_type(module, use->user, to);
+        else if (index == DEBUG_RECORD_VALUE && ir_is_debug_inst(use->user, DebugDeclare))
+            ir_redeclare(module, use->user, to);
         else if (ir_use_role(module, use) != ROLE_ANNOTATION)
             ir_set_operand(module, use->user, index, to->id);
     }
