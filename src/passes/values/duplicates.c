@@ -125,8 +125,8 @@ void pass_unify_constants(Module *module, const PassOptions *options)
 void pass_remove_duplicates(Module *module, const PassOptions *options)
 {
     uint64_t revision = module->revision;
-    bool names_matter =
-        (options->keep & KEEP_INTERFACE_NAMES) || options->environment->api == API_OPENGL;
+    bool names_matter = (options->keep & KEEP_INTERFACE_NAMES) || options->preserve_bindings ||
+                        options->environment->api == API_OPENGL;
 
     merge_in_section(module, SECTION_CAPABILITIES, is_anything);
     merge_in_section(module, SECTION_EXTENSIONS, is_anything);

@@ -81,21 +81,21 @@ static bool is_constant_expression(const Token *expression)
     return true;
 }
 
-/* A relaxed operation must not take over the work of a precise one. */
-static bool keeps_precision(const Match *match)
+/* The root takes over the work of an inner operation, and must do it no less strictly. */
+static bool is_as_strict(Module *module, const Inst *root, const Inst *inner)
 {
-    if (!ir_decoration(match->module, match->root, DecorationRelaxedPrecision))
-        return true;
-    for (uint32_t i = 0; i < match->inner_count; i++)
-        if (!ir_decoration(match->module, match->inner[i], DecorationRelaxedPrecision))
-            return false;
-    return true;
+    if (ir_decoration(module, inner, DecorationFPFastMathMode) ||
+        ir_decoration(module, inner, DecorationNoContraction))
+        return ir_same_decorations(module, root, inner);
+    return !ir_decoration(module, root, DecorationRelaxedPrecision) ||
+           ir_decoration(module, inner, DecorationRelaxedPrecision);
 }
 
-static bool inner_operations_go(const Match *match)
+static bool can_absorb_inner_operations(const Match *match)
 {
     for (uint32_t i = 0; i < match->inner_count; i++)
-        if (!ir_only_strong_use(match->module, match->inner[i]))
+        if (!ir_only_strong_use(match->module, match->inner[i]) ||
+            !is_as_strict(match->module, match->root, match->inner[i]))
             return false;
     return true;
 }
@@ -130,7 +130,7 @@ static bool apply(Simplifier *simplifier, const Match *match, const Token *resul
 
     if (*result >= FIRST_LEAF || is_constant_expression(result))
         return replace_or_cast(simplifier, inst, value_of(match, result, inst->type));
-    if (!keeps_precision(match) || !inner_operations_go(match))
+    if (!can_absorb_inner_operations(match))
         return false;
     for (const Token *at = result + 1, *end = expression_end(result); at != end;
          at = expression_end(at)) {
