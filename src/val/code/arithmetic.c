@@ -61,6 +61,8 @@ static void check_integer_dot(Validator *v, const Inst *inst)
     }
     if (!type_is(input, T_VEC4 | T_8) || !val_has(v, CapabilityDotProductInput4x8Bit))
         val_expect_capability(v, CapabilityDotProductInputAll, input);
+    if (inst->opcode == OpUDot || inst->opcode == OpUDotAccSat)
+        val_expect_class(v, 0, UINTS, NULL);
     if (inst->opcode != OpSDot && inst->opcode != OpSDotAccSat)
         val_expect_class(v, 1, UINTS, NULL);
     if (type_width(v->module, inst->type) < type_width(v->module, input))

@@ -55,16 +55,18 @@ static void check_matrix_type(Validator *v, const Inst *type)
     uint64_t scope;
 
     val_expect_component(v, T_NUMBER | T_SCALAR);
+    if (type_is(type, T_ENCODED_FLOAT))
+        val_expect_capability(v,
+                              type_is(type, T_16) ? CapabilityBFloat16CooperativeMatrixKHR
+                                                  : CapabilityFloat8CooperativeMatrixEXT,
+                              type_scalar(v->module, type));
     for (uint32_t which = MATRIX_SCOPE; which < type->count; which++)
         val_expect(v, which, INT | CONSTANT, NULL);
-    if (type->opcode != OpTypeCooperativeMatrixKHR ||
-        !ir_int_value(parameter(v, type, MATRIX_SCOPE), &scope))
+    if (!ir_int_value(parameter(v, type, MATRIX_SCOPE), &scope))
         return;
-    val_require(
-        v, !v->is_vulkan || scope == ScopeWorkgroup || scope == ScopeSubgroup,
-        STANDALONE("Scope-12243"),
-        "in Vulkan the Scope of a cooperative matrix must be Workgroup or Subgroup, but is %s",
-        enumerant_name(KindScope, (uint32_t)scope));
+    val_require(v, scope == ScopeWorkgroup || scope == ScopeSubgroup, STANDALONE("Scope-12243"),
+                "the Scope of a cooperative matrix must be Workgroup or Subgroup, but is %s",
+                enumerant_name(KindScope, (uint32_t)scope));
     if (scope == ScopeWorkgroup)
         check_workgroup_matrix(v, type);
 }
@@ -203,10 +205,10 @@ static void check_length(Validator *v, const Inst *inst, Opcode wanted)
 
 static void expect_lanes(Validator *v, uint32_t vector_index, uint32_t count_index)
 {
+    uint32_t lanes = type_lanes(v->module, val_type_at(v, vector_index));
     uint64_t count;
 
-    if (ir_int_value(val_operand(v, v->inst, count_index), &count) &&
-        val_counts_differ(type_lanes(v->module, val_type_at(v, vector_index)), count))
+    if (ir_int_value(val_operand(v, v->inst, count_index), &count) && lanes && lanes != count)
         val_fail_type(v, vector_index, NULL,
                       arena_printf(v->arena, "a vector of %u components, as %s says",
                                    (uint32_t)count, val_spell_operand(v->inst, count_index)));

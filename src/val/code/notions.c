@@ -15,7 +15,7 @@ static const uint16_t notion_types[] = {
     AT(RESERVE_ID) = OpTypeReserveId,
     AT(NAMED_BARRIER) = OpTypeNamedBarrier,
     AT(PIPE_STORAGE) = OpTypePipeStorage,
-    AT(PIPE) = OpTypePipe,
+
     AT(ACCELERATION) = OpTypeAccelerationStructureKHR,
     AT(TENSOR_LAYOUT) = OpTypeTensorLayoutNV,
     AT(TENSOR_VIEW) = OpTypeTensorViewNV,
@@ -116,6 +116,10 @@ void val_expect_notion(Validator *v, uint32_t index, Expectation notion)
     case CLUSTER_SIZE: expect_cluster_size(v, index); break;
     case BIT_FIELD_BASE: expect_bit_field_base(v, index); break;
     case BITS_64: expect_64_bits(v, index); break;
+    case PIPE:
+        if (ir_word(val_expect_type_opcode(v, index, OpTypePipe), 0) == AccessQualifierReadWrite)
+            val_fail_type(v, index, NULL, "a ReadOnly or WriteOnly pipe");
+        break;
     case READ_PIPE: expect_pipe(v, index, AccessQualifierReadOnly); break;
     case WRITE_PIPE: expect_pipe(v, index, AccessQualifierWriteOnly); break;
     case GENERIC_POINTER:

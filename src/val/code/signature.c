@@ -62,12 +62,21 @@ static COLD _Noreturn void fail_relation(Validator *v, uint32_t index, const cha
                   arena_printf(v->arena, "of the same %s as %s", aspect, val_spell_type(v, other)));
 }
 
+/* Types that specialization constants size may turn out the same, though declared apart. */
+static bool is_cooperative_arithmetic(const Validator *v, const Inst *type, const Inst *other)
+{
+    return (type->traits & other->traits & (COOP | T_VECTOR_ID)) &&
+           opcode_info(v->inst->opcode)->opcode_class == ClassArithmetic;
+}
+
 static void expect_relations(Validator *v, uint32_t index, Expectation expected, const Inst *type,
                              const Inst *other)
 {
     const Module *module = v->module;
 
-    if (expected & SAME)
+    if ((expected & SAME) && is_cooperative_arithmetic(v, type, other))
+        expected |= SAME_SHAPE | SAME_COMPONENT;
+    else if (expected & SAME)
         val_expect_type(v, index, other);
     if ((expected & SAME_SHAPE) && !val_same_shape(v, type, other))
         fail_relation(v, index, "shape", other);

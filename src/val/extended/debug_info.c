@@ -34,11 +34,11 @@ enum {
     INLINED_AT = 1 << 25,
     OPERATION = 1 << 26,
     EXPRESSION = 1 << 27,
-    SORTS = (1 << 28) - 1,
+    SPECIALIZABLE = 1 << 28,
+    SORTS = (1 << 29) - 1,
 
-    OPENCL_ONLY = 1 << 28, /* the shader set has no such operand */
-    REPEATED = 1 << 29,    /* this and the rest of the row go on to the instruction's end */
-    POSITION = 1 << 30,    /* a source, which a line and a column follow */
+    OPENCL_ONLY = 1 << 29, /* the shader set has no such operand */
+    REPEATED = 1 << 30,    /* this and the rest of the row go on to the instruction's end */
 
     UNCHECKED = SORTS,
     VALUE_TYPE = TYPE | TEMPLATE_PARAMETER,
@@ -73,9 +73,10 @@ static const char sort_names[][32] = {
     "a DebugInlinedAt",
     "a DebugOperation",
     "a DebugExpression",
+    "a 32-bit unsigned constant",
 };
 
-#define PLACE SOURCE | POSITION, NUMBER, NUMBER
+#define PLACE SOURCE, NUMBER, NUMBER /* a line and a column */
 
 enum { MOST_OPERANDS = 12, VERSION_101 = 101 };
 
@@ -111,8 +112,8 @@ static const struct {
     [DebugTypeTemplateTemplateParameter] = {TEMPLATE_PARAMETER, {STRING, STRING, PLACE}},
     [DebugTypeTemplateParameterPack] = {TEMPLATE_PARAMETER, {STRING, PLACE}},
     [DebugGlobalVariable] = {GLOBAL,
-                             {STRING, TYPE, PLACE, SCOPE, STRING,
-                              VARIABLE | ANY_CONSTANT | NONE | EXPRESSION, NUMBER, MEMBER}},
+                             {STRING, TYPE | NONE, PLACE, SCOPE, STRING,
+                              VARIABLE | ANY_CONSTANT | NONE, NUMBER, MEMBER}},
     [DebugFunctionDeclaration] = {DECLARATION,
                                   {STRING, FUNCTION_TYPE, PLACE, SCOPE, STRING, NUMBER}},
     [DebugFunction] = {FUNCTION | SCOPE,
@@ -138,8 +139,8 @@ static const struct {
     [DebugStoragePath] = {0, {STRING}},
     [DebugEntryPoint] = {0, {FUNCTION, UNIT, STRING, STRING}},
     [DebugTypeMatrix] = {TYPE, {VECTOR_TYPE, NUMBER, ANY_CONSTANT}},
-    [DebugTypeVectorIdEXT] = {TYPE, {BASIC_TYPE, ANY_CONSTANT}},
-    [DebugTypeCooperativeMatrixKHR] = {TYPE, {BASIC_TYPE, ANY_CONSTANT | REPEATED}},
+    [DebugTypeVectorIdEXT] = {TYPE, {BASIC_TYPE, SPECIALIZABLE}},
+    [DebugTypeCooperativeMatrixKHR] = {TYPE, {BASIC_TYPE, SPECIALIZABLE | REPEATED}},
 };
 
 static uint32_t sorts_of(const Inst *def)
@@ -152,15 +153,17 @@ static uint32_t sorts_of(const Inst *def)
     }
 
     uint32_t sorts = def->type->opcode == OpTypeInt ? INTEGER : 0;
+    if (opcode_is(def->opcode, FAMILY_CONSTANT))
+        sorts |= ANY_CONSTANT | (type_is(def->type, U32) ? SPECIALIZABLE : 0);
     switch (def->opcode) {
-    case OpConstant: return sorts | ANY_CONSTANT | LITERAL | (type_is(def->type, U32) ? NUMBER : 0);
+    case OpConstant: return sorts | LITERAL | (sorts & SPECIALIZABLE ? NUMBER : 0);
     case OpString: return STRING;
     case OpVariable:
     case OpUntypedVariableKHR: return VARIABLE;
     case OpFunctionParameter: return sorts | PARAMETER;
     case OpFunction: return CODE;
     case OpTypeVoid: return NO_TYPE;
-    default: return sorts | (opcode_is(def->opcode, FAMILY_CONSTANT) ? ANY_CONSTANT : 0);
+    default: return sorts;
     }
 }
 
@@ -178,6 +181,11 @@ static COLD _Noreturn void fail_sorts(Validator *v, uint32_t index, uint32_t sor
     val_fail_operand(v, index, text.chars);
 }
 
+static bool is_place(const uint32_t *row)
+{
+    return row[0] == SOURCE && row[1] == NUMBER && row[2] == NUMBER;
+}
+
 static void check_operands(Validator *v, const Inst *inst, const uint32_t *row)
 {
     bool is_shader = inst->ext_set == ExtSetShaderDebugInfo;
@@ -193,26 +201,19 @@ static void check_operands(Validator *v, const Inst *inst, const uint32_t *row)
             row = repeated;
         if (*row & REPEATED)
             repeated = row;
-        if (*row & POSITION)
+        if (is_place(row))
             position = index;
         if (kind_is_id(inst->kinds[index]) && *row != UNCHECKED &&
             !(sorts_of(val_operand(v, inst, index)) & *row))
             fail_sorts(v, index, *row & SORTS);
     }
-    if (position && is_shader)
+    if (position && inst->words[EXT_NUMBER] != DebugLine)
         val_expect_source_position(v, val_operand(v, inst, position), position + 1, position + 2);
-}
-
-/* The value of an operand that is a NUMBER. */
-static uint32_t number_at(const Validator *v, uint32_t index)
-{
-    return kind_is_id(v->inst->kinds[index]) ? ir_word(val_operand(v, v->inst, index), 0)
-                                             : v->inst->words[index];
 }
 
 static void check_dimension(Validator *v)
 {
-    uint32_t count = number_at(v, SECOND);
+    uint32_t count = val_debug_number(v, v->inst, SECOND);
 
     val_require(v, count >= 1 && count <= 4, NULL, "the %s of %s must be from 1 to 4, but is %u",
                 val_spell_operand(v->inst, SECOND), val_spell_opcode(v->inst), count);
@@ -233,8 +234,7 @@ static bool is_array_length(const Validator *v, const Inst *length)
         !ir_int_value(val_operand(v, type, SECOND), &value))
         return false;
 
-    uint32_t encoding = kind_is_id(type->kinds[THIRD]) ? ir_word(val_operand(v, type, THIRD), 0)
-                                                       : type->words[THIRD];
+    uint32_t encoding = val_debug_number(v, type, THIRD);
     return encoding == DebugBaseTypeAttributeEncodingUnsigned && (value == 32 || value == 64);
 }
 
@@ -246,17 +246,29 @@ static void check_array(Validator *v, const Inst *inst)
                              "a length: a 32- or 64-bit integer constant or unsigned variable");
 }
 
+static void check_enum_size(Validator *v, const Inst *inst)
+{
+    enum { SIZE = FIRST + 6 };
+    uint64_t size;
+
+    if (!ir_int_value(val_operand(v, inst, SIZE), &size) || !size)
+        val_fail_operand(v, SIZE, "an integer above 0");
+}
+
 static void check_line(Validator *v, const Inst *inst)
 {
     enum { LINE_START = SECOND, LINE_END, COLUMN_START, COLUMN_END };
-    uint64_t start = map_pair_key(number_at(v, LINE_START), number_at(v, COLUMN_START));
-    uint64_t end = map_pair_key(number_at(v, LINE_END), number_at(v, COLUMN_END));
+    uint32_t first_line = val_debug_number(v, inst, LINE_START);
+    uint32_t last_line = val_debug_number(v, inst, LINE_END);
+    uint32_t first_column = val_debug_number(v, inst, COLUMN_START);
+    uint32_t last_column = val_debug_number(v, inst, COLUMN_END);
 
-    val_require(v, start <= end, NULL, "DebugLine ends at %u:%u, before it starts at %u:%u",
-                number_at(v, LINE_END), number_at(v, COLUMN_END), number_at(v, LINE_START),
-                number_at(v, COLUMN_START));
+    val_require(v,
+                first_line < last_line || (first_line == last_line && first_column <= last_column),
+                NULL, "DebugLine ends at %u:%u, before it starts at %u:%u", last_line, last_column,
+                first_line, first_column);
     val_expect_source_position(v, val_operand(v, inst, FIRST), LINE_END, COLUMN_END);
-    if (start != end)
+    if (first_line != last_line)
         val_expect_source_position(v, val_operand(v, inst, FIRST), LINE_START, COLUMN_START);
 }
 
@@ -281,6 +293,7 @@ void val_debug_info_rules(Validator *v, const Inst *inst)
     case DebugTypeVector:
     case DebugTypeMatrix: check_dimension(v); break;
     case DebugTypeArray: check_array(v, inst); break;
+    case DebugTypeEnum: check_enum_size(v, inst); break;
     case DebugTypedef:
         if (inst->ext_set == ExtSetOpenCLDebugInfo &&
             !(sorts_of(val_operand(v, inst, SECOND)) & BASIC_TYPE))

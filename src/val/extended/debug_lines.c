@@ -1,4 +1,4 @@
-/* Holds the lines and columns in shader debug info to the source text that it embeds. */
+/* Holds the lines and columns in debug info to the source text that it embeds. */
 #include "val/extended/extended.h"
 
 /* The length of each line, its line feed included. */
@@ -22,7 +22,7 @@ static COLD void measure_sources(Validator *v)
 
     v->source_lines = ARENA_NEW(v->arena, Map);
     ir_for_each_in_section (inst, v->module, SECTION_GLOBALS) {
-        if (ir_is_ext_inst(inst, ExtSetShaderDebugInfo, DebugSource)) {
+        if (ir_is_debug_inst(inst, DebugSource)) {
             const Inst *text = val_operand(v, inst, SECOND);
             lines = *ir_string(text, 0) ? ARENA_NEW(v->arena, LineLengths) : NULL;
             map_at(v->arena, v->source_lines, inst->id)->pointer = lines;
@@ -43,8 +43,8 @@ void val_expect_source_position(Validator *v, const Inst *source, uint32_t line_
         measure_sources(v);
 
     const LineLengths *lines = map_get(v->source_lines, source->id).pointer;
-    uint32_t line = ir_word(val_operand(v, v->inst, line_index), 0);
-    uint32_t column = ir_word(val_operand(v, v->inst, column_index), 0);
+    uint32_t line = val_debug_number(v, v->inst, line_index);
+    uint32_t column = val_debug_number(v, v->inst, column_index);
     if (!lines || !line)
         return;
     val_require(v, line <= lines->count, NULL, "the %s of %s is %u, but its source has %u lines",

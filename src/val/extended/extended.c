@@ -51,9 +51,9 @@ static bool check_record(Validator *v, const Inst *inst)
 {
     const InstructionInfo *info = ext_inst_info(inst->ext_set, inst->words[EXT_NUMBER]);
 
+    val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeVoid);
     if (!info)
         return false;
-    val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeVoid);
     val_require(v, inst->count - FIRST >= info->least_operands, NULL,
                 "%s needs at least %u operands, but has %d", val_spell_opcode(inst),
                 info->least_operands, inst->count - FIRST);

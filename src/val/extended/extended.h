@@ -25,6 +25,13 @@ static inline bool val_is_uint_constant(const Inst *def)
     return def->opcode == OpConstant && type_is(def->type, U32);
 }
 
+/* A number in debug info: a literal in the OpenCL set, and a constant in the shader set. */
+static inline uint32_t val_debug_number(const Validator *v, const Inst *inst, uint32_t index)
+{
+    return kind_is_id(inst->kinds[index]) ? ir_word(val_operand(v, inst, index), 0)
+                                          : inst->words[index];
+}
+
 /* The subject's operands must lie within the text of a DebugSource, if it has any. */
 void val_expect_source_position(Validator *v, const Inst *source, uint32_t line_index,
                                 uint32_t column_index);
