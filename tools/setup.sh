@@ -2,7 +2,8 @@
 # Installs whatever is missing for one job, and does nothing if all is there.
 #
 #   tools/setup.sh build     a C compiler, make and Python
-#   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, lavapipe and the validation layer
+#   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, lavapipe, the validation layer,
+#                            and the compilers and build systems that the installed copy is tried with
 #   tools/setup.sh lint      clang-format, clang-tidy, ruff and mypy
 #   tools/setup.sh grammar   the SPIRV-Headers release that src/grammar/generated comes from
 #   tools/setup.sh windows   mingw-w64
@@ -54,6 +55,10 @@ setup_build() {
 setup_test() {
     { pkg-config --exists check && /usr/bin/python3 -c 'import jsonschema, pytest, xdist'; } 2>/dev/null ||
         apt_install pkg-config check python3-pytest python3-pytest-xdist python3-jsonschema
+    for tool in cmake meson ninja clang git groff; do
+        command -v $tool >/dev/null && [ -d /usr/share/i18n/locales ] ||
+            apt_install cmake meson ninja-build clang git groff-base locales
+    done
     if [ "${REF:-$tools/ref}" != "$tools/ref" ]; then
         [ -d "$REF" ] || fail "\$REF names $REF, which is not a folder"
     elif [ -n "$conda" ] || [ -f "$tools/ref/.packages" ]; then

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from .programs import TIMEOUT_SECONDS, Argument, product
+from .programs import TIMEOUT_SECONDS, Argument, product, succeed
 
 STRIP = ("--strip-debug", "--strip-nonsemantic")
 
@@ -85,3 +85,11 @@ def tree(folder: Argument = ".") -> dict[str, bytes]:
     """Every file under a folder, hidden ones included."""
     files = (path for path in Path(folder).rglob("*") if path.is_file())
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
+def turkish_locale(folder: Path) -> dict[str, str]:
+    """The environment of a locale with a decimal comma, in which "I" is not upper-case "i"."""
+    succeed("localedef", "-i", "tr_TR", "-f", "ISO-8859-9", folder / "tr_TR")
+    env = {"LOCPATH": str(folder), "LC_ALL": "tr_TR"}
+    assert succeed("locale", "decimal_point", env=env).stdout == ",\n"
+    return env
