@@ -4,7 +4,8 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wformat=2 -Wno-missing-field-initializers
-ALL_CFLAGS = -std=c11 $(WARNINGS) -Iinclude -Isrc $(CPPFLAGS) $(CFLAGS)
+# Fusing a multiply with an add would make folded constants depend on the compiler.
+ALL_CFLAGS = -std=c11 -ffp-contract=off $(WARNINGS) -Iinclude -Isrc $(CPPFLAGS) $(CFLAGS)
 LDLIBS += -lm -pthread
 
 # Loading shared libraries takes longer than stripping a shader, so the programs are linked
@@ -43,5 +44,6 @@ $(PROGRAMS): $(BUILD)/%$(EXE): $(BUILD)/obj/cli/programs/%.o $(CLI_OBJECTS) $(LI
 clean:
 	rm -rf $(BUILD)
 
-include $(sort $(wildcard make/*.mk))
+include make/libraries.mk
+include $(filter-out make/libraries.mk,$(sort $(wildcard make/*.mk)))
 -include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(call objects_of,$(call sources_in,cli)))

@@ -18,8 +18,10 @@ test: test-unit test-python
 test-python: all corpus $(VKRUN) | setup-test
 	SPVSLIM_BUILD="$(BUILD)" REF="$(REF)" pytest-3 -q $(PYTEST_FLAGS)
 
+# tests/install is left out: users' programs cannot link a library that is built this way.
 test-sanitize:
-	$(SANITIZER_OPTIONS) $(MAKE) test BUILD=$(BUILD)-sanitize CFLAGS="-O1 -g $(SANITIZERS)"
+	$(SANITIZER_OPTIONS) $(MAKE) test BUILD=$(BUILD)-sanitize CFLAGS="-O1 -g $(SANITIZERS)" \
+	    PYTEST_FLAGS="$(PYTEST_FLAGS) --ignore=tests/install"
 
 setup-test setup-lint setup-grammar: setup-%:
 	@tools/setup.sh $*

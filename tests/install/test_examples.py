@@ -1,0 +1,93 @@
+"""Builds each of examples/ against an installed copy."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from harness.installing import modification_times
+from harness.programs import ROOT, run, succeed
+from harness.samples import SHADER, invalid_shader, output_of, put, shader, turkish_locale
+
+# The folder, the command that configures it, and the one that builds it.
+PROJECTS = {
+    "cmake-ninja": ("cmake", "cmake -B build -G Ninja", "cmake --build build"),
+    "cmake-make": ("cmake", "cmake -B build -G 'Unix Makefiles'", "cmake --build build"),
+    "meson": ("meson", "meson setup build", "ninja -C build"),
+    "make": ("make", "true", "make"),
+}
+ENDINGS = [".spv", ".h", ".json", ".dbg.spv"]
+
+
+@pytest.fixture
+def examples(user):
+    return shutil.copytree(ROOT / "examples", Path("my examples"), ignore=lambda *_: ["build"])
+
+
+@pytest.mark.parametrize(("folder", "configure", "build"), PROJECTS.values(), ids=PROJECTS)
+def test_touching_one_shader_rebuilds_only_that_one(examples, folder, configure, build):
+    project = examples / folder
+
+    def rebuilt():
+        before = modification_times(project)
+        succeed(*shlex.split(build), cwd=project)
+        changed = {
+            Path(name).name for name, _ in modification_times(project).items() - before.items()
+        }
+        return {name for name in changed if name == "app" or name.startswith("triangle.")}
+
+    def outputs_of(*stages):
+        return {"app"} | {f"triangle.{stage}{ending}" for stage in stages for ending in ENDINGS}
+
+    def expected_report():
+        modules = [project / f"build/triangle.{stage}.spv" for stage in ("vert", "frag")]
+        sizes = [len(output_of("spvslim", "--ship", module, "-o", "-")) for module in modules]
+        return "vertex shader: {} bytes\nfragment shader: {} bytes\n".format(*sizes)
+
+    succeed(*shlex.split(configure), cwd=project)
+    assert rebuilt() == outputs_of("vert", "frag")
+    first_report = succeed(project / "build/app").stdout
+    assert first_report == expected_report()
+    assert rebuilt() == set()
+
+    source = examples / "shaders/triangle.frag"
+    source.write_text(source.read_text().replace("* 0.5", "* 0.5 + 0.25"))
+    assert rebuilt() == outputs_of("frag")
+    assert succeed(project / "build/app").stdout == expected_report() != first_report
+
+
+def assert_ships(program):
+    reflection = json.loads(succeed(program, put("a.spv"), "out.spv").stdout)
+    assert reflection["outputs"][0]["name"] == "color"
+    assert Path("out.spv").read_bytes() == output_of("spvslim", "--ship", "a.spv", "-o", "-")
+
+    refusal = run(program, put("bad.spv", invalid_shader()), "bad.out")
+    assert refusal.returncode == 1
+    assert "bad.spv: error" in refusal.stderr
+
+
+def test_api_program_through_pkg_config(examples, prefix):
+    flags = shlex.split(succeed("pkg-config", "--cflags", "--libs", "spvslim").stdout)
+    succeed("cc", examples / "api/ship.c", *flags, f"-Wl,-rpath,{prefix}/lib", "-o", "ship")
+    assert "libspvslim.so.0" in succeed("readelf", "-d", "ship").stdout
+    assert_ships("./ship")
+
+
+def test_api_program_through_cmake(examples):
+    succeed("cmake", "-S", examples / "api", "-B", "build", "-G", "Ninja")
+    succeed("cmake", "--build", "build")
+    assert_ships("build/ship")
+    assert_ships("build/ship-shared")
+
+
+def test_the_library_ignores_the_programs_locale(examples, prefix, tmp_path):
+    Path("locale.c").write_text("""#include <locale.h>
+        __attribute__((constructor)) static void adopt(void) { setlocale(LC_ALL, ""); }""")
+    sources = [examples / "api/ship.c", "locale.c", prefix / "lib/libspvslim.a"]
+    succeed("cc", *sources, f"-I{prefix}/include", "-lm", "-o", "ship")
+    text = SHADER.replace("OpConstant %float 1", "OpSpecConstant %float 1.5")
+    put("a.spv", shader(text.replace("%void = ", "OpDecorate %one SpecId 0\n%void = ")))
+    reflection = succeed("./ship", "a.spv", "out.spv", env=turkish_locale(tmp_path)).stdout
+    assert "1.5" in reflection
+    assert reflection.encode() == output_of("spvslim", "--ship", "--reflect", "a.spv")
