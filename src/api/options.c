@@ -119,6 +119,7 @@ static void add_pass(const Request *request, const Pass *pass)
     check_presence_of_value(request, describe_pass(pass));
     if (request->value && pass->accepts && !pass->accepts(request->value))
         refuse_value(request, pass->argument);
+    options->pipeline.legalizes |= !!(pass->traits & PASS_LEGALIZES);
     vec_push(&options->context.arena, &options->steps, (PassStep){pass, request->value});
 }
 

@@ -2,9 +2,11 @@
 #include "ir/edit.h"
 
 #include "ir/analysis/features.h"
+#include "ir/constants.h"
 #include "ir/debug_info.h"
 #include "ir/decorations.h"
 #include "ir/internal.h"
+#include "ir/types.h"
 #include "ir/uses.h"
 
 void ir_note_change(Module *module, Inst *inst)
@@ -149,6 +151,22 @@ Inst *ir_emit(Cursor *cursor, Opcode opcode, Inst *type, Words operands)
     bool has_result = opcode_info(opcode)->flags & INSTRUCTION_HAS_RESULT;
 
     return ir_emit_as(cursor, has_result ? ir_new_id(cursor->module) : 0, opcode, type, operands);
+}
+
+Inst *ir_emit_chain(Cursor *cursor, const Inst *base, const Inst *part_type, Words indexes)
+{
+    Module *module = cursor->module;
+    Inst *type = ir_type_pointer(module, type_storage_class(base->type), part_type);
+    WordVec operands = {0};
+
+    vec_push(&module->scratch, &operands, base->id);
+    for (uint32_t i = 0; i < indexes.count; i++)
+        vec_push(&module->scratch, &operands, ir_const_uint(module, indexes.items[i])->id);
+
+    Inst *chain = ir_emit(cursor, OpAccessChain, type, WORDS_OF(&operands));
+    if (ir_loses_non_uniform(module, base, chain))
+        ir_decorate(module, chain, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    return chain;
 }
 
 static Id remapped(const Map *remap, Id id)
@@ -299,7 +317,10 @@ void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)
 {
     bool differs = bound != module->written_bound;
 
-    ir_require(module, !module->has_unknown);
+    if (module->has_unknown)
+        context_fail(module->context, FAILURE_REFUSED,
+                     "ids cannot be renumbered: the module has instructions newer than the grammar "
+                     "of SPIRV-Headers " GRAMMAR_RELEASE ", and any word of those may be an id");
     for (Id id = 1; id < module->id_limit && !differs; id++)
         differs = module->defs[id] && numbers[id] != ir_written_id(module, id);
     if (!differs)

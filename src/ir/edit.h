@@ -43,6 +43,10 @@ Id ir_new_id(Module *module);
 Inst *ir_emit(Cursor *cursor, Opcode opcode, Inst *type, Words operands);
 Inst *ir_emit_as(Cursor *cursor, Id id, Opcode opcode, Inst *type, Words operands);
 
+/* An access chain to the part, of this type, that literal indexes select. It is as non-uniform as
+ * its base. */
+Inst *ir_emit_chain(Cursor *cursor, const Inst *base, const Inst *part_type, Words indexes);
+
 /* Copies an instruction with its decorations and location. Ids that `remap` has, the result
  * included, are replaced by the number there; any other result is new. `remap` may be null. */
 Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap);
@@ -83,7 +87,8 @@ void ir_sort_globals(Module *module);
 void ir_add_extension(Module *module, Extension extension);
 void ir_remove_extension(Module *module, Extension extension);
 
-/* Sets the numbers that the binary will have: numbers[id], all distinct and below the bound. */
+/* Sets the numbers that the binary will have: numbers[id], all distinct and below the bound.
+ * It refuses a module that is newer than the grammar. */
 void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound);
 
 /* Appends a string operand. */

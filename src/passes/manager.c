@@ -11,6 +11,34 @@ static void notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
         pipeline->options.observe(pipeline->options.observer, event, pass, pipeline->module);
 }
 
+/* Whether it is valid with no allowance for HLSL. Nothing is reported. */
+static bool is_legal(const Pipeline *pipeline)
+{
+    Diagnostics *diagnostics = &pipeline->module->context->diagnostics;
+    uint32_t reported = diagnostics->count;
+    ValOptions rules = pipeline->options.validator;
+
+    rules.before_hlsl_legalization = false;
+    rules.max_errors = 1;
+    bool is_valid = val_validate(pipeline->module, &rules);
+    diagnostics->count = reported;
+    return is_valid;
+}
+
+static void check_input(Pipeline *pipeline)
+{
+    ValOptions rules = pipeline->options.validator;
+
+    if (pipeline->options.legalizes) {
+        if (is_legal(pipeline))
+            return;
+        pipeline->is_illegal_hlsl = true;
+        rules.before_hlsl_legalization = rules.allow_nested_resource_arrays = true;
+    }
+    if (!val_validate(pipeline->module, &rules))
+        context_abandon(pipeline->module->context, FAILURE_REFUSED);
+}
+
 Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
                         const PipelineOptions *options)
 {
@@ -26,8 +54,8 @@ Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
     /* The release gate is for what comes out, not for what goes in. */
     pipeline.options.validator.require_stripped = false;
     pipeline.requires_stripped_output = options->validator.require_stripped;
-    if (!options->skip_validation && !val_validate(module, &pipeline.options.validator))
-        context_abandon(context, FAILURE_REFUSED);
+    if (!options->skip_validation)
+        check_input(&pipeline);
     return pipeline;
 }
 
@@ -48,6 +76,9 @@ static void require_valid(const Pipeline *pipeline, Module *module)
     bool (*validate)(Module *, const ValOptions *) =
         module == pipeline->module ? val_revalidate : val_validate;
 
+    /* Inlining illegal calls breaks even the relaxed rules, until the pointers' types are fixed. */
+    if (pipeline->is_illegal_hlsl)
+        validate = val_validate_structure;
     if (!pipeline->options.skip_validation && !validate(module, &pipeline->options.validator))
         context_fail(module->context, FAILURE_INTERNAL,
                      "a valid module was made invalid, so nothing is written");
@@ -77,13 +108,30 @@ static void keep_ids_within_bound(const Pipeline *pipeline)
                      module->written_bound, limit);
 }
 
-static void check(Pipeline *pipeline)
+/* The same where the module is to blame. */
+static void refuse_if_invalid(const Pipeline *pipeline, const char *reason)
+{
+    Context *context = pipeline->module->context;
+
+    if (pipeline->options.skip_validation ||
+        val_validate(pipeline->module, &pipeline->options.validator))
+        return;
+
+    /* To waive a rule is no cure for what was asked to be made legal. */
+    vec_for_each (diagnostic, &context->diagnostics)
+        diagnostic->option = NULL;
+    context_fail(context, FAILURE_REFUSED, "%s, so nothing is written", reason);
+}
+
+static void check(Pipeline *pipeline, const Pass *pass)
 {
     Module *module = pipeline->module;
 
     if (module->revision == pipeline->checked_revision)
         return;
     keep_ids_within_bound(pipeline);
+    if ((pass->traits & PASS_REVEALS_ERRORS) && !pipeline->is_illegal_hlsl)
+        refuse_if_invalid(pipeline, "the module is not valid with this change");
     if (pipeline->options.validate_after_all)
         audit(pipeline);
     require_valid(pipeline, module);
@@ -164,7 +212,7 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
 
     /* Validation empties the list of changes. */
     bool touches_interface = ir_changes_touch_interface(module);
-    check(pipeline);
+    check(pipeline, pass);
     if (touches_interface)
         require_same_interface(pipeline);
     notify(pipeline, PASS_CHECKED, pass);
@@ -194,6 +242,15 @@ bool pipeline_run(Pipeline *pipeline, PassFunction *function)
     return pipeline_step(pipeline, (PassStep){&pass_table[row], NULL});
 }
 
+void pipeline_end_legalizing(Pipeline *pipeline)
+{
+    pipeline->options.validator.before_hlsl_legalization = false;
+
+    /* If it is not legal yet, a later pass may make it so. */
+    if (pipeline->is_illegal_hlsl && is_legal(pipeline))
+        pipeline->is_illegal_hlsl = false;
+}
+
 static void require_stripped(const Pipeline *pipeline)
 {
     ValOptions gate = pipeline->options.validator;
@@ -205,8 +262,13 @@ static void require_stripped(const Pipeline *pipeline)
 
 Words pipeline_output(Pipeline *pipeline)
 {
-    Words words = write_checked(pipeline);
+    if (pipeline->is_illegal_hlsl) {
+        ir_place_locations(pipeline->module);
+        refuse_if_invalid(pipeline, "the passes could not make the module legal");
+        pipeline->is_illegal_hlsl = false;
+    }
 
+    Words words = write_checked(pipeline);
     if (pipeline->requires_stripped_output)
         require_stripped(pipeline);
     if (!pipeline->twin.count)

@@ -23,6 +23,7 @@ typedef struct {
     bool skip_validation;
     bool validate_after_all; /* also re-read the bytes and audit the IR after every pass */
     bool wants_twin;
+    bool legalizes; /* some pass to come has PASS_LEGALIZES */
 
     /* Told of every pass, those in recipes included. May be null. */
     void (*observe)(void *observer, PassEvent event, const Pass *pass, Module *module);
@@ -37,6 +38,7 @@ struct Pipeline {
     uint64_t checked_revision; /* of the module when it was last validated */
     Interface *interface;      /* that passes must keep; null until one needs it */
     bool has_sound_structure;
+    bool is_illegal_hlsl; /* so only its structure is checked between passes */
     bool requires_stripped_output;
 };
 
@@ -49,6 +51,9 @@ bool pipeline_step(Pipeline *pipeline, PassStep step);
 
 /* The same for a recipe's own use: the pass that has this function. */
 bool pipeline_run(Pipeline *pipeline, PassFunction *function);
+
+/* From here on the full rules hold for the output, whatever --before-hlsl-legalization said. */
+void pipeline_end_legalizing(Pipeline *pipeline);
 
 /* The module as it stands, in the context's arena, validated afresh from those very words. */
 Words pipeline_output(Pipeline *pipeline);

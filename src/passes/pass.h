@@ -19,6 +19,9 @@ typedef struct {
 
 typedef void PassFunction(Module *module, const PassOptions *options);
 
+/* Whether a flag takes this argument. */
+typedef bool ArgumentCheck(const char *argument);
+
 /* A recipe runs other passes, through passes/manager.h. */
 typedef struct Pipeline Pipeline;
 typedef void Recipe(Pipeline *pipeline);
@@ -37,6 +40,10 @@ enum {
     PASS_ARGUMENT_IS_OPTIONAL = 1 << 4,
     /* It removes what the debug twin keeps. */
     PASS_STRIPS = 1 << 5,
+    /* With it among the flags, the input may be HLSL that is not legal yet. The output may not. */
+    PASS_LEGALIZES = 1 << 6,
+    /* Rules apply after it that did not before, so an invalid result is the module's fault. */
+    PASS_REVEALS_ERRORS = 1 << 7,
 };
 
 typedef struct {
@@ -46,7 +53,7 @@ typedef struct {
     const char *help;
     Recipe *recipe;       /* in place of `run` */
     const char *argument; /* its form, for --help; null if it takes none */
-    bool (*accepts)(const char *argument);
+    ArgumentCheck *accepts;
 } Pass;
 
 /* Every pass, in the order of --help. */

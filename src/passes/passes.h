@@ -8,11 +8,13 @@
 Recipe recipe_for_speed;
 Recipe recipe_for_size;
 Recipe recipe_for_shipping;
+Recipe recipe_for_legalizing;
 
 /* strip/ */
 PassFunction pass_strip_debug;
 PassFunction pass_strip_non_semantic;
 PassFunction pass_compact_ids;
+PassFunction pass_canonicalize_ids;
 
 /* control/ */
 PassFunction pass_inline;
@@ -33,6 +35,9 @@ PassFunction pass_split_aggregates;
 PassFunction pass_promote_variables;
 PassFunction pass_propagate_array_copies;
 PassFunction pass_simplify_parameters;
+PassFunction pass_narrow_loads;
+ArgumentCheck accepts_count;
+ArgumentCheck accepts_fraction;
 
 /* values/ */
 PassFunction pass_simplify_instructions;
@@ -50,5 +55,32 @@ PassFunction pass_dead_constants;
 PassFunction pass_dead_declarations;
 PassFunction pass_dead_lanes;
 PassFunction pass_dead_members;
+
+/* features/ */
+PassFunction pass_trim_capabilities;
+PassFunction pass_flatten_decorations;
+PassFunction pass_relax_floats;
+PassFunction pass_modify_reconvergence;
+ArgumentCheck accepts_add_or_remove;
+
+/* specialize/ */
+PassFunction pass_specialize;
+PassFunction pass_set_spec_defaults;
+PassFunction pass_freeze_spec_constants;
+PassFunction pass_fold_spec_constants;
+ArgumentCheck accepts_spec_settings;
+
+/* interface/ */
+PassFunction pass_unlist_unused_variables;
+PassFunction pass_shorten_inputs;
+PassFunction pass_spread_volatile;
+
+/* legalize/ */
+PassFunction pass_fix_pointer_types;
+PassFunction pass_fix_call_arguments;
+PassFunction pass_fix_interpolants;
+PassFunction pass_flatten_resource_arrays;
+PassFunction pass_merge_interlocks;
+PassFunction pass_fix_forward_references;
 
 #endif

@@ -1,4 +1,4 @@
-/* The pipelines behind -O, -Os and --ship. */
+/* The pipelines behind -O, -Os, --ship and --legalize-hlsl. */
 #include "ir/debug_info.h"
 #include "passes/manager.h"
 #include "passes/passes.h"
@@ -69,6 +69,33 @@ void recipe_for_size(Pipeline *pipeline)
 void recipe_for_shipping(Pipeline *pipeline)
 {
     recipe_for_size(pipeline);
+    pipeline_run(pipeline, pass_trim_capabilities);
     pipeline_run(pipeline, pass_strip_debug);
     pipeline_run(pipeline, pass_strip_non_semantic);
+}
+
+/* Handles and pointers may not be stored, passed or chosen between. They become plain uses of their
+ * resources once calls are inlined, variables are values, and branches on constants are gone. */
+void recipe_for_legalizing(Pipeline *pipeline)
+{
+    pipeline_run(pipeline, pass_inline_opaque);
+    pipeline_run(pipeline, pass_inline);
+    pipeline_run(pipeline, pass_dead_functions);
+    pipeline_run(pipeline, pass_fix_pointer_types);
+    pipeline_run(pipeline, pass_private_to_local);
+    leave_memory(pipeline);
+    pipeline_run(pipeline, pass_fix_pointer_types);
+    pipeline_run(pipeline, pass_propagate_constants);
+    for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
+        continue;
+    pipeline_run(pipeline, pass_narrow_loads);
+    pipeline_run(pipeline, pass_flatten_resource_arrays);
+    pipeline_run(pipeline, pass_fix_interpolants);
+    pipeline_run(pipeline, pass_fix_call_arguments);
+    pipeline_run(pipeline, pass_merge_interlocks);
+    if (!pipeline->options.passes.preserve_interface)
+        pipeline_run(pipeline, pass_unlist_unused_variables);
+    pipeline_run(pipeline, pass_dead_code);
+    pipeline_run(pipeline, pass_fix_forward_references);
+    pipeline_end_legalizing(pipeline);
 }

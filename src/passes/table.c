@@ -1,14 +1,19 @@
 /* The flag, traits and help of each pass. */
 #include "passes/passes.h"
 
-enum { OUTSIDE_CODE = PASS_NEEDS_NO_STRUCTURE | PASS_SEES_MARKERS };
+enum {
+    OUTSIDE_CODE = PASS_NEEDS_NO_STRUCTURE | PASS_SEES_MARKERS,
+    SPECIALIZES = PASS_SEES_MARKERS | PASS_CHANGES_INTERFACE | PASS_REVEALS_ERRORS,
+};
 
 /* clang-format off */
 const Pass pass_table[] = {
     /* Recipes */
     {"O", NULL, 0, "Optimize for speed.", recipe_for_speed},
     {"Os", NULL, 0, "Optimize for size.", recipe_for_size},
-    {"ship", NULL, 0, "-Os, and then both strips.", recipe_for_shipping},
+    {"ship", NULL, 0, "-Os, --trim-capabilities, and then both strips.", recipe_for_shipping},
+    {"legalize-hlsl", NULL, PASS_LEGALIZES,
+     "Make what an HLSL compiler writes legal for Vulkan.", recipe_for_legalizing},
 
     /* Stripping */
     {"strip-debug", pass_strip_debug, OUTSIDE_CODE | PASS_STRIPS,
@@ -19,6 +24,8 @@ const Pass pass_table[] = {
      "The same as --strip-nonsemantic."},
     {"compact-ids", pass_compact_ids, OUTSIDE_CODE,
      "Renumber ids from 1 with no gaps."},
+    {"canonicalize-ids", pass_canonicalize_ids, OUTSIDE_CODE,
+     "Number ids by what they stand for, so that an archive of modules compresses better."},
 
     /* Control flow */
     {"inline-entry-points-exhaustive", pass_inline, 0,
@@ -47,8 +54,9 @@ const Pass pass_table[] = {
     /* Variables */
     {"private-to-local", pass_private_to_local, 0,
      "Make a Private variable local to the entry point that alone uses it."},
-    {"scalar-replacement", pass_split_aggregates, 0,
-     "Split local structs and arrays into their elements."},
+    {"scalar-replacement", pass_split_aggregates, PASS_ARGUMENT_IS_OPTIONAL,
+     "Split local structs and arrays into their elements, if they have at most N; 0 means any.",
+     NULL, "N", accepts_count},
     {"ssa-rewrite", pass_promote_variables, 0,
      "Turn local variables into SSA values."},
     {"convert-local-access-chains", pass_promote_variables, 0,
@@ -63,6 +71,10 @@ const Pass pass_table[] = {
      "Read from an array's read-only original instead of a local copy."},
     {"simplify-parameters", pass_simplify_parameters, 0,
      "Pass values instead of temporaries, and drop unused and constant parameters."},
+
+    {"reduce-load-size", pass_narrow_loads, PASS_ARGUMENT_IS_OPTIONAL,
+     "Load only the used elements of a struct or array, if they are less than SHARE of it (0.9).",
+     NULL, "SHARE", accepts_fraction},
 
     /* Values */
     {"simplify-instructions", pass_simplify_instructions, 0,
@@ -102,6 +114,54 @@ const Pass pass_table[] = {
     {"eliminate-dead-members", pass_dead_members, 0,
      "Remove the members of structs that nothing names. Offsets stay as they are."},
 
+    /* Features */
+    {"trim-capabilities", pass_trim_capabilities, PASS_SEES_MARKERS,
+     "Remove the capabilities and extensions that nothing relies on."},
+    {"flatten-decorations", pass_flatten_decorations, PASS_SEES_MARKERS,
+     "Replace decoration groups by a decoration on each target."},
+    {"relax-float-ops", pass_relax_floats, PASS_SEES_MARKERS | PASS_CHANGES_RESULTS,
+     "Decorate 32-bit float operations with RelaxedPrecision."},
+    {"modify-maximal-reconvergence", pass_modify_reconvergence,
+     PASS_CHANGES_INTERFACE | PASS_REVEALS_ERRORS,
+     "Add or remove the MaximallyReconvergesKHR mode of every entry point.",
+     NULL, "add|remove", accepts_add_or_remove},
+
+    /* Specialization */
+    {"specialize", pass_specialize, SPECIALIZES | PASS_CHANGES_RESULTS,
+     "Make these specialization constants ordinary ones with these values, and fold.",
+     NULL, "ID:VALUE,...", accepts_spec_settings},
+    {"set-spec-const-default-value", pass_set_spec_defaults, SPECIALIZES | PASS_CHANGES_RESULTS,
+     "Set the default values of specialization constants.",
+     NULL, "'ID:VALUE ...'", accepts_spec_settings},
+    {"freeze-spec-const", pass_freeze_spec_constants, SPECIALIZES | PASS_CHANGES_RESULTS,
+     "Make every specialization constant an ordinary one, with its default value."},
+    {"fold-spec-const-op-composite", pass_fold_spec_constants, SPECIALIZES,
+     "Compute the specialization operations and composites whose operands are fixed."},
+
+    /* Interface */
+    {"remove-unused-interface-variables", pass_unlist_unused_variables,
+     PASS_SEES_MARKERS | PASS_CHANGES_INTERFACE,
+     "Take the variables that an entry point does not use off its list, outputs included."},
+    {"eliminate-dead-input-components", pass_shorten_inputs,
+     PASS_SEES_MARKERS | PASS_CHANGES_INTERFACE,
+     "Drop the trailing elements of a vertex shader's inputs that it never reads."},
+    {"spread-volatile-semantics", pass_spread_volatile, PASS_SEES_MARKERS,
+     "Mark as volatile the built-ins that can change while an invocation runs."},
+
+    /* The parts of --legalize-hlsl */
+    {"fix-storage-class", pass_fix_pointer_types, PASS_LEGALIZES,
+     "Give each derived pointer the storage class and type that follow from its base."},
+    {"fix-func-call-param", pass_fix_call_arguments, PASS_LEGALIZES,
+     "Pass a part of a local variable to a function through a temporary."},
+    {"interpolate-fixup", pass_fix_interpolants, PASS_LEGALIZES,
+     "Make InterpolateAt* take an input, not a value that was loaded from it."},
+    {"legalize-multidim-array", pass_flatten_resource_arrays,
+     PASS_LEGALIZES | PASS_CHANGES_INTERFACE,
+     "Make each array of arrays of resources a single array."},
+    {"dedupe-interlock-invocation", pass_merge_interlocks, 0,
+     "Give a fragment shader that has several critical sections a single one."},
+    {"fix-opextinst-opcodes", pass_fix_forward_references, OUTSIDE_CODE,
+     "Use OpExtInstWithForwardRefsKHR just where a non-semantic instruction needs it."},
 };
 /* clang-format on */
 

@@ -18,10 +18,6 @@ void pass_compact_ids(Module *module, const PassOptions *options)
     Numbering numbering = {ARENA_ARRAY(&module->scratch, uint32_t, module->id_limit), 1};
 
     (void)options;
-    if (module->has_unknown)
-        context_fail(module->context, FAILURE_REFUSED,
-                     "ids cannot be renumbered: the module has instructions newer than the grammar "
-                     "of SPIRV-Headers " GRAMMAR_RELEASE ", and any word of those may be an id");
     ir_for_each_inst (inst, module) {
         mention(module, &numbering, inst->type->id);
         mention(module, &numbering, inst->id);

@@ -4,6 +4,7 @@
  * parts are written on their own, or where one part would keep the rest in memory. A load or store
  * of the whole costs an instruction for each element, so there is a budget for those. */
 #include "ir/debug_info.h"
+#include "ir/number.h"
 #include "passes/passes.h"
 #include "passes/variables/accesses.h"
 
@@ -12,6 +13,7 @@ enum { FREE_EXPANSION = 64, EXPANSION_PER_PART_ACCESS = 4 };
 
 typedef struct {
     Module *module;
+    uint64_t most_elements;
     Accesses accesses;
     InstVec pending;
     Inst *variable;
@@ -85,7 +87,8 @@ static bool is_worth_splitting(const Splitter *splitter)
     uint64_t budget =
         FREE_EXPANSION + (uint64_t)EXPANSION_PER_PART_ACCESS * accesses->pointers.count;
 
-    if (elements == 0 || elements > UINT32_MAX || (whole_loads && elements > UINT16_MAX / 2))
+    if (elements == 0 || elements > splitter->most_elements ||
+        (whole_loads && elements > UINT16_MAX / 2))
         return false;
     if (type_contains(splitter->type, HAS_OPAQUE | HAS_LOGICAL_POINTER))
         return true;
@@ -229,9 +232,9 @@ static void split(Splitter *splitter)
     ir_erase(splitter->module, splitter->variable);
 }
 
-static void split_aggregates(Module *module, const Function *function)
+static void split_aggregates(Module *module, const Function *function, uint64_t most_elements)
 {
-    Splitter splitter = {.module = module};
+    Splitter splitter = {module, most_elements};
 
     find_local_variables(module, function, &splitter.pending);
     while (splitter.pending.count) {
@@ -245,11 +248,24 @@ static void split_aggregates(Module *module, const Function *function)
     }
 }
 
+static bool parse_count(const char *argument, uint64_t *count)
+{
+    return number_parse(NULL, FORMAT_UINT32, argument, strlen(argument), count) == PARSE_OK;
+}
+
+bool accepts_count(const char *argument)
+{
+    return parse_count(argument, &(uint64_t){0});
+}
+
 void pass_split_aggregates(Module *module, const PassOptions *options)
 {
-    (void)options;
+    uint64_t limit = 0;
+
+    if (options->argument)
+        parse_count(options->argument, &limit);
     ir_for_each_function (function, module) {
         lower_local_copies(module, function);
-        split_aggregates(module, function);
+        split_aggregates(module, function, limit ? limit : UINT32_MAX);
     }
 }

@@ -1,0 +1,113 @@
+/* Asks for maximal reconvergence in every entry point, or in none. */
+#include "passes/control/cfg_edit.h"
+#include "passes/passes.h"
+
+bool accepts_add_or_remove(const char *argument)
+{
+    return strcmp(argument, "add") == 0 || strcmp(argument, "remove") == 0;
+}
+
+/* After these an invocation may go on in another subgroup. */
+static bool repacks(Opcode opcode)
+{
+    switch (opcode) {
+    case OpTraceRayKHR:
+    case OpTraceNV:
+    case OpTraceMotionNV:
+    case OpTraceRayMotionNV:
+    case OpReportIntersectionKHR:
+    case OpExecuteCallableKHR:
+    case OpExecuteCallableNV:
+    case OpReorderThreadWithHintNV:
+    case OpReorderThreadWithHitObjectNV:
+    case OpReorderThreadWithHintEXT:
+    case OpReorderThreadWithHitObjectEXT:
+    case OpHitObjectTraceRayEXT:
+    case OpHitObjectTraceRayMotionEXT:
+    case OpHitObjectReorderExecuteShaderEXT:
+    case OpHitObjectTraceReorderExecuteEXT:
+    case OpHitObjectTraceMotionReorderExecuteEXT: return true;
+    default: return false;
+    }
+}
+
+static bool may_repack(Module *module, const EntryPoint *entry)
+{
+    if (!(entry->stage & STAGES_RAY_TRACING))
+        return false;
+
+    const FunctionVec reached = call_graph_closure(module, ir_call_graph(module), entry->function);
+    vec_for_each (function, &reached)
+        ir_for_each_in_function (inst, function)
+            if (repacks(inst->opcode))
+                return true;
+    return false;
+}
+
+/* The mode forbids a conditional branch whose two targets are the same. */
+static void fold_idle_branches(Module *module, Function *function)
+{
+    bool has_folded = false;
+
+    ir_for_each_block (block, function) {
+        const Inst *branch = block->last;
+        if (branch->opcode != OpBranchConditional ||
+            branch->words[BRANCH_IF_TRUE] != branch->words[BRANCH_IF_FALSE])
+            continue;
+        cfg_fold_branch(module, block, ir_operand_block(module, branch, BRANCH_IF_TRUE));
+        has_folded = true;
+    }
+    if (has_folded)
+        cfg_prune(module, function);
+}
+
+static void add_modes(Module *module)
+{
+    const EntryPoints *entries = ir_entry_points(module);
+    Bitset done = bitset_create(&module->scratch, module->function_limit);
+    FunctionVec chosen = {0};
+    Cursor cursor = ir_at_section_end(module, SECTION_EXECUTION_MODES);
+
+    if (!ir_has_capability(module, CapabilityShader)) {
+        diagnose(module->context, SEVERITY_WARNING,
+                 "only shaders can ask for maximal reconvergence, so this module stays as it is");
+        return;
+    }
+    vec_for_each (entry, entries) {
+        if (entry_point_mode(entry, ExecutionModeMaximallyReconvergesKHR) ||
+            !bitset_add(&done, entry->function->index))
+            continue;
+        if (may_repack(module, entry))
+            diagnose(module->context, SEVERITY_WARNING,
+                     "the entry point %%%u cannot have maximal reconvergence, because it traces "
+                     "rays, reports hits or calls shaders",
+                     ir_written_id(module, entry->function->inst->id));
+        else
+            vec_push(&module->scratch, &chosen, entry->function);
+    }
+    if (!chosen.count)
+        return;
+    ir_add_extension(module, KHR_maximal_reconvergence);
+    vec_for_each (function, &chosen)
+        ir_emit(&cursor, OpExecutionMode, NULL,
+                WORDS(function->inst->id, ExecutionModeMaximallyReconvergesKHR));
+    ir_for_each_function (function, module)
+        if (cfg_is_editable(module, function))
+            fold_idle_branches(module, function);
+}
+
+static void remove_modes(Module *module)
+{
+    ir_for_each_in_section (mode, module, SECTION_EXECUTION_MODES)
+        if (ir_word(mode, MODE_KIND) == ExecutionModeMaximallyReconvergesKHR)
+            ir_erase(module, mode);
+    ir_remove_extension(module, KHR_maximal_reconvergence);
+}
+
+void pass_modify_reconvergence(Module *module, const PassOptions *options)
+{
+    if (strcmp(options->argument, "add") == 0)
+        add_modes(module);
+    else
+        remove_modes(module);
+}

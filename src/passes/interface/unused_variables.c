@@ -1,0 +1,30 @@
+/* Takes the variables that an entry point does not use off its list, outputs included. */
+#include "ir/analysis/used_globals.h"
+#include "passes/passes.h"
+
+void pass_unlist_unused_variables(Module *module, const PassOptions *options)
+{
+    const EntryPoints *entries = ir_entry_points(module);
+    UsedGlobals *search = ir_used_globals(module, &module->scratch);
+    const EntryPoint **last_user =
+        ARENA_ARRAY(&module->scratch, const EntryPoint *, module->id_limit);
+    WordVec *lists = ARENA_ARRAY(&module->scratch, WordVec, entries->count);
+
+    (void)options;
+    for (uint32_t number = 0; number < entries->count; number++) {
+        const EntryPoint *entry = entries->items[number];
+        const InstVec used = used_globals_of(search, entry->function);
+        vec_for_each (variable, &used)
+            last_user[variable->id] = entry;
+        for (uint32_t i = 0; i < entry->inst->count; i++)
+            if (i < entry->first_interface || last_user[entry->inst->words[i]] == entry)
+                vec_push(&module->scratch, &lists[number], entry->inst->words[i]);
+    }
+
+    /* Afterwards, because each edit would have the call graph rebuilt. */
+    for (uint32_t number = 0; number < entries->count; number++) {
+        Inst *inst = entries->items[number]->inst;
+        if (lists[number].count < inst->count)
+            ir_rewrite(module, inst, inst->opcode, WORDS_OF(&lists[number]));
+    }
+}

@@ -1,0 +1,99 @@
+/* Makes specialization constants ordinary ones. Each is rewritten where it stands, so that it keeps
+ * its name, and a decoration such as the WorkgroupSize built-in. */
+#include "passes/passes.h"
+#include "passes/specialize/settings.h"
+#include "passes/values/fold.h"
+
+/* OpNop for those that are made of other constants. */
+static Opcode frozen_opcode(Opcode opcode)
+{
+    switch (opcode) {
+    case OpSpecConstant: return OpConstant;
+    case OpSpecConstantTrue: return OpConstantTrue;
+    case OpSpecConstantFalse: return OpConstantFalse;
+    case OpSpecConstantDataKHR: return OpConstantDataKHR;
+    default: return OpNop;
+    }
+}
+
+static void freeze(Module *module, const InstVec *constants)
+{
+    vec_for_each (constant, constants) {
+        ir_rewrite(module, constant, frozen_opcode(constant->opcode), ir_words_from(constant, 0));
+        ir_for_each_decoration (decor, module, constant, NO_MEMBER)
+            if (decor->kind == DecorationSpecId)
+                ir_erase(module, decor->inst);
+    }
+}
+
+static bool has_fixed_operands(const Module *module, const Inst *inst)
+{
+    ir_for_each_id_operand (index, inst) {
+        const Inst *operand = ir_operand(module, inst, index);
+        if (!ir_is_fixed_constant(operand) && operand->opcode != OpUndef)
+            return false;
+    }
+    return true;
+}
+
+static void fold_constant(const Folder *folder, Inst *constant)
+{
+    Module *module = folder->module;
+    Words operands = ir_words_from(constant, 0);
+
+    if (constant->opcode == OpSpecConstantOp) {
+        const Inst *result = fold_operation(folder, ir_word(constant, 0), constant->type,
+                                            ir_words_from(constant, 1));
+        if (result && ir_is_fixed_constant(result))
+            ir_rewrite(module, constant, result->opcode, ir_words_from(result, 0));
+    } else if (constant->opcode == OpSpecConstantComposite) {
+        ir_rewrite(module, constant, OpConstantComposite, operands);
+    } else if (constant->opcode == OpSpecConstantCompositeReplicateEXT) {
+        ir_rewrite(module, constant, OpConstantCompositeReplicateEXT, operands);
+    }
+}
+
+/* Folding declares each result, which is then only copied. They are last, users after the used. */
+static void erase_unused_since(Module *module, Id first_new)
+{
+    for (Id id = module->id_limit; id-- > first_new;)
+        if (!ir_first_use(module, ir_def(module, id)))
+            ir_erase(module, ir_def(module, id));
+}
+
+void pass_fold_spec_constants(Module *module, const PassOptions *options)
+{
+    const Folder folder = folder_create(module);
+    Id first_new = module->id_limit;
+
+    (void)options;
+    ir_for_each_in_section (global, module, SECTION_GLOBALS)
+        if (opcode_is(global->opcode, FAMILY_SPEC_CONSTANT) && has_fixed_operands(module, global))
+            fold_constant(&folder, global);
+    erase_unused_since(module, first_new);
+    ir_sort_globals(module);
+}
+
+void pass_freeze_spec_constants(Module *module, const PassOptions *options)
+{
+    InstVec constants = {0};
+
+    (void)options;
+    ir_for_each_in_section (global, module, SECTION_GLOBALS)
+        if (frozen_opcode(global->opcode) != OpNop)
+            vec_push(&module->scratch, &constants, global);
+    freeze(module, &constants);
+}
+
+void pass_set_spec_defaults(Module *module, const PassOptions *options)
+{
+    apply_settings(module, options->argument, false);
+}
+
+void pass_specialize(Module *module, const PassOptions *options)
+{
+    const InstVec named = apply_settings(module, options->argument, true);
+
+    freeze(module, &named);
+    pass_fold_spec_constants(module, options);
+}
