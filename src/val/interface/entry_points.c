@@ -44,8 +44,14 @@ static Interface check_list(Validator *v, const EntryPoint *entry)
         if (v->last_listed_by[variable->id] != entry->inst->order)
             vec_push(v->arena, &interface.listed, variable);
         else
-            val_require(v, !lists_all_globals(v), NULL, "the entry point lists %s twice",
-                        val_spell_id(v, variable));
+            val_require(
+                v,
+                !lists_all_globals(v) &&
+                    !(v->is_vulkan && ir_decoration(v->module, variable, DecorationBuiltIn)),
+                storage_of(variable) == StorageClassInput && !lists_all_globals(v)
+                    ? STANDALONE("OpEntryPoint-09658")
+                    : NULL,
+                "the entry point lists %s twice", val_spell_id(v, variable));
         v->last_listed_by[variable->id] = entry->inst->order;
     }
     vec_for_each (variable, &interface.used)

@@ -88,7 +88,7 @@ void val_load(Validator *v, const Inst *inst)
                          val_spell_type(v, inst->type));
     val_check_memory_operands(v, ACCESS_POINTER + 1, pointer_type, ACCESS_READ);
     check_small_access(v, inst->type);
-    if (v->is_vulkan && v->stages & STAGE_MESH_EXT)
+    if (v->stages & STAGE_MESH_EXT)
         val_require(v, type_storage_class(pointer_type) != StorageClassOutput,
                     STANDALONE("MeshEXT-07107"), "a MeshEXT shader cannot read its outputs");
     if (v->is_vulkan && type_contains(inst->type, HAS_OPAQUE))
@@ -179,7 +179,7 @@ void val_store(Validator *v, const Inst *inst)
     val_check_memory_operands(v, STORE_OBJECT + 1, pointer_type, ACCESS_WRITE);
     check_small_access(v, object_type);
     if (v->is_vulkan && type_contains(object_type, HAS_OPAQUE) &&
-        !v->options->before_hlsl_legalization && !val_has(v, CapabilityBindlessTextureNV) &&
+        !v->options->before_hlsl_legalization &&
         (val_type_facts(v, object_type).holds & HOLDS_HANDLE))
         val_fail_without(
             v, "--before-hlsl-legalization", STANDALONE("OpTypeImage-06924"),

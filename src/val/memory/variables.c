@@ -117,7 +117,7 @@ static void check_cooperative(Validator *v, const Variable *variable)
         return;
     val_require(
         v,
-        val_has(v, CapabilityLongVectorEXT) &&
+        (!v->is_vulkan || val_has(v, CapabilityLongVectorEXT)) &&
             !(val_type_facts(v, variable->data).holds & HOLDS_COOP_MATRIX),
         NULL,
         "a variable that holds a cooperative matrix or vector must be Function or Private, not %s",
@@ -225,10 +225,6 @@ static void check_vulkan_resource(Validator *v, const Variable *variable)
             v, variable, is_descriptor(element), STANDALONE("UniformConstant-04655"),
             "an image, a sampler, an acceleration structure, a tensor or an array of these");
         break;
-    case StorageClassTileImageEXT:
-        expect_data(v, variable, is_image_of(v, element, DimTileImageDataEXT),
-                    STANDALONE("None-08724"), "tile images");
-        break;
     default: break;
     }
 }
@@ -309,4 +305,8 @@ void val_variable(Validator *v, const Inst *inst)
     check_small_numbers(v, &variable);
     if (variable.storage == StorageClassTileAttachmentQCOM)
         check_tile_attachment(v, &variable);
+    if (variable.storage == StorageClassTileImageEXT)
+        expect_data(v, &variable,
+                    is_image_of(v, without_one_array(v, variable.data), DimTileImageDataEXT),
+                    STANDALONE("None-08724"), "tile images");
 }
