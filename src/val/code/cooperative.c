@@ -87,13 +87,13 @@ static void check_vector_type(Validator *v, const Inst *type)
 /* The result is A * B + C. */
 static void check_multiply_add(Validator *v, const Inst *inst)
 {
-    enum { A, B, C, OPERANDS };
+    enum { A, B, C };
     const Inst *a = val_type_at(v, A), *b = val_type_at(v, B), *c = val_type_at(v, C);
     const Inst *const matrices[] = {a, b, c, inst->type};
     bool is_khr = inst->opcode == OpCooperativeMatrixMulAddKHR;
 
     for (uint32_t i = 0; i < COUNT_OF(matrices); i++) {
-        uint32_t index = i < OPERANDS ? i : RESULT_TYPE_INDEX;
+        uint32_t index = i <= C ? i : RESULT_TYPE_INDEX;
         CooperativeMatrixUse use = MIN(i, CooperativeMatrixUseMatrixAccumulatorKHR);
         val_expect_type_opcode(v, index,
                                is_khr ? OpTypeCooperativeMatrixKHR : OpTypeCooperativeMatrixNV);
@@ -104,9 +104,6 @@ static void check_multiply_add(Validator *v, const Inst *inst)
         for (uint32_t other = 0; other < i; other++)
             if (differ(v, matrices[i], MATRIX_SCOPE, matrices[other], MATRIX_SCOPE))
                 val_fail_type(v, index, NULL, "of the same scope as the other matrices");
-        /* The mask has a bit for each of the four, in this order. */
-        if (ir_word(inst, OPERANDS) >> i & 1)
-            val_expect_class(v, index, T_INT, NULL);
     }
 
     bool fits =
