@@ -4,7 +4,9 @@
 
 LINT_FOLDERS := $(wildcard include src cli tests tools bench examples)
 LINT_FILES := $(shell find $(LINT_FOLDERS) -name '*.[ch]' -not -path 'src/grammar/generated/*')
-TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(LINT_FILES)))
+# examples/app.c includes headers that only its own build makes.
+TIDY_FILES := $(filter-out examples/app.c,$(filter %.c,$(LINT_FILES)))
+TIDY_STAMPS := $(TIDY_FILES:%=$(BUILD)/tidy/%.ok)
 LINT_PATH = PATH="$$PATH:$(CURDIR)/.tools/lint/bin"
 
 .PHONY: lint lint-format lint-tidy lint-python lint-includes
