@@ -6,7 +6,6 @@
 
 typedef enum {
     ON_ANYTHING,
-    ON_NON_TYPE,
     ON_STRUCT,
     ON_STRIDED,
     ON_ARRAY,
@@ -18,7 +17,6 @@ typedef enum {
 } Target;
 
 static const char target_names[][56] = {
-    [ON_NON_TYPE] = "something other than a type",
     [ON_STRUCT] = "a struct type",
     [ON_STRIDED] = "an array or pointer type",
     [ON_ARRAY] = "an array type",
@@ -61,7 +59,6 @@ typedef struct {
 static DecorationRule rule_for(Decoration kind)
 {
     switch (kind) {
-    case DecorationRelaxedPrecision: return (DecorationRule){ON_NON_TYPE};
     case DecorationSpecId: return (DecorationRule){ON_SPEC_CONSTANT, NO_MEMBERS};
     case DecorationBlock:
     case DecorationBufferBlock:
@@ -132,7 +129,6 @@ static bool is_target(const Validator *v, const Inst *inst, Target wanted)
 
     switch (wanted) {
     case ON_ANYTHING: return true;
-    case ON_NON_TYPE: return !opcode_is(opcode, FAMILY_TYPE);
     case ON_STRUCT: return opcode == OpTypeStruct;
     case ON_STRIDED:
         return type_is_array(inst) || type_is_pointer(inst) || opcode == OpTypeNodePayloadArrayAMDX;

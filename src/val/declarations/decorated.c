@@ -80,6 +80,10 @@ static void check_meaning(Validator *v, const Inst *target, uint32_t member, con
         if (decor->inst->words[0] != target->id && target->opcode != OpTypeStruct)
             objection = "through a group, as it is no struct type";
         break;
+    case DecorationRelaxedPrecision:
+        if (member == NO_MEMBER && opcode_is(target->opcode, FAMILY_TYPE))
+            objection = "as it is a type";
+        break;
     case DecorationUniform:
     case DecorationUniformId:
         if (ir_is_none(target->type) || target->type->opcode == OpTypeVoid)
