@@ -66,8 +66,9 @@ static void expand_group(Module *module, const Inst *application, uint32_t *expa
                          "decoration groups apply more than the limit of %d decorations",
                          MOST_GROUP_EXPANSIONS);
         for (uint32_t i = 1; i < application->count; i += to_members ? 2 : 1)
-            record(module, application->words[i],
-                   to_members ? ir_word(application, i + 1) : NO_MEMBER, decor->inst);
+            if (ir_operand(module, application, i)->opcode != OpDecorationGroup)
+                record(module, application->words[i],
+                       to_members ? ir_word(application, i + 1) : NO_MEMBER, decor->inst);
     }
 }
 
