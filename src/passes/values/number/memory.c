@@ -303,20 +303,52 @@ static void visit_load(Memory *memory, Inst *load, Place *place)
 
 /* Stores */
 
+/* The last store to the place, if it is in this block and nothing can have read it; or null. */
+static Inst *unread_store(Memory *memory, Place *place)
+{
+    const Fact *last = latest_fact(memory, place);
+
+    if (!last || last->access->opcode != OpStore || last->block != memory->block ||
+        may_have_been_read(memory, place->regions, last->time))
+        return NULL;
+    return last->access;
+}
+
+/* Makes a store to a component of a vector that has just been stored into a store of all of it. */
+static bool widen_store(Memory *memory, Inst *store, const Place *place)
+{
+    Module *module = memory->simplifier->module;
+    const Inst *earlier = place->has_constant_index ? unread_store(memory, place->parent) : NULL;
+    const Inst *vector = earlier ? known_value(memory, place->parent, place->parent) : NULL;
+
+    if (!vector || !type_is(vector->type, T_VECTOR | T_32) ||
+        store->count > STORE_MEMORY_OPERANDS || earlier->count > STORE_MEMORY_OPERANDS ||
+        place->index >= type_lanes(module, vector->type) ||
+        ir_loses_non_uniform(module, ir_operand(module, store, STORE_POINTER),
+                             ir_operand(module, earlier, STORE_POINTER)))
+        return false;
+    Cursor cursor = ir_before(module, store);
+    Inst *insert = ir_emit(&cursor, OpCompositeInsert, vector->type,
+                           WORDS(store->words[STORE_VALUE], vector->id, place->index));
+    simplifier_look_again(memory->simplifier, insert);
+    return simplifier_rewrite(memory->simplifier, store, OpStore,
+                              WORDS(earlier->words[STORE_POINTER], insert->id));
+}
+
 static void visit_store(Memory *memory, Inst *store, Place *place)
 {
-    Simplifier *simplifier = memory->simplifier;
-    const Fact *last = latest_fact(memory, place);
-    const Inst *value = ir_operand(simplifier->module, store, STORE_VALUE);
+    Module *module = memory->simplifier->module;
 
-    if (known_value(memory, place, place) == value) {
-        simplifier_erase(simplifier, store);
+    if (known_value(memory, place, place) == ir_operand(module, store, STORE_VALUE)) {
+        simplifier_erase(memory->simplifier, store);
         return;
     }
-    if (last && last->access->opcode == OpStore && last->block == memory->block &&
-        ir_operand_type(simplifier->module, last->access, STORE_VALUE) == value->type &&
-        !may_have_been_read(memory, place->regions, last->time))
-        simplifier_erase(simplifier, last->access);
+    if (widen_store(memory, store, place))
+        place = place->parent;
+    Inst *overwritten = unread_store(memory, place);
+    if (overwritten && ir_operand_type(module, overwritten, STORE_VALUE) ==
+                           ir_operand_type(module, store, STORE_VALUE))
+        simplifier_erase(memory->simplifier, overwritten);
     add_write(memory, (Write){.place = place, .regions = place->regions});
     add_fact(memory, place, store, false);
 }

@@ -85,11 +85,16 @@ static bool rewrite_extract(Simplifier *simplifier, Inst *extract, const Part *p
                               (Words){words, 1 + part->depth});
 }
 
-static bool absorbs_source(Module *module, const Inst *source)
+/* It waits for the end of the sweep, since a construct may yet want the source as it is. */
+static bool absorbs_source(Simplifier *simplifier, Inst *extract, const Inst *source)
 {
-    return source->opcode == OpCompositeExtract && source->count > 1 &&
-           is_used_only_by(module, source, OpCompositeExtract,
-                           1 + EXTRACT_WORDS_WITHOUT_INDEXES / (source->count - 1U));
+    if (source->opcode != OpCompositeExtract || source->count == 1 ||
+        !is_used_only_by(simplifier->module, source, OpCompositeExtract,
+                         1 + EXTRACT_WORDS_WITHOUT_INDEXES / (source->count - 1U)))
+        return false;
+    if (!simplifier->is_settling)
+        simplifier_look_again(simplifier, extract);
+    return simplifier->is_settling;
 }
 
 bool simplify_extract(Simplifier *simplifier, Inst *extract)
@@ -105,7 +110,8 @@ bool simplify_extract(Simplifier *simplifier, Inst *extract)
 
     /* The furthest place that takes no more indexes. */
     Part best = part;
-    uint32_t allowed = absorbs_source(module, source) ? part.depth + source->count - 1 : part.depth;
+    uint32_t allowed =
+        absorbs_source(simplifier, extract, source) ? part.depth + source->count - 1 : part.depth;
     for (uint32_t steps = 0; part.depth > 0 && part.value->opcode != OpUndef; steps++) {
         if (steps == MOST_STEPS || type_contains(part.value->type, HAS_COOPERATIVE))
             return false;
@@ -190,33 +196,34 @@ bool simplify_insert(Simplifier *simplifier, Inst *insert)
                                            : chain_to_construct(simplifier, insert);
 }
 
-/* The first operand, if the operands are all the parts of one thing in order. */
-static const Inst *first_of_all_parts(const Module *module, const Inst *construct)
+bool extracts_sibling(const Inst *inst, const Inst *first, uint32_t index)
 {
-    const Inst *first = ir_operand(module, construct, 0);
+    return inst->opcode == OpCompositeExtract && inst->count == first->count && inst->count >= 2 &&
+           inst->words[inst->count - 1] == index &&
+           words_equal((Words){inst->words, inst->count - 1U},
+                       (Words){first->words, first->count - 1U});
+}
 
-    for (uint32_t i = 0; i < construct->count; i++) {
-        const Inst *part = ir_operand(module, construct, i);
-        if (part->opcode != OpCompositeExtract || part->count != first->count || part->count < 2 ||
-            part->words[part->count - 1] != i ||
-            memcmp(part->words, first->words, (part->count - 1U) * sizeof *part->words) != 0)
-            return NULL;
-    }
-    return construct->count ? first : NULL;
+Inst *extract_parent_type(const Module *module, const Inst *extract)
+{
+    Inst *type = ir_operand_type(module, extract, 0);
+
+    for (uint32_t i = 1; i + 1 < extract->count; i++)
+        type = type_element(module, type, extract->words[i]);
+    return type;
 }
 
 /* Taking something apart and putting it together again gives that thing. */
 static bool reassemble(Simplifier *simplifier, Inst *construct)
 {
     Module *module = simplifier->module;
-    const Inst *first = first_of_all_parts(module, construct);
+    const Inst *first = ir_operand(module, construct, 0);
 
-    if (!first)
-        return false;
+    for (uint32_t i = 0; i < MAX(construct->count, 1U); i++)
+        if (!extracts_sibling(ir_operand(module, construct, i), first, i))
+            return false;
     Inst *source = ir_operand(module, first, 0);
-    const Inst *type = source->type;
-    for (uint32_t i = 1; i + 1 < first->count; i++)
-        type = type_element(module, type, first->words[i]);
+    const Inst *type = extract_parent_type(module, first);
     if (type == construct->type && first->count == 2)
         return simplifier_replace(simplifier, construct, source);
     if (type == construct->type)
@@ -235,5 +242,6 @@ static bool reassemble(Simplifier *simplifier, Inst *construct)
 bool simplify_construct(Simplifier *simplifier, Inst *construct)
 {
     return reassemble(simplifier, construct) ||
+           (construct->type->opcode == OpTypeMatrix && simplify_matrix(simplifier, construct)) ||
            (type_is(construct->type, T_VECTOR) && simplify_vector(simplifier, construct));
 }

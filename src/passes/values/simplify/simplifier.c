@@ -9,7 +9,7 @@ Simplifier simplifier_create(Module *module)
     return (Simplifier){.module = module, .folder = folder_create(module)};
 }
 
-static void look_again(Simplifier *simplifier, Inst *inst)
+void simplifier_look_again(Simplifier *simplifier, Inst *inst)
 {
     Arena *arena = &simplifier->module->scratch;
 
@@ -27,7 +27,20 @@ static void look_again_at_users(Simplifier *simplifier, const Inst *value)
 {
     ir_for_each_use (use, simplifier->module, value)
         if (simplifier->is_settling || use->user->opcode == OpPhi)
-            look_again(simplifier, use->user);
+            simplifier_look_again(simplifier, use->user);
+}
+
+/* Many rules want an operand to have one user. A few users may share an extract or a chain. */
+static void look_again_at_last_users(Simplifier *simplifier, const Inst *value)
+{
+    enum { FEW = 5 };
+    Module *module = simplifier->module;
+    bool can_be_shared = value->opcode == OpCompositeExtract || ir_is_plain_chain(value);
+
+    if (ir_only_strong_use(module, value) ||
+        (can_be_shared && is_used_only_by(module, value, value->opcode, FEW)))
+        ir_for_each_use (use, module, value)
+            simplifier_look_again(simplifier, use->user);
 }
 
 static void release_operands(Simplifier *simplifier, const Inst *inst)
@@ -55,9 +68,7 @@ static bool erase_unused(Simplifier *simplifier)
             ir_erase(module, value);
             continue;
         }
-        const Use *last = ir_only_strong_use(module, value);
-        if (last)
-            look_again(simplifier, last->user);
+        look_again_at_last_users(simplifier, value);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* Rewrites single instructions into cheaper ones. No rule adds an instruction or changes the CFG.
+/* Rewrites single instructions into cheaper ones. No rule changes the CFG.
  */
 #ifndef SPVSLIM_PASSES_VALUES_SIMPLIFY_SIMPLIFIER_H
 #define SPVSLIM_PASSES_VALUES_SIMPLIFY_SIMPLIFIER_H
@@ -25,6 +25,9 @@ Simplifier simplifier_create(Module *module);
 void simplify_inst(Simplifier *simplifier, Inst *inst);
 void simplifier_settle(Simplifier *simplifier);
 
+/* Has the instruction simplified once more while settling. */
+void simplifier_look_again(Simplifier *simplifier, Inst *inst);
+
 /* The edits. Each erases what it leaves unused, and returns whether it was allowed. */
 bool simplifier_replace(Simplifier *simplifier, Inst *inst, Inst *value);
 bool simplifier_rewrite(Simplifier *simplifier, Inst *inst, Opcode opcode, Words operands);
@@ -46,6 +49,12 @@ typedef struct {
 /* Where an instruction or a constant takes the lane from. The value is null if that is unknown. */
 Lane lane_source(Module *module, Lane lane);
 
+/* Whether it extracts the part with this index from what `first` extracts a part of. */
+bool extracts_sibling(const Inst *inst, const Inst *first, uint32_t index);
+
+/* The type that an extract's last index selects from. */
+Inst *extract_parent_type(const Module *module, const Inst *extract);
+
 enum { CONSTRUCT_WORDS_WITHOUT_PARTS = 3 };
 
 /* The families of rules. Each returns whether it changed the instruction. */
@@ -54,6 +63,7 @@ bool simplify_extract(Simplifier *simplifier, Inst *extract);
 bool simplify_insert(Simplifier *simplifier, Inst *insert);
 bool simplify_construct(Simplifier *simplifier, Inst *construct);
 bool simplify_vector(Simplifier *simplifier, Inst *builder);
+bool simplify_matrix(Simplifier *simplifier, Inst *matrix);
 bool simplify_by_opcode(Simplifier *simplifier, Inst *inst);
 
 #endif

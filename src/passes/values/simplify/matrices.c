@@ -1,0 +1,80 @@
+/* Finds a transpose that is spelt out scalar by scalar, as Slang writes one for each matrix that it
+ * loads. A product that uses it can then do without. */
+#include "passes/values/simplify/simplifier.h"
+
+enum { MOST_ROWS = 4 };
+
+static const Inst *entry_at(const Module *module, const Inst *matrix, uint32_t column, uint32_t row)
+{
+    return ir_operand(module, ir_operand(module, matrix, column), row);
+}
+
+static bool has_own_scalar_columns(Module *module, const Inst *matrix, uint32_t rows)
+{
+    for (uint32_t i = 0; i < matrix->count; i++) {
+        const Inst *column = ir_operand(module, matrix, i);
+        if (column->opcode != OpCompositeConstruct || column->count != rows ||
+            !ir_only_strong_use(module, column))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the row is the first lanes of one vector, in order. */
+static bool row_is_a_vector(const Module *module, const Inst *matrix, uint32_t row)
+{
+    const Inst *first = entry_at(module, matrix, 0, row);
+
+    for (uint32_t column = 0; column < matrix->count; column++)
+        if (!extracts_sibling(entry_at(module, matrix, column, row), first, column))
+            return false;
+    return type_is(extract_parent_type(module, first), T_VECTOR);
+}
+
+static Inst *emit(Simplifier *simplifier, Cursor *cursor, Opcode opcode, Inst *type, Words operands)
+{
+    Inst *inst = ir_emit(cursor, opcode, type, operands);
+
+    simplifier_look_again(simplifier, inst);
+    return inst;
+}
+
+/* The vector that a row's first entry comes from, cut to the row's type. */
+static Inst *emit_row(Simplifier *simplifier, Cursor *cursor, const Inst *first, Inst *type)
+{
+    Module *module = simplifier->module;
+    Inst *vector = ir_operand(module, first, 0);
+
+    if (first->count > 2)
+        vector = emit(simplifier, cursor, OpCompositeExtract, extract_parent_type(module, first),
+                      (Words){first->words, first->count - 1U});
+    if (vector->type == type)
+        return vector;
+    const uint32_t words[] = {vector->id, vector->id, 0, 1, 2, 3};
+    return emit(simplifier, cursor, OpVectorShuffle, type,
+                (Words){words, SHUFFLE_FIRST_LANE + type_lanes(module, type)});
+}
+
+bool simplify_matrix(Simplifier *simplifier, Inst *matrix)
+{
+    Module *module = simplifier->module;
+    uint32_t rows = type_lanes(module, type_element(module, matrix->type, 0));
+    Id vectors[MOST_ROWS];
+
+    if (rows > MOST_ROWS || matrix->count > MOST_ROWS ||
+        !has_own_scalar_columns(module, matrix, rows))
+        return false;
+    for (uint32_t row = 0; row < rows; row++)
+        if (!row_is_a_vector(module, matrix, row))
+            return false;
+
+    Cursor cursor = ir_before(module, matrix);
+    Inst *row_type = ir_type_vector(module, type_scalar(module, matrix->type), matrix->count);
+    for (uint32_t row = 0; row < rows; row++)
+        vectors[row] =
+            emit_row(simplifier, &cursor, entry_at(module, matrix, 0, row), row_type)->id;
+    Inst *type = ir_intern(module, OpTypeMatrix, NULL, WORDS(row_type->id, rows));
+    const Inst *flipped =
+        emit(simplifier, &cursor, OpCompositeConstruct, type, (Words){vectors, rows});
+    return simplifier_rewrite(simplifier, matrix, OpTranspose, WORDS(flipped->id));
+}
