@@ -64,6 +64,13 @@ static bool step_back(Module *module, Part *part)
         part->value = ir_operand(module, value, 0);
         return true;
     }
+    if (value->opcode == OpTranspose && part->depth == 2) {
+        uint32_t row = part->path[0];
+        part->path[0] = *index;
+        *index = row;
+        part->value = ir_operand(module, value, 0);
+        return true;
+    }
     if (value->opcode == OpCompositeConstruct && *index < value->count)
         source = ir_operand(module, value, *index);
     else if (!value->block)

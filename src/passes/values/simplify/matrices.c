@@ -1,5 +1,5 @@
-/* Finds a transpose that is spelt out scalar by scalar, as Slang writes one for each matrix that it
- * loads. A product that uses it can then do without. */
+/* Transposes. Slang spells one out, scalar by scalar, for each matrix that it loads. Once that is
+ * an instruction, the products that use it can do without it. */
 #include "passes/values/simplify/simplifier.h"
 
 enum { MOST_ROWS = 4 };
@@ -29,6 +29,15 @@ static bool row_is_a_vector(const Module *module, const Inst *matrix, uint32_t r
         if (!extracts_sibling(entry_at(module, matrix, column, row), first, column))
             return false;
     return type_is(extract_parent_type(module, first), T_VECTOR);
+}
+
+static Inst *transposed_type(Module *module, const Inst *matrix)
+{
+    uint32_t rows = type_lanes(module, type_element(module, matrix, 0));
+    const Inst *row = ir_type_vector(module, type_scalar(module, matrix),
+                                     (uint32_t)type_element_count(module, matrix));
+
+    return ir_intern(module, OpTypeMatrix, NULL, WORDS(row->id, rows));
 }
 
 static Inst *emit(Simplifier *simplifier, Cursor *cursor, Opcode opcode, Inst *type, Words operands)
@@ -69,12 +78,43 @@ bool simplify_matrix(Simplifier *simplifier, Inst *matrix)
             return false;
 
     Cursor cursor = ir_before(module, matrix);
-    Inst *row_type = ir_type_vector(module, type_scalar(module, matrix->type), matrix->count);
+    Inst *type = transposed_type(module, matrix->type), *row_type = type_element(module, type, 0);
     for (uint32_t row = 0; row < rows; row++)
         vectors[row] =
             emit_row(simplifier, &cursor, entry_at(module, matrix, 0, row), row_type)->id;
-    Inst *type = ir_intern(module, OpTypeMatrix, NULL, WORDS(row_type->id, rows));
     const Inst *flipped =
         emit(simplifier, &cursor, OpCompositeConstruct, type, (Words){vectors, rows});
     return simplifier_rewrite(simplifier, matrix, OpTranspose, WORDS(flipped->id));
+}
+
+/* The transpose of M times v is v times M, and the other way round. */
+bool simplify_matrix_by_vector(Simplifier *simplifier, Inst *product)
+{
+    bool matrix_is_first = product->opcode == OpMatrixTimesVector;
+    const Inst *matrix = ir_operand(simplifier->module, product, !matrix_is_first);
+
+    if (matrix->opcode != OpTranspose)
+        return false;
+    if (matrix_is_first)
+        return simplifier_rewrite(simplifier, product, OpVectorTimesMatrix,
+                                  WORDS(product->words[1], matrix->words[0]));
+    return simplifier_rewrite(simplifier, product, OpMatrixTimesVector,
+                              WORDS(matrix->words[0], product->words[0]));
+}
+
+/* The product of two transposes is the transpose of the reverse product. */
+bool simplify_matrix_by_matrix(Simplifier *simplifier, Inst *product)
+{
+    Module *module = simplifier->module;
+    const Inst *left = ir_operand(module, product, 0), *right = ir_operand(module, product, 1);
+
+    if (left->opcode != OpTranspose || right->opcode != OpTranspose ||
+        ir_is_decorated(module, product) ||
+        !(ir_only_strong_use(module, left) || ir_only_strong_use(module, right)))
+        return false;
+    Cursor cursor = ir_before(module, product);
+    const Inst *reversed =
+        emit(simplifier, &cursor, OpMatrixTimesMatrix, transposed_type(module, product->type),
+             WORDS(right->words[0], left->words[0]));
+    return simplifier_rewrite(simplifier, product, OpTranspose, WORDS(reversed->id));
 }

@@ -292,21 +292,6 @@ static bool simplify_scaling(Simplifier *simplifier, Inst *product)
            simplifier_replace(simplifier, product, operand(simplifier, product, 0));
 }
 
-/* The transpose of M times v is v times M, and the other way round. */
-static bool skip_transpose(Simplifier *simplifier, Inst *product)
-{
-    bool matrix_is_first = product->opcode == OpMatrixTimesVector;
-    const Inst *matrix = operand(simplifier, product, !matrix_is_first);
-
-    if (matrix->opcode != OpTranspose)
-        return false;
-    if (matrix_is_first)
-        return simplifier_rewrite(simplifier, product, OpVectorTimesMatrix,
-                                  WORDS(product->words[1], matrix->words[0]));
-    return simplifier_rewrite(simplifier, product, OpMatrixTimesVector,
-                              WORDS(matrix->words[0], product->words[0]));
-}
-
 /* Replaces an instruction that takes out again what `wrapper` put in. */
 static bool undo(Simplifier *simplifier, Inst *inst, Opcode wrapper)
 {
@@ -358,7 +343,8 @@ bool simplify_by_opcode(Simplifier *simplifier, Inst *inst)
     case OpVectorTimesScalar:
     case OpMatrixTimesScalar: return simplify_scaling(simplifier, inst);
     case OpMatrixTimesVector:
-    case OpVectorTimesMatrix: return skip_transpose(simplifier, inst);
+    case OpVectorTimesMatrix: return simplify_matrix_by_vector(simplifier, inst);
+    case OpMatrixTimesMatrix: return simplify_matrix_by_matrix(simplifier, inst);
     case OpTranspose: return undo(simplifier, inst, OpTranspose);
     case OpImage: return undo(simplifier, inst, OpSampledImage);
     default: return simplify_arithmetic(simplifier, inst);

@@ -64,6 +64,8 @@ bool simplify_insert(Simplifier *simplifier, Inst *insert);
 bool simplify_construct(Simplifier *simplifier, Inst *construct);
 bool simplify_vector(Simplifier *simplifier, Inst *builder);
 bool simplify_matrix(Simplifier *simplifier, Inst *matrix);
+bool simplify_matrix_by_vector(Simplifier *simplifier, Inst *product);
+bool simplify_matrix_by_matrix(Simplifier *simplifier, Inst *product);
 bool simplify_by_opcode(Simplifier *simplifier, Inst *inst);
 
 #endif
