@@ -10,13 +10,13 @@ enum {
     ENOUGH_RUNS = 18, /* once all blocks have been run */
     PATIENCE = 72,    /* otherwise: seeds in a row that reach nothing new */
     MOST_SEEDS = 400,
-    SPECIALIZATIONS = 7, /* the defaults included; it shares no factor with the number of moods */
+    SPECIALIZATIONS = 13, /* the defaults included; it shares no factor with the number of moods */
 
     /* In steps. A larger module gets more, in proportion to its ids. */
     RUN_LIMIT = 400 * 1000,
-    EFFORT = 100 * 1000,
+    EFFORT = 200 * 1000,
     STEPS_PER_ID = 100,
-    TRIES_PAST_EFFORT = 4, /* run limits to spend on finding a first run that counts */
+    MOST_WASTE = 4, /* times the run limit, for runs that do not count */
 
     /* The changed module is taken never to end once it is this much slower. */
     SLOWDOWN = 4,
@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     const EntryPoint *original, *changed;
     uint32_t runs, last_useful_seed;
-    uint64_t steps;
+    uint64_t steps, wasted_steps;
     const char *obstacle; /* why the first run that did not count did not */
 } Search;
 
@@ -70,6 +70,7 @@ static void conclude(Comparer *comparer, Verdict verdict, const EntryPoint *entr
 
 static void note_obstacle(Comparer *comparer, Search *search, const char *who, const Trace *trace)
 {
+    search->wasted_steps += trace->steps;
     if (!search->obstacle)
         search->obstacle =
             arena_printf(&comparer->arena, ": no run counts; with seed %u, the %s %s",
@@ -79,6 +80,7 @@ static void note_obstacle(Comparer *comparer, Search *search, const char *who, c
 static void count_run(Comparer *comparer, Search *search, const Trace *trace)
 {
     search->runs++;
+    search->steps += trace->steps;
     comparer->result.runs++;
     vec_for_each (label, &trace->blocks) {
         if (bitset_add(&comparer->blocks_run, label)) {
@@ -93,7 +95,6 @@ static void try_seed(Comparer *comparer, Search *search)
     Arena *arena = &comparer->run_arena;
     Trace expected = run(comparer, &comparer->original, search->original, comparer->run_limit);
 
-    search->steps += expected.steps;
     if (expected.ending != ENDING_FINISHED) {
         note_obstacle(comparer, search, "original", &expected);
         return;
@@ -101,7 +102,6 @@ static void try_seed(Comparer *comparer, Search *search)
     Trace actual = run(comparer, &comparer->changed, search->changed,
                        comparer->run_limit + SLOWDOWN * expected.steps);
     if (actual.ending == ENDING_UNSUPPORTED) {
-        search->steps += actual.steps;
         note_obstacle(comparer, search, "changed module", &actual);
         return;
     }
@@ -122,9 +122,8 @@ static bool wants_another_seed(const Comparer *comparer, const Search *search, u
 
     if (result->verdict == VERDICT_DIFFERENT || seed > MOST_SEEDS)
         return false;
-    if (search->runs == 0)
-        return search->steps < TRIES_PAST_EFFORT * comparer->run_limit;
-    if (search->steps >= comparer->effort)
+    if (search->steps >= comparer->effort ||
+        search->wasted_steps >= MOST_WASTE * comparer->run_limit)
         return false;
     return search->runs < ENOUGH_RUNS ||
            (result->blocks_run < result->blocks && seed <= search->last_useful_seed + PATIENCE);

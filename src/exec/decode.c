@@ -68,7 +68,7 @@ static void define_scalar(const Machine *machine, const Inst *constant, uint64_t
         chosen.value_of ? ir_decoration(machine->module, constant, DecorationSpecId) : NULL;
 
     if (spec_id)
-        bits = chosen.value_of(chosen.choice, decor_word(spec_id, 0), value.shape->scalar);
+        bits = chosen.value_of(chosen.choice, decor_word(spec_id, 0), value.shape->scalar, bits);
     set_lane(value, 0, bits, false);
 }
 

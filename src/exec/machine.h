@@ -209,6 +209,9 @@ uint64_t integer_arithmetic(uint32_t operation, uint64_t a, uint64_t b, uint32_t
 double float_minimum(double x, double y);
 double float_maximum(double x, double y);
 
+/* ops/stand_ins.c: puts the instruction and a range of its operands into the trace. */
+void record_event(Machine *machine, const Step *step, uint32_t first, uint32_t end);
+
 /* The handlers, by file */
 Handler run_branch, run_conditional, run_switch, run_phi, run_call, run_return, run_unreachable,
     run_exit, run_unsupported;

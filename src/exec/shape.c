@@ -27,11 +27,11 @@ Place declared_place(Module *module, const Inst *target, uint32_t member)
         uint32_t number = decor_word(decor, 0);
         switch (decor->kind) {
         case DecorationBuiltIn: return (Place){.naming = NAMED_BY_BUILT_IN, .first = number};
-        case DecorationLocation: place.naming = NAMED_BY_LOCATION, place.first = number; break;
+        case DecorationLocation: place = (Place){0, NAMED_BY_LOCATION, number, place.second}; break;
         case DecorationComponent: place.second += number; break;
         case DecorationIndex: place.second += 4 * number; break;
         case DecorationDescriptorSet: place.first = number; break;
-        case DecorationBinding: place.naming = NAMED_BY_BINDING, place.second = number; break;
+        case DecorationBinding: place = (Place){0, NAMED_BY_BINDING, place.first, number}; break;
         default: break;
         }
     }

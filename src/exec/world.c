@@ -7,17 +7,28 @@
 #include "ir/types.h"
 
 typedef struct {
-    uint8_t least_integer, integer_count;
+    uint32_t least_integer, integer_count;
     bool has_negative_floats;
     int8_t least_exponent, exponent_count; /* a float is a fraction times such a power of two */
     uint8_t constants, edges;              /* how many values in 16 are of these kinds */
 } Mood;
 
+/* clang-format off */
 static const Mood moods[] = {
-    {0, 2, false, 0, 1, 0, 0},   {1, 3, true, 0, 2, 0, 0},   {0, 4, false, -2, 5, 4, 0},
-    {0, 8, true, -1, 2, 0, 0},   {0, 3, true, -4, 12, 6, 0}, {2, 30, false, 0, 2, 1, 0},
-    {0, 200, true, -2, 6, 2, 2}, {0, 1, false, -3, 4, 3, 0}, {0, 5, false, 0, 1, 12, 0},
+    /* integers    floats          constants, edges */
+    {0, 2,         false,  0,  1,   0, 0},
+    {1, 3,         true,   0,  2,   0, 0},
+    {0, 4,         false, -2,  5,   4, 0},
+    {0, 8,         true,  -1,  2,   0, 0},
+    {0, 3,         true,  -4, 12,   6, 0},
+    {2, 30,        false,  0,  2,   1, 0},
+    {0, 200,       true,  -2,  6,   2, 2},
+    {0, 1,         false, -3,  4,   3, 0},
+    {0, 5,         false,  0,  1,  12, 0},
+    {0, 3000,      true,  -6,  7,   5, 0},
+    {0, 2,         true,   0,  3,   3, 5},
 };
+/* clang-format on */
 
 World world_for_module(const Module *module, Arena *arena)
 {
@@ -113,12 +124,19 @@ uint64_t world_read(const World *world, const Address *address, Scalar scalar)
                        : world_invent(world, address_key(address), scalar);
 }
 
-/* Integers count up, since they tend to select a case. Neighbouring choices flip each boolean. */
-static uint64_t specialize(uint32_t choice, uint32_t spec_id, Scalar scalar)
+/* Neighbouring choices flip each boolean. The first few count an integer up, since it tends to
+ * select a case; the others try masks, and sizes near the default. */
+static uint64_t specialize(uint32_t choice, uint32_t spec_id, Scalar scalar, uint64_t by_default)
 {
+    enum { CASES = 6 };
+    uint64_t random = mix(spec_id, choice);
+
     switch (scalar.kind) {
     case SCALAR_BOOL: return (mix(spec_id, (choice - 1) / 2) + choice) % 2;
-    case SCALAR_INT: return (choice + spec_id) % 6;
+    case SCALAR_INT:
+        if (choice <= CASES)
+            return (choice + spec_id) % CASES;
+        return choice % 2 ? random % 64 : by_default + random % 3;
     default: return world_invent(&(World){.seed = choice}, spec_id, scalar);
     }
 }

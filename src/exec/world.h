@@ -54,7 +54,7 @@ uint32_t world_invent_size(const World *world, uint64_t key);
 
 /* The values of specialization constants. A zeroed one leaves them at their defaults. */
 typedef struct {
-    uint64_t (*value_of)(uint32_t choice, uint32_t spec_id, Scalar scalar);
+    uint64_t (*value_of)(uint32_t choice, uint32_t spec_id, Scalar scalar, uint64_t by_default);
     uint32_t choice;
 } Specialization;
 

@@ -170,7 +170,8 @@ static uint64_t atomic_update(uint32_t operation, uint64_t old, uint64_t given, 
     }
 }
 
-/* No other invocation runs, so an atomic is a load and a store. */
+/* No other invocation runs, so an atomic is a load and a store. How it orders memory is only
+ * recorded. */
 void run_atomic(Machine *machine, const Step *step)
 {
     enum { POINTER, SCOPE, SEMANTICS, VALUE, VALUE_IF_EQUAL, COMPARATOR, MOST_LANES = 4 };
@@ -179,6 +180,8 @@ void run_atomic(Machine *machine, const Step *step)
     Value given = operand(machine, step, compares ? VALUE_IF_EQUAL : VALUE);
     Value old = step->result, updated = {cells, old.shape};
 
+    if (step->operation != OpAtomicLoad)
+        record_event(machine, step, SCOPE, SEMANTICS + 1);
     if (step->operation == OpAtomicStore) {
         memory_store(machine, pointer, given);
         return;

@@ -139,13 +139,13 @@ void run_ray_query(Machine *machine, const Step *step)
     answer(machine, question, step->result);
 }
 
-static void record(Machine *machine, const Step *step)
+void record_event(Machine *machine, const Step *step, uint32_t first, uint32_t end)
 {
     Trace *trace = &machine->trace;
     uint32_t opcode = step->inst->opcode;
 
     vec_push(machine->run_arena, &trace->events, (Event){opcode});
-    for (uint32_t i = 0; i < step->operands.count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         if (!is_id_operand(step, i)) {
             vec_push(machine->run_arena, &trace->events,
                      (Event){opcode, i + 1, 0, {SCALAR_INT, 32}, {canonical_literal(step, i)}});
@@ -162,7 +162,7 @@ static void record(Machine *machine, const Step *step)
 
 void run_image_write(Machine *machine, const Step *step)
 {
-    record(machine, step);
+    record_event(machine, step, 0, step->operands.count);
     ++*image_write_count(machine, step);
 }
 
@@ -170,7 +170,7 @@ void run_effect(Machine *machine, const Step *step)
 {
     Question question = question_of(machine, step, false);
 
-    record(machine, step);
+    record_event(machine, step, 0, step->operands.count);
     memory_show_writes(machine);
     if (step->operation == OpControlBarrier)
         memory_pass_barrier(machine);
