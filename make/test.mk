@@ -5,6 +5,7 @@ REF ?= $(shell pwd -P)/.tools/ref
 
 PYTEST_FLAGS ?= --numprocesses=auto
 VKRUN := $(BUILD)/tests/vkrun
+INTERPRET := $(BUILD)/tests/interpret
 VULKAN_CFLAGS = -isystem "$(REF)/include"
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -15,7 +16,7 @@ SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_st
 
 test: test-unit test-python
 
-test-python: all corpus $(VKRUN) | setup-test
+test-python: all corpus $(VKRUN) $(INTERPRET) | setup-test
 	SPVSLIM_BUILD="$(BUILD)" REF="$(REF)" pytest-3 -q $(PYTEST_FLAGS)
 
 # tests/install is left out: users' programs cannot link a library that is built this way.
@@ -31,3 +32,7 @@ $(VKRUN): $(wildcard tests/gpu/runner/*) | setup-test
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(WARNINGS) $(CPPFLAGS) $(VULKAN_CFLAGS) $(filter %.c,$^) -o $@ \
 	    -L"$(REF)/lib" -Wl,-rpath,"$(abspath $(REF))/lib" -lvulkan
+
+$(INTERPRET): tests/gpu/interpreter/main.c tests/gpu/runner/world.c $(LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@

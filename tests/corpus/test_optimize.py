@@ -20,6 +20,12 @@ def test_output_is_valid(module, level, tmp_path):
     assert_valid(transform(module.path, module.env, level, tmp_path / "out.spv"), module.env)
 
 
+@each_level
+@each_module
+def test_output_behaves_like_the_input(module, level, tmp_path):
+    transform(module.path, module.env, f"{level} --verify", tmp_path / "out.spv")
+
+
 @each_module
 def test_optimizing_for_size_never_grows_a_file(module, tmp_path):
     output = transform(module.path, module.env, "-Os", tmp_path / "out.spv")

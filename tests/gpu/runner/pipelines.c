@@ -1,5 +1,6 @@
 /* Builds a compute or graphics pipeline from module files, and records one run of it. */
 #include "runner.h"
+#include "world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,13 +39,13 @@ static VkShaderModule load_module(const Gpu *gpu, const char *path)
 }
 
 /* Specialization constants 0 to 3 are overridden, so that folding their defaults shows up as a
- * wrong result. The first two may be booleans. */
+ * wrong result. */
 static VkPipelineShaderStageCreateInfo load_stage(const Gpu *gpu, VkShaderStageFlagBits stage,
                                                   const char *path)
 {
-    static const uint32_t values[] = {VK_TRUE, VK_FALSE, 0x9e3779b6, (uint32_t)-7};
     static const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
-    static const VkSpecializationInfo overrides = {COUNT(entries), entries, sizeof values, values};
+    static const VkSpecializationInfo overrides = {COUNT(entries), entries, sizeof spec_values,
+                                                   spec_values};
 
     return (VkPipelineShaderStageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

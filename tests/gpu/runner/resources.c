@@ -1,8 +1,7 @@
-/* The fixed world that every shader sees. corpus/run/world.glsl declares it in GLSL. */
+/* The world of world.h, as Vulkan objects. */
 #include "runner.h"
+#include "world.h"
 
-enum { WORDS_IN, WORDS_OUT, FLOATS_OUT, FLOATS_IN, COMBINED, CANVAS, TEXTURE, SAMPLER, BINDINGS };
-enum { BUFFER_WORDS = 2048, PUSH_CONSTANT_BYTES = 64 };
 enum { IMAGE_SIDE = 16, TEXTURE_LEVELS = 5, FRAME_SIDE = 32 };
 
 static const VkDescriptorType descriptor_types[BINDINGS] = {
@@ -15,34 +14,6 @@ static const VkDescriptorType descriptor_types[BINDINGS] = {
     [TEXTURE] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
     [SAMPLER] = VK_DESCRIPTOR_TYPE_SAMPLER,
 };
-
-static uint64_t next_random(uint64_t *state)
-{
-    return *state = *state * 6364136223846793005u + 1442695040888963407u;
-}
-
-/* Mostly random words, with some small and some boundary values. */
-static void fill_with_words(const Buffer *buffer)
-{
-    static const uint32_t edges[] = {0, 1, 31, 32, 0xffff, 0x7fffffff, 0x80000000, 0xffffffff};
-    uint32_t *words = buffer->words;
-    uint64_t state = 1;
-
-    for (uint32_t i = 0; i < buffer->count; i++) {
-        uint64_t random = next_random(&state);
-        uint32_t kind = (uint32_t)(random >> 61), value = (uint32_t)(random >> 29);
-        words[i] = kind == 0 ? edges[value % COUNT(edges)] : kind == 1 ? value % 16 : value;
-    }
-}
-
-/* Random multiples of 1/256 in [low, 1). */
-static void fill_with_floats(const Buffer *buffer, float low, uint64_t seed)
-{
-    float *floats = buffer->words;
-
-    for (uint32_t i = 0; i < buffer->count; i++)
-        floats[i] = low + (1 - low) * (float)(next_random(&seed) >> 56) / 256;
-}
 
 static void create_set(const Gpu *gpu, Resources *resources)
 {
@@ -127,9 +98,9 @@ Resources resources_create(const Gpu *gpu)
                            .canvas = image_create(gpu, IMAGE_SIDE, 1),
                            .frame = image_create(gpu, FRAME_SIDE, 1)};
 
-    fill_with_words(&resources.words_in);
-    fill_with_floats(&resources.floats_in, -1, 2);
-    fill_with_floats(&resources.texture.texels, 0, 3);
+    fill_words_in(resources.words_in.words);
+    fill_floats_in(resources.floats_in.words);
+    fill_texels(resources.texture.texels.words, resources.texture.texels.count);
     image_upload(gpu, &resources.texture);
     image_upload(gpu, &resources.canvas);
     image_upload(gpu, &resources.frame);

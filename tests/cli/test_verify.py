@@ -1,0 +1,257 @@
+"""--compare must pass what an optimizer may do and catch what it may not; and so must --verify."""
+
+import pytest
+from harness.programs import product, run
+from harness.samples import output_of
+
+# A test gives the code of main. Some of the declarations can be replaced.
+TEMPLATE = """\
+OpCapability Shader
+OpCapability Int64
+OpCapability Float16
+%glsl = OpExtInstImport "GLSL.std.450"
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %in %out %data %texture %huge
+OpExecutionMode %main OriginUpperLeft
+OpDecorate %in Location 1
+OpDecorate %out Location 0
+OpDecorate %Data Block
+OpMemberDecorate %Data 0 Offset 0
+OpMemberDecorate %Data 1 Offset 4
+OpDecorate %data DescriptorSet 0
+OpDecorate %data Binding 2
+OpDecorate %texture DescriptorSet 0
+OpDecorate %texture Binding 3
+OpDecorate %option SpecId 0
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%bool = OpTypeBool
+%uint = OpTypeInt 32 0
+%half = OpTypeFloat 16
+%float = OpTypeFloat 32
+%vec2 = OpTypeVector %float 2
+%vec4 = OpTypeVector %float 4
+%u0 = OpConstant %uint 0
+%u1 = OpConstant %uint 1
+%rare = OpConstant %uint 777
+%billion = OpConstant %uint 1000000000
+%zero = OpConstant %float 0
+%one = OpConstant %float 1
+%true = OpConstantTrue %bool
+%option = OpSpecConstant %uint 1
+%unknown = OpUndef %float
+%maybe = OpUndef %bool
+%Data = OpTypeStruct %uint %uint
+%Huge = OpTypeArray %float %billion
+%image = OpTypeImage %float 2D 0 0 0 1 Unknown
+%sampled = OpTypeSampledImage %image
+%p_in = OpTypePointer Input %float
+%p_out = OpTypePointer Output %float
+%p_Data = OpTypePointer StorageBuffer %Data
+%p_uint = OpTypePointer StorageBuffer %uint
+%p_sampled = OpTypePointer UniformConstant %sampled
+%p_Huge = OpTypePointer Private %Huge
+%p_own = OpTypePointer Private %float
+%in = OpVariable %p_in Input
+%out = OpVariable %p_out Output
+%data = OpVariable %p_Data StorageBuffer
+%texture = OpVariable %p_sampled UniformConstant
+%huge = OpVariable %p_Huge Private
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%x = OpLoad %float %in
+%cell = OpAccessChain %p_uint %data %u1
+%n = OpLoad %uint %cell
+CODE
+OpReturn
+OpFunctionEnd
+"""
+
+COPY = "OpStore %out %x"
+FOREVER = (
+    "OpBranch %loop; %loop = OpLabel; OpLoopMerge %end %loop None;"
+    "OpBranchConditional %true %loop %end; %end = OpLabel"
+)
+SAMPLE = (
+    "%t = OpLoad %sampled %texture; %uv = OpCompositeConstruct %vec2 %x {};"
+    "%c = OpImageSampleImplicitLod %vec4 %t %uv; %r = OpCompositeExtract %float %c 0;"
+    "OpStore %out %r"
+)
+FAR = (
+    "%i = OpIAdd %uint %n %rare; %p = OpAccessChain %p_own %huge %i; OpStore %p {};"
+    "%r = OpLoad %float %p; OpStore %out %r"
+)
+BARRIER = "OpStore %cell {}; OpMemoryBarrier %u1 %u0; OpStore %cell %u0"
+
+
+def out(operation):
+    return f"%r = {operation}; OpStore %out %r"
+
+
+def when(condition, code):
+    end = "" if "OpKill" in code else "OpBranch %after"
+    return (
+        f"%if = {condition}; OpSelectionMerge %after None; OpBranchConditional %if %then %after;"
+        f"%then = OpLabel; {code}; {end}; %after = OpLabel"
+    )
+
+
+def assemble(path, code, *edits):
+    text = TEMPLATE.replace("CODE", code.replace(";", "\n"))
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    path.write_bytes(output_of("spvslim-as", "-", "-o", "-", stdin=text.encode()))
+    return path
+
+
+def spvslim(*arguments):
+    result = run(product("spvslim"), *arguments)
+    return result.returncode, result.stderr
+
+
+@pytest.fixture
+def compare(tmp_path):
+    def compare(original, changed, *edits, flags=()):
+        first = assemble(tmp_path / "a.spv", original)
+        return spvslim("--compare", *flags, first, assemble(tmp_path / "b.spv", changed, *edits))
+
+    return compare
+
+
+ALLOWED = {
+    "overwritten output": ("OpStore %out %one;" + COPY, COPY),
+    "overwritten buffer": ("OpStore %cell %u1; OpStore %cell %u0", "OpStore %cell %u0"),
+    "store of what was there": ("OpStore %cell %n", ""),
+    "order of stores": (COPY + "; OpStore %cell %u0", "OpStore %cell %u0;" + COPY),
+    "undefined made defined": ("OpStore %out %unknown", COPY),
+    "undefined store dropped": ("OpStore %out %unknown", ""),
+    "x times 1": (out("OpFMul %float %x %one"), COPY),
+    "another NaN": (
+        out("OpFDiv %float %zero %zero"),
+        "%q = OpFDiv %float %zero %zero;" + out("OpFNegate %float %q"),
+    ),
+    "outside the domain": (out("OpExtInst %float %glsl Log %zero"), COPY),
+    "output before a discard": (
+        when("OpIEqual %bool %n %u1", COPY + "; OpKill"),
+        when("OpIEqual %bool %n %u1", "OpKill"),
+    ),
+    "decided by one operand": (
+        COPY,
+        "%c = OpLogicalOr %bool %maybe %true;" + out("OpSelect %float %c %x %unknown"),
+    ),
+    "forwarded from a huge array": (FAR.format("%x"), COPY),
+}
+
+
+@pytest.mark.parametrize("name", ALLOWED)
+def test_a_legal_change_is_the_same(name, compare):
+    status, said = compare(*ALLOWED[name], flags=["--verify=strict"])
+    assert (status, "note: same: in" in said) == (0, True), said
+
+
+FAULTS = {
+    "dropped output": (COPY, "", "Output location 0 component 0 is unwritten instead of"),
+    "added output": ("", COPY, "instead of unwritten"),
+    "lost value": (COPY, "OpStore %out %unknown", "is undefined instead of"),
+    "x plus 0 at -0": (
+        "%m = OpFMul %float %x %zero;" + out("OpFAdd %float %m %zero"),
+        out("OpFMul %float %x %zero"),
+        "is -0 instead of 0",
+    ),
+    "narrowed": (COPY, "%h = OpFConvert %half %x;" + out("OpFConvert %float %h"), "location 0"),
+    "buffer value": (
+        "OpStore %cell %rare",
+        "OpStore %cell %billion",
+        "set 0 binding 2 offset 4 is 1000000000 instead of 777",
+    ),
+    "rare branch": (when("OpIEqual %bool %n %rare", COPY), "", "is unwritten"),
+    "frozen constant": ("OpStore %cell %option", "OpStore %cell %u1", "is 1 instead of"),
+    "lost discard": (when("OpIEqual %bool %n %u1", "OpKill"), "", "none instead of OpKill"),
+    "texture coordinate": (SAMPLE.format("%zero"), SAMPLE.format("%one"), "location 0"),
+    "huge array": (FAR.format("%x"), FAR.format("%one"), "is 1 instead of"),
+    "store before a barrier": (BARRIER.format("%rare"), BARRIER.format("%u1"), "instead of 777"),
+    "speculated division": ("", "%q = OpUDiv %uint %u1 %n", "changed module divides by zero"),
+    "endless loop": ("", FOREVER, "changed module is still running"),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_is_different(name, compare):
+    original, changed, detail = FAULTS[name]
+    status, said = compare(original, changed)
+    assert status == 1
+    assert 'b.spv: error: different: Fragment entry point "main", seed ' in said
+    assert detail in said
+
+
+def test_a_removed_member_leaves_the_world_as_it_was(compare):
+    code = "%m = OpIAdd %uint %n %u1; OpStore %cell %m"
+    edits = [
+        ("OpTypeStruct %uint %uint", "OpTypeStruct %uint"),
+        ("%data %u1", "%data %u0"),
+        ("OpMemberDecorate %Data 1 Offset 4", ""),
+    ]
+    assert compare(code, code, *edits, ("0 Offset 0", "0 Offset 4"))[0] == 0
+    assert "different" in compare(code, code, *edits)[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "detail"),
+    [
+        ("Location 1", "Location 2", "seed 1"),
+        ('"main"', '"other"', 'entry point "other"'),
+        ("OriginUpperLeft", "OriginLowerLeft", "execution mode OriginLowerLeft"),
+    ],
+)
+def test_another_interface_is_different(old, new, detail, compare):
+    status, said = compare(COPY, COPY, (old, new))
+    assert (status, "different" in said, detail in said) == (1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        (FOREVER, "the original is still running"),
+        (when("OpCopyObject %bool %maybe", COPY), "branches on an undefined value"),
+        ("%p = OpAccessChain %p_own %huge %billion; OpStore %p %x", "out of bounds"),
+    ],
+)
+def test_only_strict_fails_an_inconclusive_module(code, reason, tmp_path):
+    module, output = assemble(tmp_path / "a.spv", code), tmp_path / "out.spv"
+    status, said = spvslim("-O", "--verify=strict", module, "-o", output)
+    assert (status, "error: inconclusive" in said, output.exists()) == (1, True, False)
+    assert reason in said
+    status, said = spvslim("-O", "--verify", module, "-o", output)
+    assert (status, "warning: inconclusive" in said, output.exists()) == (0, True, True)
+
+
+def test_verify_reports_blocks_and_leaves_the_output_alone(tmp_path):
+    module = assemble(tmp_path / "a.spv", when("OpIEqual %bool %u0 %u1", COPY))
+    status, said = spvslim("-O", "--verify=strict", module, "-o", tmp_path / "out.spv")
+    assert (status, "reached 2 of 3 blocks (66%)" in said) == (0, True)
+    assert (tmp_path / "out.spv").read_bytes() == output_of("spvslim", "-O", module, "-o", "-")
+
+
+def test_an_invalid_module_is_named_and_not_run(tmp_path):
+    good = assemble(tmp_path / "good.spv", COPY)
+    bad = assemble(tmp_path / "bad.spv", "OpStore %out %n")
+    for pair in ((good, bad), (bad, good)):
+        status, said = spvslim("--compare", *pair)
+        assert (status, "bad.spv: error" in said, "good.spv" in said) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        ("--compare A", "needs two files"),
+        ("--compare A A -o -", "writes no files"),
+        ("--compare -O A A", "runs no passes"),
+        ("--verify --skip-validation A -o -", "--skip-validation"),
+        ("--verify=yes A -o -", "strict"),
+    ],
+)
+def test_a_wrong_command_is_refused(arguments, problem, tmp_path):
+    module = assemble(tmp_path / "a.spv", COPY)
+    status, said = spvslim(*(module if word == "A" else word for word in arguments.split()))
+    assert (status, problem in said) == (1, True), said
