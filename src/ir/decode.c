@@ -123,46 +123,65 @@ static const char *take_operand(Decoder *decoder, OperandKind kind)
     return NULL;
 }
 
-static const char *take_operands(Decoder *decoder)
+/* Decodes from `at` on, where the grammar still expects `operands`. */
+static const char *take_operands(Module *module, Inst *inst, const IdTranslator *translator,
+                                 uint32_t at, Span operands)
 {
-    Arena *arena = &decoder->module->scratch;
+    Decoder decoder; /* the walk's stack is too large to zero for every instruction */
 
-    while (decoder->at < decoder->inst->count) {
-        OperandKind kind = operand_walk_next(&decoder->walk);
+    decoder.module = module;
+    decoder.inst = inst;
+    decoder.translator = translator;
+    decoder.at = at;
+    operand_walk_start(&decoder.walk, operands);
+    if (!opcode_is_known(inst->opcode))
+        take_rest_as_unknown(&decoder);
+    while (decoder.at < inst->count) {
+        OperandKind kind = operand_walk_next(&decoder.walk);
         if (kind == KindNone)
             return "has more operands than it takes";
-        const char *problem = take_operand(decoder, kind);
+        const char *problem = take_operand(&decoder, kind);
         if (problem)
             return problem;
     }
-    const OperandInfo *missing = operand_walk_missing(&decoder->walk);
-    return missing ? arena_printf(arena, "lacks its %s operand", grammar_string(missing->name))
+    const OperandInfo *missing = operand_walk_missing(&decoder.walk);
+    return missing ? arena_printf(&module->scratch, "lacks its %s operand",
+                                  grammar_string(missing->name))
                    : NULL;
+}
+
+/* Most operands are one word and have no bearing on those that follow, so they need no walk.
+ * Returns how many words those are, and leaves the rest of the list in `operands`. */
+static uint32_t take_plain_operands(Inst *inst, Span *operands)
+{
+    const OperandInfo *operand = &grammar_operands[operands->first];
+    const OperandInfo *end = operand + operands->count;
+    uint8_t *kinds = inst->kinds;
+    uint32_t count = inst->count;
+    uint32_t at = 0;
+
+    for (; at < count && operand < end; at++) {
+        if (!kind_is_id(operand->kind) && operand->kind != KindLiteralInteger)
+            break;
+        kinds[at] = operand->kind;
+        operand += operand->quantifier != QUANTIFIER_ANY;
+    }
+    *operands = (Span){(uint16_t)(operand - grammar_operands), (uint16_t)(end - operand)};
+    return at;
 }
 
 const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator)
 {
     const InstructionInfo *info = opcode_info(inst->opcode);
-    const char *problem = NULL;
-    Decoder
-        decoder; /* not zeroed: the walk's stack is large, and this runs for every instruction */
+    Span operands = info->operands;
+    uint32_t at = translator ? 0 : take_plain_operands(inst, &operands);
 
-    decoder.module = module;
-    decoder.inst = inst;
-    decoder.translator = translator;
-    decoder.at = 0;
     inst->ext_set = ExtSetNone;
-    if ((info->flags & INSTRUCTION_ALL_ID_REFS) && inst->count >= info->least_operands &&
-        inst->count <= info->most_operands) {
-        take_ids(&decoder, KindIdRef, inst->count);
-    } else if (!opcode_is_known(inst->opcode)) {
-        take_rest_as_unknown(&decoder);
-    } else {
-        operand_walk_start(&decoder.walk, info->operands);
-        problem = take_operands(&decoder);
+    if (at < inst->count || at < info->least_operands || !info->name) {
+        const char *problem = take_operands(module, inst, translator, at, operands);
+        if (problem)
+            return problem;
     }
-    if (problem)
-        return problem;
     if (inst->opcode == OpExtInstImport)
         inst->ext_set = (uint8_t)ext_set_by_name(ir_string(inst, 0));
     else if (opcode_is(inst->opcode, FAMILY_TYPE))
