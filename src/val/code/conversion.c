@@ -75,6 +75,9 @@ static void check_bitcast(Validator *v, const Inst *inst)
         expect_pointer_bits(v, 0);
     else if (type_is_pointer(from))
         expect_pointer_bits(v, RESULT_TYPE_INDEX);
+    else if ((from->traits | to->traits) & T_POINTER)
+        val_fail(v, NULL, "OpBitcast cannot cast vectors of pointers, but casts %s to %s",
+                 val_spell_type(v, from), val_spell_type(v, to));
     else
         val_require(v, !val_counts_differ(total_bits(v, from), total_bits(v, to)), NULL,
                     "OpBitcast must keep the number of bits, but casts %s to %s",

@@ -51,6 +51,8 @@ static void check_blocked_layout(Validator *v, const Inst *matrix, uint32_t stri
     enum { BLOCK_ROWS = 4, BLOCK_BITS = 128 };
     uint64_t stride;
 
+    val_require(v, val_has(v, CapabilityCooperativeMatrixLayoutsARM), NULL,
+                "a blocked layout needs the CooperativeMatrixLayoutsARM capability");
     if (!ir_int_value(val_expect_constant(v, stride_index, NULL), &stride))
         return;
     val_require(v, stride == 1 || stride == 2 || stride == 4, NULL,
