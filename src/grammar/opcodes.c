@@ -124,4 +124,21 @@ const uint16_t opcode_families[OPCODE_LIMIT] = {
 
     [OpExtInst] = FAMILY_EXT_INST,
     [OpExtInstWithForwardRefsKHR] = FAMILY_EXT_INST,
+
+    [OpTraceRayKHR] = FAMILY_REPACK,
+    [OpTraceNV] = FAMILY_REPACK,
+    [OpTraceMotionNV] = FAMILY_REPACK,
+    [OpTraceRayMotionNV] = FAMILY_REPACK,
+    [OpReportIntersectionKHR] = FAMILY_REPACK,
+    [OpExecuteCallableKHR] = FAMILY_REPACK,
+    [OpExecuteCallableNV] = FAMILY_REPACK,
+    [OpReorderThreadWithHintNV] = FAMILY_REPACK,
+    [OpReorderThreadWithHitObjectNV] = FAMILY_REPACK,
+    [OpReorderThreadWithHintEXT] = FAMILY_REPACK,
+    [OpReorderThreadWithHitObjectEXT] = FAMILY_REPACK,
+    [OpHitObjectTraceRayEXT] = FAMILY_REPACK,
+    [OpHitObjectTraceRayMotionEXT] = FAMILY_REPACK,
+    [OpHitObjectReorderExecuteShaderEXT] = FAMILY_REPACK,
+    [OpHitObjectTraceReorderExecuteEXT] = FAMILY_REPACK,
+    [OpHitObjectTraceMotionReorderExecuteEXT] = FAMILY_REPACK,
 };

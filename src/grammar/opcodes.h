@@ -18,6 +18,7 @@ enum {
     FAMILY_DECORATE = 1 << 10,    /* puts a decoration on an id */
     FAMILY_MEMBER_DECORATE = 1 << 11,
     FAMILY_EXT_INST = 1 << 12,
+    FAMILY_REPACK = 1 << 13, /* after it, an invocation may go on in another subgroup */
 };
 
 extern const uint16_t opcode_families[OPCODE_LIMIT];

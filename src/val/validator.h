@@ -28,7 +28,7 @@ typedef struct {
     Bitset forward_pointers; /* those that OpTypeForwardPointer has announced so far */
 
     /* Caches, each null until the file that defines its type needs it. */
-    struct StorageOnly *storage_only;
+    bool *has_storage_only_types;
     struct MeshLimits *mesh_limits; /* by function index */
     uint32_t *modes_lacking;        /* by function index */
     Map *logical_matches;           /* pairs of type ids */

@@ -7,30 +7,6 @@ bool accepts_add_or_remove(const char *argument)
     return strcmp(argument, "add") == 0 || strcmp(argument, "remove") == 0;
 }
 
-/* After these an invocation may go on in another subgroup. */
-static bool repacks(Opcode opcode)
-{
-    switch (opcode) {
-    case OpTraceRayKHR:
-    case OpTraceNV:
-    case OpTraceMotionNV:
-    case OpTraceRayMotionNV:
-    case OpReportIntersectionKHR:
-    case OpExecuteCallableKHR:
-    case OpExecuteCallableNV:
-    case OpReorderThreadWithHintNV:
-    case OpReorderThreadWithHitObjectNV:
-    case OpReorderThreadWithHintEXT:
-    case OpReorderThreadWithHitObjectEXT:
-    case OpHitObjectTraceRayEXT:
-    case OpHitObjectTraceRayMotionEXT:
-    case OpHitObjectReorderExecuteShaderEXT:
-    case OpHitObjectTraceReorderExecuteEXT:
-    case OpHitObjectTraceMotionReorderExecuteEXT: return true;
-    default: return false;
-    }
-}
-
 static bool may_repack(Module *module, const EntryPoint *entry)
 {
     if (!(entry->stage & STAGES_RAY_TRACING))
@@ -39,7 +15,7 @@ static bool may_repack(Module *module, const EntryPoint *entry)
     const FunctionVec reached = call_graph_closure(module, ir_call_graph(module), entry->function);
     vec_for_each (function, &reached)
         ir_for_each_in_function (inst, function)
-            if (repacks(inst->opcode))
+            if (opcode_is(inst->opcode, FAMILY_REPACK))
                 return true;
     return false;
 }

@@ -5,35 +5,27 @@
 
 enum { FIRST_EXTENSION_OPCODE = 4096 };
 
-typedef struct StorageOnly {
-    uint32_t traits; /* of the types in this module that may be stored but not computed with */
-} StorageOnly;
-
-static COLD const StorageOnly *find_storage_only(Validator *v)
+static COLD void find_storage_only_types(Validator *v)
 {
-    uint32_t declared = 0;
-
-    v->storage_only = ARENA_NEW(v->arena, StorageOnly);
+    v->has_storage_only_types = ARENA_NEW(v->arena, bool);
     ir_for_each_in_section (global, v->module, SECTION_GLOBALS)
-        declared |= global->traits;
-    if (val_has(v, CapabilityShader))
-        v->storage_only->traits = declared & ((val_has(v, CapabilityInt8) ? 0 : HAS_INT8) |
-                                              (val_has(v, CapabilityInt16) ? 0 : HAS_INT16) |
-                                              (val_has(v, CapabilityFloat16) ? 0 : HAS_FLOAT16));
-    return v->storage_only;
+        *v->has_storage_only_types |= type_is_storage_only(v->module, global);
+}
+
+static const char *missing_arithmetic(const Validator *v, const Inst *type)
+{
+    if (type_contains(type, HAS_INT8) && !val_has(v, CapabilityInt8))
+        return "Int8";
+    return type_contains(type, HAS_INT16) && !val_has(v, CapabilityInt16) ? "Int16" : "Float16";
 }
 
 static void expect_computable(Validator *v, const Inst *value)
 {
-    uint32_t traits = value->type->traits & v->storage_only->traits;
-
-    val_require(v, !traits, NULL,
+    val_require(v, !type_is_storage_only(v->module, value->type), NULL,
                 "without the %s capability a value of %s can only be loaded, stored, copied or "
                 "converted to another width, but %s is used in %s",
-                traits & HAS_INT8    ? "Int8"
-                : traits & HAS_INT16 ? "Int16"
-                                     : "Float16",
-                val_spell_type(v, value->type), val_spell_id(v, value), val_spell_opcode(v->inst));
+                missing_arithmetic(v, value->type), val_spell_type(v, value->type),
+                val_spell_id(v, value), val_spell_opcode(v->inst));
 }
 
 static void check_storage_only(Validator *v, const Inst *inst)
@@ -164,6 +156,8 @@ void val_check_code(Validator *v, const Inst *inst)
         check_embedded_operation(v, inst);
     else
         check_operation(v, inst);
-    if ((v->storage_only ? v->storage_only : find_storage_only(v))->traits)
+    if (!v->has_storage_only_types)
+        find_storage_only_types(v);
+    if (*v->has_storage_only_types)
         check_storage_only(v, inst);
 }

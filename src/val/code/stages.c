@@ -2,7 +2,7 @@
 #include "val/code/code.h"
 
 /* What an entry point may lack. */
-enum { LACKS_DERIVATIVE_GROUP = 1 << 0, LACKS_INTERLOCK = 1 << 1 };
+enum { LACKS_DERIVATIVE_GROUP = 1 << 0, LACKS_INTERLOCK = 1 << 1, LACKS_REPACKING = 1 << 2 };
 
 static Stages stages_allowed(const Validator *v, Opcode opcode)
 {
@@ -57,6 +57,7 @@ static uint32_t modes_lacking(const EntryPoint *entry)
         case ExecutionModeSampleInterlockUnorderedEXT:
         case ExecutionModeShadingRateInterlockOrderedEXT:
         case ExecutionModeShadingRateInterlockUnorderedEXT: lacks &= ~LACKS_INTERLOCK; break;
+        case ExecutionModeMaximallyReconvergesKHR: lacks |= LACKS_REPACKING; break;
         default: break;
         }
     }
@@ -150,6 +151,12 @@ void val_stage_rules(Validator *v, const Inst *inst)
         return;
     }
     val_expect_stages(v, stages_allowed(v, inst->opcode), NULL, NULL);
+    if (opcode_is(inst->opcode, FAMILY_REPACK))
+        val_require(v, !(callers_lack(v) & LACKS_REPACKING),
+                    STANDALONE("MaximallyReconvergesKHR-09565"),
+                    "%s may move an invocation to another subgroup, but an entry point with "
+                    "MaximallyReconvergesKHR reaches it",
+                    val_spell_opcode(inst));
     if (inst->opcode == OpSetMeshOutputsEXT && v->stages)
         check_mesh_outputs(v, inst);
     if (inst->opcode == OpBeginInvocationInterlockEXT ||

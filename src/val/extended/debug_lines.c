@@ -47,9 +47,11 @@ void val_expect_source_position(Validator *v, const Inst *source, uint32_t line_
     uint32_t column = val_debug_number(v, v->inst, column_index);
     if (!lines || !line)
         return;
-    val_require(v, line <= lines->count, NULL, "the %s of %s is %u, but its source has %u lines",
-                val_spell_operand(v->inst, line_index), val_spell_opcode(v->inst), line,
-                lines->count);
+
+    /* A final line feed starts no further line. */
+    uint32_t count = lines->count - (vec_last(lines) == 0);
+    val_require(v, line <= count, NULL, "the %s of %s is %u, but its source has %u lines",
+                val_spell_operand(v->inst, line_index), val_spell_opcode(v->inst), line, count);
 
     /* A column may be the one just past the text, on the last line as on any other. */
     uint32_t columns = lines->items[line - 1] + (line == lines->count);
