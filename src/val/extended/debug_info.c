@@ -126,7 +126,7 @@ static const struct {
     [DebugLocalVariable] = {LOCAL, {STRING, VALUE_TYPE, PLACE, SCOPE, NUMBER, NUMBER}},
     [DebugInlinedVariable] = {0, {LOCAL, INLINED_AT}},
     [DebugDeclare] = {0,
-                      {LOCAL, VARIABLE | PARAMETER | NONE, EXPRESSION,
+                      {LOCAL, VARIABLE | PARAMETER, EXPRESSION,
                        INTEGER | LOCAL | GLOBAL | REPEATED}},
     [DebugValue] = {0, {LOCAL, UNCHECKED, EXPRESSION, INTEGER | LOCAL | GLOBAL | REPEATED}},
     [DebugOperation] = {OPERATION, {NUMBER | REPEATED}},
@@ -263,6 +263,7 @@ static void check_line(Validator *v, const Inst *inst)
     uint32_t first_column = val_debug_number(v, inst, COLUMN_START);
     uint32_t last_column = val_debug_number(v, inst, COLUMN_END);
 
+    val_require(v, first_line, NULL, "lines are counted from 1, but DebugLine starts at line 0");
     val_require(v,
                 first_line < last_line || (first_line == last_line && first_column <= last_column),
                 NULL, "DebugLine ends at %u:%u, before it starts at %u:%u", last_line, last_column,
