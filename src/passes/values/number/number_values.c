@@ -32,7 +32,7 @@ static uint32_t hash_inst(const Inst *inst)
     uint32_t hash = hash_word(operation_of(inst), inst->type->id);
     Words arguments = arguments_of(inst);
 
-    if (operation_commutes(operation_of(inst)))
+    if (arguments.count == 2 && operation_commutes(operation_of(inst)))
         return hash_word(hash_word(hash, MIN(arguments.items[0], arguments.items[1])),
                          MAX(arguments.items[0], arguments.items[1]));
     return hash_words(hash, inst->words, inst->count);
@@ -42,8 +42,9 @@ static bool has_swapped_arguments(const Inst *a, const Inst *b)
 {
     Words first = arguments_of(a), second = arguments_of(b);
 
-    return operation_of(a) == operation_of(b) && operation_commutes(operation_of(a)) &&
-           first.items[0] == second.items[1] && first.items[1] == second.items[0];
+    return first.count == 2 && second.count == 2 && operation_of(a) == operation_of(b) &&
+           operation_commutes(operation_of(a)) && first.items[0] == second.items[1] &&
+           first.items[1] == second.items[0];
 }
 
 static bool is_same_value(const void *object, const void *wanted)

@@ -85,8 +85,6 @@ Lane lane_source(Module *module, Lane lane)
 
 static void trace_lane(Module *module, Lane lane, Trace *trace)
 {
-    trace->count = 0;
-    trace->is_undefined = false;
     while (trace->count < MOST_PLACES && !trace->is_undefined) {
         lane = lane_source(module, lane);
         if (!lane.value || type_contains(lane.value->type, HAS_COOPERATIVE))
@@ -149,7 +147,7 @@ static unsigned owned_among(const Search *search, Opcode opcode, Words operands)
 {
     unsigned found = 0;
 
-    for (uint32_t i = 0; i < id_count(opcode, operands.count); i++)
+    for (uint32_t i = 0; i < operands.count && i < id_count(opcode, operands.count); i++)
         for (uint32_t j = 1; j < search->owned_count; j++)
             found |= (unsigned)(search->owned[j]->id == operands.items[i]) << j;
     return found;
@@ -347,10 +345,8 @@ static Inst *constant_of_lanes(const Simplifier *simplifier, const Search *searc
 
 bool simplify_vector(Simplifier *simplifier, Inst *builder)
 {
-    Search search; /* not zeroed: it is large */
+    Search search = {.module = simplifier->module, .builder = builder};
 
-    search.module = simplifier->module;
-    search.builder = builder;
     search.lanes = type_lanes(search.module, builder->type);
     if (search.lanes > MOST_TRACED_LANES || !type_is(builder->type, T_VECTOR))
         return false;
@@ -360,7 +356,6 @@ bool simplify_vector(Simplifier *simplifier, Inst *builder)
         return true;
 
     find_owned(&search);
-    search.best = (Plan){.opcode = OpNop};
     search.best_cost = cost_of(&search, builder->opcode, ir_words_from(builder, 0));
     make_plans(&search);
     if (search.best.opcode == OpCopyObject)
