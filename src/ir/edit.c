@@ -5,6 +5,7 @@
 #include "ir/constants.h"
 #include "ir/debug_info.h"
 #include "ir/decorations.h"
+#include "ir/effects.h"
 #include "ir/internal.h"
 #include "ir/types.h"
 #include "ir/uses.h"
@@ -117,6 +118,30 @@ static void place(Cursor *cursor, Inst *inst)
     ir_note_change(cursor->module, inst);
 }
 
+static bool is_element_operand(const Inst *chain, uint32_t index)
+{
+    return index == ir_chain_base_index(chain) + 1 && !ir_is_plain_chain(chain) &&
+           chain->opcode != OpUntypedAccessChainKHR &&
+           chain->opcode != OpUntypedInBoundsAccessChainKHR;
+}
+
+/* A logical pointer may not have a negative constant for an index, but an index may turn out to be
+ * one, as in the first copy of an unrolled `if (i > 0) a[i - 1]`. Indexes count as signed whatever
+ * their type, so the same bits in an unsigned type mean the same. */
+static uint32_t permitted_operand(Module *module, const Inst *inst, uint32_t index, uint32_t word)
+{
+    if (!opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) || !kind_is_id(inst->kinds[index]) ||
+        !type_contains(inst->type, HAS_LOGICAL_POINTER))
+        return word;
+    const Inst *constant = ir_def(module, word);
+    uint32_t width = ir_word(constant->type, 0);
+    uint64_t bits;
+    if (!type_is(constant->type, T_SIGNED) || !ir_int_value(constant, &bits) ||
+        sign_extend(bits, width) >= 0 || is_element_operand(inst, index))
+        return word;
+    return ir_const_scalar(module, ir_type_int(module, width, false), bits)->id;
+}
+
 static void add(Cursor *cursor, Inst *inst)
 {
     Module *module = cursor->module;
@@ -125,6 +150,8 @@ static void add(Cursor *cursor, Inst *inst)
         ir_require(module, inst->id < module->id_limit && !module->defs[inst->id]);
         module->defs[inst->id] = inst;
     }
+    for (uint32_t i = 0; opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) && i < inst->count; i++)
+        inst->words[i] = permitted_operand(module, inst, i, inst->words[i]);
     inst->flags |= INST_NEW;
     place(cursor, inst);
     ir_link_uses(module, inst);
@@ -239,6 +266,7 @@ static void note_new_contents(Module *module, Inst *inst)
 void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
 {
     ir_require(module, index < inst->count && inst->kinds[index] != KindUnknown);
+    word = permitted_operand(module, inst, index, word);
     if (inst->words[index] == word)
         return;
     if (inst->section == SECTION_ANNOTATIONS && !ir_is_decoration_argument(inst, index))

@@ -267,7 +267,10 @@ static Part find_part(Promoter *promoter, const Variable *variable, const Inst *
     find_access_path(module, ir_operand(module, access, 0), path);
     for (uint32_t i = 0; i < path->count; i++) {
         uint64_t index = 0;
-        if (!ir_int_value(ir_def(module, path->items[i]), &index)) {
+
+        /* A lane that was dynamic may since have become a constant, and one out of range. */
+        if (!ir_int_value(ir_def(module, path->items[i]), &index) ||
+            index >= type_element_count(module, part.type)) {
             part.dynamic_lane = vec_pop(path);
             break;
         }

@@ -158,7 +158,7 @@ static uint32_t cost_of(const Search *search, Opcode opcode, Words operands)
     uint32_t cost = opcode == OpCopyObject ? 0 : CONSTRUCT_WORDS_WITHOUT_PARTS + operands.count;
     unsigned needed = owned_among(search, opcode, operands);
 
-    for (uint32_t i = 1; needed >> i; i++) {
+    for (uint32_t i = 1; i < search->owned_count; i++) {
         const Inst *kept = search->owned[i];
         if (needed >> i & 1) {
             cost += CONSTRUCT_WORDS_WITHOUT_PARTS + kept->count;
