@@ -33,7 +33,7 @@ static void check_input(Pipeline *pipeline)
         if (is_legal(pipeline))
             return;
         pipeline->is_illegal_hlsl = true;
-        rules.before_hlsl_legalization = rules.allow_nested_resource_arrays = true;
+        rules.before_hlsl_legalization = rules.awaits_legalization = true;
     }
     if (!val_validate(pipeline->module, &rules))
         context_abandon(pipeline->module->context, FAILURE_REFUSED);

@@ -9,7 +9,7 @@ typedef struct {
 static const Run relaxed_opcodes[] = {
     {OpLoad, OpLoad},
     {OpVectorExtractDynamic, OpTranspose},
-    {OpImageSampleImplicitLod, OpImageRead},
+    {OpImageSampleImplicitLod, OpImageDrefGather},
     {OpConvertSToF, OpConvertUToF},
     {OpFConvert, OpFConvert},
     {OpFNegate, OpFDiv},

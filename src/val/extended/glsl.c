@@ -136,6 +136,8 @@ static void check_interpolation(Validator *v, const Inst *inst)
             val_expect_class(v, SECOND, F32_VEC2, NULL);
     }
     /* HLSL compilers pass the value, and leave it to legalization to find the pointer. */
+    if (v->options->awaits_legalization && interpolant->type == inst->type)
+        return;
     if (v->options->before_hlsl_legalization && interpolant->opcode == OpLoad)
         interpolant = val_operand(v, interpolant, 0);
     if (type_pointee(v->module, interpolant->type) != inst->type ||

@@ -161,7 +161,7 @@ static void check_small_numbers(Validator *v, const Variable *variable)
 
 static const Inst *without_one_array(const Validator *v, const Inst *type)
 {
-    if (v->options->allow_nested_resource_arrays)
+    if (v->options->awaits_legalization)
         return type_without_arrays(v->module, type);
     return type_is_array(type) ? type_element(v->module, type, 0) : type;
 }
