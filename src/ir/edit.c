@@ -323,6 +323,13 @@ void ir_replace(Module *module, Inst *from, Inst *to)
     ir_erase(module, from);
 }
 
+void ir_refresh_types(Module *module)
+{
+    ir_for_each_in_section (type, module, SECTION_GLOBALS)
+        if (type_contains(type, HAS_SPEC_SIZED_ARRAY))
+            type->traits = ir_compute_type_traits(module, type);
+}
+
 void ir_add_extension(Module *module, Extension extension)
 {
     Cursor cursor = ir_at_section_end(module, SECTION_EXTENSIONS);

@@ -83,6 +83,9 @@ void ir_replace(Module *module, Inst *from, Inst *to);
  * front of its first user. It is linear in the globals, so call it once, at the end. */
 void ir_sort_globals(Module *module);
 
+/* For a pass that made an array's length a fixed constant, which the types that hold it record. */
+void ir_refresh_types(Module *module);
+
 /* Declares an extension, unless the module has it; or takes it back. */
 void ir_add_extension(Module *module, Extension extension);
 void ir_remove_extension(Module *module, Extension extension);

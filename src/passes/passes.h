@@ -82,5 +82,6 @@ PassFunction pass_fix_interpolants;
 PassFunction pass_flatten_resource_arrays;
 PassFunction pass_merge_interlocks;
 PassFunction pass_fix_forward_references;
+void warn_of_stored_handles(Module *module);
 
 #endif

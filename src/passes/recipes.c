@@ -97,5 +97,6 @@ void recipe_for_legalizing(Pipeline *pipeline)
         pipeline_run(pipeline, pass_unlist_unused_variables);
     pipeline_run(pipeline, pass_dead_code);
     pipeline_run(pipeline, pass_fix_forward_references);
+    warn_of_stored_handles(pipeline->module);
     pipeline_end_legalizing(pipeline);
 }

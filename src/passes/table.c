@@ -135,7 +135,8 @@ const Pass pass_table[] = {
      NULL, "'ID:VALUE ...'", accepts_spec_settings},
     {"freeze-spec-const", pass_freeze_spec_constants, SPECIALIZES | PASS_CHANGES_RESULTS,
      "Make every specialization constant an ordinary one, with its default value."},
-    {"fold-spec-const-op-composite", pass_fold_spec_constants, SPECIALIZES,
+    {"fold-spec-const-op-composite", pass_fold_spec_constants,
+     PASS_SEES_MARKERS | PASS_REVEALS_ERRORS,
      "Compute the specialization operations and composites whose operands are fixed."},
 
     /* Interface */

@@ -24,6 +24,7 @@ static void freeze(Module *module, const InstVec *constants)
             if (decor->kind == DecorationSpecId)
                 ir_erase(module, decor->inst);
     }
+    ir_refresh_types(module);
 }
 
 static bool has_fixed_operands(const Module *module, const Inst *inst)
@@ -72,6 +73,7 @@ void pass_fold_spec_constants(Module *module, const PassOptions *options)
             fold_constant(&folder, global);
     erase_unused_since(module, first_new);
     ir_sort_globals(module);
+    ir_refresh_types(module);
 }
 
 void pass_freeze_spec_constants(Module *module, const PassOptions *options)

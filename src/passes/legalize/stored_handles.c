@@ -1,0 +1,48 @@
+/* Says why a variable still holds images or samplers once legalization has done all that it can.
+ * The validator would name only the type or the store, and only for Vulkan. */
+#include "base/text.h"
+#include "passes/passes.h"
+#include "passes/variables/accesses.h"
+
+static const char *why_it_stays(const Module *module, const Accesses *accesses)
+{
+    vec_for_each (user, &accesses->others)
+        if (user->opcode == OpFunctionCall)
+            return "it is passed to a function that cannot be inlined";
+    vec_for_each (chain, &accesses->pointers)
+        for (uint32_t i = 1; ir_is_plain_chain(chain) && i < chain->count; i++)
+            if (!ir_is_fixed_constant(ir_operand(module, chain, i)))
+                return "it is indexed at run time; a loop may need [unroll]";
+    return "which resource it holds is only known at run time";
+}
+
+static void warn_of(Module *module, const Inst *variable, const char *reason)
+{
+    const char *name = ir_name(module, variable, NO_MEMBER);
+    Text spelling = text_create(&module->scratch);
+
+    if (name && *name)
+        text_append_printable(&spelling, name, strlen(name));
+    else
+        text_printf(&spelling, "%%%u", ir_written_id(module, variable->id));
+    diagnose(module->context, SEVERITY_WARNING,
+             "the variable %s still holds a resource, which Vulkan forbids: %s", spelling.chars,
+             reason);
+}
+
+void warn_of_stored_handles(Module *module)
+{
+    Accesses accesses = {0};
+
+    if (!ir_has_capability(module, CapabilityShader) ||
+        ir_has_capability(module, CapabilityBindlessTextureNV))
+        return;
+    ir_for_each_inst (variable, module) {
+        if (variable->opcode != OpVariable ||
+            !type_contains(type_pointee(module, variable->type), HAS_OPAQUE))
+            continue;
+        find_accesses(module, variable, &accesses);
+        if (accesses.stores.count)
+            warn_of(module, variable, why_it_stays(module, &accesses));
+    }
+}

@@ -1,0 +1,65 @@
+"""Any passes in any order give a valid module that does the same, as scripts for spirv-opt expect."""
+
+import random
+import re
+
+import pytest
+from harness.corpus import MODULES, assert_valid, transform
+from harness.programs import product, recent_reference, succeed
+from harness.random_modules import SEEDS
+
+MODULES_PER_SEQUENCE = 4
+
+# For the flags that need a value.
+VALUES = {
+    "--modify-maximal-reconvergence": "remove",
+    "--set-spec-const-default-value": "0:1",
+    "--specialize": "0:1",
+    "--switch-descriptorset": "0:7",
+}
+
+# What spirv-opt's help calls two of its passes.
+INTERNAL_NAMES = {
+    "interp-fixup": "interpolate-fixup",
+    "remove-unused-interface-variables-pass": "remove-unused-interface-variables",
+}
+
+
+def pass_flags():
+    text = succeed(product("spvslim"), "--help").stdout
+    section = re.search(r"^Passes.*\n((?: .*\n)+)", text, re.M)[1]
+    flags = re.findall(r"^  (--?[\w-]+)", section, re.M)
+    assert "--trim-capabilities" in flags
+    return [f"{flag}={VALUES[flag]}" if flag in VALUES else flag for flag in flags]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_sequence_keeps_validity_and_behaviour(seed, tmp_path):
+    chance = random.Random(seed)
+    flags = " ".join(chance.choices(pass_flags(), k=chance.randint(2, 12)))
+    outputs = [
+        (transform(module.path, module.env, f"--verify {flags}", tmp_path / f"{i}.spv"), module.env)
+        for i, module in enumerate(chance.sample(MODULES, MODULES_PER_SEQUENCE))
+    ]
+    for output, env in outputs:
+        assert_valid(output, env)
+
+
+@pytest.mark.parametrize("recipe", ["-O", "-Os", "--legalize-hlsl"])
+def test_the_lists_of_spirv_opt_work_as_config_files(recipe, tmp_path):
+    text = succeed(recent_reference("spirv-opt"), "--help").stdout
+    names = re.search(rf"^  {recipe}\n(?:.*\n)*?((?:\t\t.*\n)+)", text, re.M)[1].split()
+    assert len(names) > 20
+    config = tmp_path / "passes.cfg"
+    config.write_text("".join(f"--{INTERNAL_NAMES.get(name, name)}\n" for name in names))
+    for module in MODULES[::7]:
+        output = transform(module.path, module.env, f"-Oconfig={config}", tmp_path / "out.spv")
+        assert_valid(output, module.env)
+
+
+def test_canonical_ids_do_not_depend_on_the_numbers_before(tmp_path):
+    for module in MODULES[::7]:
+        direct = transform(module.path, module.env, "--canonicalize-ids", tmp_path / "a.spv")
+        flags = "--compact-ids --canonicalize-ids --canonicalize-ids"
+        renumbered = transform(module.path, module.env, flags, tmp_path / "b.spv")
+        assert direct.read_bytes() == renumbered.read_bytes() != module.path.read_bytes()
