@@ -1,4 +1,4 @@
-"""Any passes in any order give a valid module that does the same, as scripts for spirv-opt expect."""
+"""Any passes in any order give a valid module that does the same."""
 
 import random
 import re

@@ -15,7 +15,8 @@ REFUSED = 1
 
 # The flags of spvslim that change what is valid, and so must reach spirv-val too.
 VALIDATOR_FLAG = re.compile(
-    r"--(before-hlsl-legalization|relax-(?!float-ops)[a-z-]+|[a-z-]+-(block|standard)-layout|allow-[a-z0-9-]+)"
+    r"--(before-hlsl-legalization|relax-(?!float-ops)[a-z-]+"
+    r"|[a-z-]+-(block|standard)-layout|allow-[a-z0-9-]+)"
 )
 
 # Flags of spvslim-val that spirv-val does not take, so that it can give no second opinion.
