@@ -192,6 +192,15 @@ static void require_same_interface(const Pipeline *pipeline)
                      change);
 }
 
+static void perform(Module *module, const PassRun *run)
+{
+    if (run->pass->traits & PASS_SEES_MARKERS)
+        ir_place_locations(module);
+    else
+        ir_attach_locations(module);
+    run->pass->run(module, &run->options);
+}
+
 static void run_pass(Pipeline *pipeline, const Pass *pass)
 {
     Module *module = pipeline->module;
@@ -202,12 +211,10 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
     notify(pipeline, PASS_STARTS, pass);
     if (!(pass->traits & PASS_NEEDS_NO_STRUCTURE))
         require_sound_structure(pipeline);
-    if (pass->traits & PASS_SEES_MARKERS)
-        ir_place_locations(module);
-    else
-        ir_attach_locations(module);
     remember_interface(pipeline, pass);
-    pass->run(module, &pipeline->options.passes);
+    vec_push(&module->context->arena, &pipeline->history,
+             (PassRun){pass, pipeline->options.passes});
+    perform(module, &vec_last(&pipeline->history));
     notify(pipeline, PASS_ENDED, pass);
 
     /* Validation empties the list of changes. */
@@ -240,6 +247,23 @@ bool pipeline_run(Pipeline *pipeline, PassFunction *function)
         row++;
     ir_require(pipeline->module, row < pass_count);
     return pipeline_step(pipeline, (PassStep){&pass_table[row], NULL});
+}
+
+void pipeline_rewind(Pipeline *pipeline, uint32_t history_length)
+{
+    Module *module =
+        ir_read(pipeline->module->context, pipeline->input.items, pipeline->input.count);
+
+    pipeline->module = module;
+    pipeline->interface = NULL;
+    pipeline->history.count = history_length;
+    vec_for_each (run, &pipeline->history) {
+        perform(module, &run);
+        keep_ids_within_bound(pipeline);
+        ir_end_pass(module);
+    }
+    ir_forget_changes(module);
+    pipeline->checked_revision = module->revision;
 }
 
 void pipeline_end_legalizing(Pipeline *pipeline)

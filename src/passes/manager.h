@@ -30,11 +30,17 @@ typedef struct {
     void *observer;
 } PipelineOptions;
 
+typedef struct {
+    const Pass *pass;
+    PassOptions options;
+} PassRun;
+
 struct Pipeline {
     Module *module;
     PipelineOptions options;
     Words input;
     Words twin; /* if wanted: the module as it was before the strips, which must come last */
+    VEC(PassRun) history;      /* the passes that have run, those in recipes included */
     uint64_t checked_revision; /* of the module when it was last validated */
     Interface *interface;      /* that passes must keep; null until one needs it */
     bool has_sound_structure;
@@ -51,6 +57,11 @@ bool pipeline_step(Pipeline *pipeline, PassStep step);
 
 /* The same for a recipe's own use: the pass that has this function. */
 bool pipeline_run(Pipeline *pipeline, PassFunction *function);
+
+/* Undoes all but the first passes of the history, by running those again on the input. That is
+ * slow, but costs nothing until it is needed. `module` becomes another, in which ids mean the same.
+ */
+void pipeline_rewind(Pipeline *pipeline, uint32_t history_length);
 
 /* From here on the full rules hold for the output, whatever --before-hlsl-legalization said. */
 void pipeline_end_legalizing(Pipeline *pipeline);

@@ -1,5 +1,6 @@
 /* The pipelines behind -O, -Os, --ship and --legalize-hlsl. */
 #include "ir/debug_info.h"
+#include "ir/keep.h"
 #include "passes/manager.h"
 #include "passes/passes.h"
 
@@ -45,24 +46,51 @@ static void optimize(Pipeline *pipeline, bool for_size)
         continue;
     if (for_size)
         pipeline_run(pipeline, pass_dead_members);
-    pipeline_run(pipeline, for_size ? pass_remove_duplicates : pass_unify_constants);
+    pipeline->options.passes.for_size = false;
+}
+
+/* These passes only take away. */
+static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations)
+{
+    pipeline_run(pipeline, merge_declarations);
     pipeline_run(pipeline, pass_dead_code);
 
     /* Markers and debug records that went with the dead code leave their constants behind. */
     if (ir_has_debug_info(pipeline->module))
         pipeline_run(pipeline, pass_dead_declarations);
     pipeline_run(pipeline, pass_compact_ids);
-    pipeline->options.passes.for_size = false;
 }
 
 void recipe_for_speed(Pipeline *pipeline)
 {
     optimize(pipeline, false);
+    clean_up(pipeline, pass_unify_constants);
 }
 
+/* Debug info is left out, because it must not sway a decision. */
+static size_t words_that_ship(const Module *module)
+{
+    static const Keep nothing = {0};
+    size_t count = 0;
+
+    ir_for_each_inst (inst, module)
+        if (!ir_baggage(&nothing, inst))
+            count += ir_word_count(inst);
+    return count;
+}
+
+/* The passes go by estimates, so now and then the module grows. Then it is only cleaned up. */
 void recipe_for_size(Pipeline *pipeline)
 {
+    uint32_t start = pipeline->history.count;
+    size_t size_before = words_that_ship(pipeline->module);
+
     optimize(pipeline, true);
+    clean_up(pipeline, pass_remove_duplicates);
+    if (words_that_ship(pipeline->module) > size_before) {
+        pipeline_rewind(pipeline, start);
+        clean_up(pipeline, pass_remove_duplicates);
+    }
 }
 
 /* The strips come last, so that what stands before them is the debug twin. */
