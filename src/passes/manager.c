@@ -192,13 +192,14 @@ static void require_same_interface(const Pipeline *pipeline)
                      change);
 }
 
-static void perform(Module *module, const PassRun *run)
+static void perform(Module *module, PassRun *run)
 {
     if (run->pass->traits & PASS_SEES_MARKERS)
         ir_place_locations(module);
     else
         ir_attach_locations(module);
     run->pass->run(module, &run->options);
+    run->revision = module->revision;
 }
 
 static void run_pass(Pipeline *pipeline, const Pass *pass)
@@ -239,10 +240,25 @@ bool pipeline_step(Pipeline *pipeline, PassStep step)
     return pipeline->module->revision != revision;
 }
 
+static bool has_seen_module(const Pipeline *pipeline, PassFunction *function)
+{
+    for (uint32_t i = pipeline->history.count; i-- > 0;) {
+        const PassRun *run = &pipeline->history.items[i];
+        if (run->revision != pipeline->module->revision)
+            break;
+        if (run->pass->run == function &&
+            run->options.for_size == pipeline->options.passes.for_size)
+            return true;
+    }
+    return false;
+}
+
 bool pipeline_run(Pipeline *pipeline, PassFunction *function)
 {
     size_t row = 0;
 
+    if (has_seen_module(pipeline, function))
+        return false;
     while (row < pass_count && pass_table[row].run != function)
         row++;
     ir_require(pipeline->module, row < pass_count);
@@ -257,8 +273,8 @@ void pipeline_rewind(Pipeline *pipeline, uint32_t history_length)
     pipeline->module = module;
     pipeline->interface = NULL;
     pipeline->history.count = history_length;
-    vec_for_each (run, &pipeline->history) {
-        perform(module, &run);
+    for (uint32_t i = 0; i < history_length; i++) {
+        perform(module, &pipeline->history.items[i]);
         keep_ids_within_bound(pipeline);
         ir_end_pass(module);
     }

@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     const Pass *pass;
     PassOptions options;
+    uint64_t revision; /* that it left the module at */
 } PassRun;
 
 struct Pipeline {
@@ -55,7 +56,8 @@ Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
 /* Runs a pass or a recipe, and returns whether the module changed. */
 bool pipeline_step(Pipeline *pipeline, PassStep step);
 
-/* The same for a recipe's own use: the pass that has this function. */
+/* The same for a recipe's own use: the pass that has this function. It is skipped if nothing has
+ * changed since it last ran. */
 bool pipeline_run(Pipeline *pipeline, PassFunction *function);
 
 /* Undoes all but the first passes of the history, by running those again on the input. That is

@@ -18,7 +18,7 @@ static bool run_round(Pipeline *pipeline)
 {
     bool again = false;
 
-    again |= pipeline_run(pipeline, pass_number_values);
+    pipeline_run(pipeline, pass_number_values);
     again |= pipeline_run(pipeline, pass_propagate_array_copies);
     again |= pipeline_run(pipeline, pass_dead_lanes);
     pipeline_run(pipeline, pass_dead_code);
