@@ -26,14 +26,15 @@ static ArenaChunk *create_chunk(Context *context, size_t size)
         context_fail(context, FAILURE_MEMORY, "out of memory");
     *chunk = (ArenaChunk){.next_in_context = context->chunks, .size = size};
     context->chunks = chunk;
+    POISON(chunk + 1, size);
     return chunk;
 }
 
-void *arena_allocate_chunk(Arena *arena, size_t size)
+void *arena_allocate_chunk(Arena *arena, size_t wanted)
 {
-    if (size > SIZE_MAX / 2)
+    if (wanted > SIZE_MAX / 2)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
-    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    size_t size = arena_footprint(wanted);
 
     /* Chunks double, so that a small module touches little memory and a large one few chunks. */
     size_t usual = MIN(MAX(arena->size, SMALLEST_CHUNK), LARGEST_SHARED_CHUNK);
@@ -49,6 +50,7 @@ void *arena_allocate_chunk(Arena *arena, size_t size)
         arena->cursor = memory + size;
         arena->room = chunk->size - size;
     }
+    UNPOISON(memory, wanted);
     return memory;
 }
 
@@ -69,8 +71,10 @@ void arena_rewind(Arena *arena, ArenaMark mark)
         arena->chunks = chunk->next;
         chunk->next = arena->context->spare;
         arena->context->spare = chunk;
+        POISON(chunk + 1, chunk->size);
     }
     *arena = mark.state;
+    POISON(arena->cursor, arena->room);
 }
 
 void arena_clear(Arena *arena)

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/poison.h"
+
 typedef struct Context Context;
 
 typedef struct ArenaChunk {
@@ -34,17 +36,23 @@ static inline Arena arena_create(Context *context)
     return (Arena){.context = context};
 }
 
-void *arena_allocate_chunk(Arena *arena, size_t size);
+void *arena_allocate_chunk(Arena *arena, size_t wanted);
+
+/* The bytes that an allocation takes up. */
+static inline size_t arena_footprint(size_t size)
+{
+    return (size + RED_ZONE + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+}
 
 /* Uninitialized memory. */
 static inline void *arena_allocate(Arena *arena, size_t size)
 {
-    if (size >= arena->room)
+    if (size + RED_ZONE >= arena->room)
         return arena_allocate_chunk(arena, size);
     void *memory = arena->cursor;
-    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    arena->cursor += size;
-    arena->room -= size;
+    arena->cursor += arena_footprint(size);
+    arena->room -= arena_footprint(size);
+    UNPOISON(memory, size);
     return memory;
 }
 

@@ -32,6 +32,7 @@ void context_release(Context *context)
     while (context->chunks) {
         ArenaChunk *chunk = context->chunks;
         context->chunks = chunk->next_in_context;
+        UNPOISON(chunk + 1, chunk->size);
         context->allocator.release(context->allocator.user, chunk);
     }
 }
