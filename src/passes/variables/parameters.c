@@ -72,6 +72,11 @@ static void pass_by_value(Module *module, Inst *parameter, const InstVec *calls,
     ir_set_type(module, parameter, type_pointee(module, parameter->type));
     cursor = ir_after(module, cfg_prologue_end(module, function));
     ir_emit(&cursor, OpStore, NULL, WORDS(variable->id, parameter->id));
+
+    /* OpenCL debug info may declare a parameter before the first block. */
+    ir_for_each_use (use, module, variable)
+        if (use->user->block && !ir_is_in_block(use->user))
+            ir_move(&cursor, use->user);
     vec_for_each (call, calls)
         ir_set_operand(module, call, index,
                        store_to_temporary(module, call, index)->words[STORE_VALUE]);
