@@ -330,6 +330,13 @@ void ir_refresh_types(Module *module)
             type->traits = ir_compute_type_traits(module, type);
 }
 
+void ir_note_origin(Module *module, const Inst *part, const Inst *whole)
+{
+    Id origin = ir_origin(module, whole->id);
+
+    map_at(&module->arena, &module->origins, part->id)->number = origin;
+}
+
 void ir_add_extension(Module *module, Extension extension)
 {
     Cursor cursor = ir_at_section_end(module, SECTION_EXTENSIONS);

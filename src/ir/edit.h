@@ -86,6 +86,9 @@ void ir_sort_globals(Module *module);
 /* For a pass that made an array's length a fixed constant, which the types that hold it record. */
 void ir_refresh_types(Module *module);
 
+/* Records that a new global variable stands for a part of another, which reflection reports on. */
+void ir_note_origin(Module *module, const Inst *part, const Inst *whole);
+
 /* Declares an extension, unless the module has it; or takes it back. */
 void ir_add_extension(Module *module, Extension extension);
 void ir_remove_extension(Module *module, Extension extension);

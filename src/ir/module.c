@@ -1,5 +1,7 @@
 #include "ir/module.h"
 
+#include <stdlib.h>
+
 /* Below this, outdated analyses cost less to keep than the current ones cost to rebuild. */
 enum { ANALYSES_WORTH_FREEING = 256 << 10 };
 
@@ -79,6 +81,19 @@ uint32_t ir_number_instructions(Module *module)
     ir_for_each_inst (inst, module)
         inst->order = ++order;
     return order;
+}
+
+static int compare_order(const void *left, const void *right)
+{
+    uint32_t a = (*(Inst *const *)left)->order, b = (*(Inst *const *)right)->order;
+
+    return (a > b) - (a < b);
+}
+
+void ir_sort_by_order(InstVec *insts)
+{
+    if (insts->count > 1)
+        qsort(insts->items, insts->count, sizeof(Inst *), compare_order);
 }
 
 Section ir_home_section(uint32_t opcode)

@@ -135,6 +135,7 @@ typedef struct {
     struct EntryPoints *entry_points;
 
     struct Locations *locations; /* while they are attached */
+    Map origins;                 /* see ir_note_origin */
     InstVec erasing;             /* the worklist of ir_erase, kept for its memory */
 } Module;
 
@@ -151,6 +152,17 @@ void ir_forget_changes(Module *module);
 
 /* Brings every `order` up to date. The first instruction gets 1. Returns the last one's. */
 uint32_t ir_number_instructions(Module *module);
+
+/* Sorts by `order`. */
+void ir_sort_by_order(InstVec *insts);
+
+/* The variable of the input that this one was split from, however remotely; otherwise itself. */
+static inline Id ir_origin(const Module *module, Id variable)
+{
+    Id origin = (Id)map_get(&module->origins, variable).number;
+
+    return origin ? origin : variable;
+}
 
 /* Where an opcode belongs. What may be either global or in a function counts as global. */
 Section ir_home_section(uint32_t opcode);

@@ -75,6 +75,17 @@ PassFunction pass_unlist_unused_variables;
 PassFunction pass_shorten_inputs;
 PassFunction pass_spread_volatile;
 
+/* descriptors/ */
+PassFunction pass_split_descriptors;
+PassFunction pass_split_descriptor_arrays;
+PassFunction pass_split_descriptor_structs;
+PassFunction pass_switch_on_descriptor_indexes;
+PassFunction pass_split_combined_samplers;
+PassFunction pass_resolve_binding_conflicts;
+PassFunction pass_switch_descriptor_set;
+PassFunction pass_clamp_indexes;
+ArgumentCheck accepts_set_pair;
+
 /* legalize/ */
 PassFunction pass_fix_pointer_types;
 PassFunction pass_fix_call_arguments;

@@ -149,6 +149,28 @@ const Pass pass_table[] = {
     {"spread-volatile-semantics", pass_spread_volatile, PASS_SEES_MARKERS,
      "Mark as volatile the built-ins that can change while an invocation runs."},
 
+    /* Descriptors */
+    {"descriptor-scalar-replacement", pass_split_descriptors,
+     PASS_LEGALIZES | PASS_CHANGES_INTERFACE,
+     "Give each element of an array or struct of resources a variable and a binding."},
+    {"descriptor-array-scalar-replacement", pass_split_descriptor_arrays,
+     PASS_LEGALIZES | PASS_CHANGES_INTERFACE,
+     "The same, for arrays only."},
+    {"descriptor-composite-scalar-replacement", pass_split_descriptor_structs,
+     PASS_LEGALIZES | PASS_CHANGES_INTERFACE,
+     "The same, for structs and arrays of structs only."},
+    {"replace-desc-array-access-using-var-index", pass_switch_on_descriptor_indexes, 0,
+     "Replace a dynamic index into an array of resources by a switch over constant ones."},
+    {"split-combined-image-sampler", pass_split_combined_samplers, PASS_CHANGES_INTERFACE,
+     "Split each combined image sampler into an image and a sampler at the same binding."},
+    {"resolve-binding-conflicts", pass_resolve_binding_conflicts,
+     PASS_SEES_MARKERS | PASS_CHANGES_INTERFACE,
+     "Move resources to higher bindings until no entry point uses two at the same one."},
+    {"switch-descriptorset", pass_switch_descriptor_set, OUTSIDE_CODE | PASS_CHANGES_INTERFACE,
+     "Move the resources of one descriptor set to another.", NULL, "FROM:TO", accepts_set_pair},
+    {"graphics-robust-access", pass_clamp_indexes, 0,
+     "Clamp the indexes of access chains to the bounds of what they index."},
+
     /* The parts of --legalize-hlsl */
     {"fix-storage-class", pass_fix_pointer_types, PASS_LEGALIZES,
      "Give each derived pointer the storage class and type that follow from its base."},

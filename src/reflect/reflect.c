@@ -10,7 +10,6 @@ enum { FORMAT_VERSION = 1 };
 struct Reflection {
     Text text;
     Survivals survivals;
-    Id id_limit; /* ids from here on were made by passes */
 };
 
 /* ir_name searches a target's uses, which would be quadratic over the members of a large struct. */
@@ -80,22 +79,11 @@ void reflect_decorations(Reflector *r, const Inst *target, uint32_t member)
     }
 }
 
-static uint64_t descriptor_slot(Module *module, const Inst *variable)
-{
-    const Decor *set = ir_decoration(module, variable, DecorationDescriptorSet);
-    const Decor *binding = ir_decoration(module, variable, DecorationBinding);
-
-    return binding
-               ? MIN(map_pair_key(set ? decor_word(set, 0) : 0, decor_word(binding, 0)), NO_SLOT)
-               : NO_SLOT;
-}
-
 void reflect_survival(Reflector *r, const Inst *inst)
 {
     Text *text = json_item(&r->json, "survives");
 
-    vec_push(text->arena, &r->survivals,
-             (Survival){text->length, inst->id, descriptor_slot(r->module, inst)});
+    vec_push(text->arena, &r->survivals, (Survival){text->length, inst->id});
 }
 
 const Reflection *reflect_input(Module *module, Arena *arena)
@@ -121,22 +109,7 @@ const Reflection *reflect_input(Module *module, Arena *arena)
     text_append_char(&r.json.text, '\n');
 
     arena_clear(&scratch);
-    return arena_copy(arena, &(Reflection){r.json.text, r.survivals, module->id_limit},
-                      sizeof(Reflection));
-}
-
-/* A pass that splits or retypes a descriptor puts a new variable in its slot. */
-static Map slots_of_new_variables(const Reflection *reflection, Module *module)
-{
-    Map slots = {0};
-
-    ir_for_each_in_section (inst, module, SECTION_GLOBALS) {
-        if (inst->id < reflection->id_limit || !opcode_is(inst->opcode, FAMILY_VARIABLE))
-            continue;
-        uint64_t slot = descriptor_slot(module, inst);
-        map_at(reflection->text.arena, &slots, slot)->number = slot != NO_SLOT;
-    }
-    return slots;
+    return arena_copy(arena, &(Reflection){r.json.text, r.survivals}, sizeof(Reflection));
 }
 
 /* A constant that was frozen keeps its id, but can no longer be specialized. */
@@ -148,15 +121,25 @@ static bool is_still_in_interface(Module *module, const Inst *inst)
            ir_decoration(module, inst, DecorationSpecId);
 }
 
+/* By id in the input. A resource that was split survives as long as any of its parts does. */
+static Bitset find_survivors(Module *module, Arena *arena)
+{
+    Bitset survivors = bitset_create(arena, module->id_limit);
+
+    ir_for_each_in_section (inst, module, SECTION_GLOBALS)
+        if (is_still_in_interface(module, inst))
+            bitset_add(&survivors, ir_origin(module, inst->id));
+    return survivors;
+}
+
 Text reflect_finish(const Reflection *reflection, Module *module)
 {
-    Map new_slots = slots_of_new_variables(reflection, module);
+    Bitset survivors = find_survivors(module, reflection->text.arena);
     Text text = text_create(reflection->text.arena);
     size_t copied = 0;
 
     vec_for_each (survival, &reflection->survivals) {
-        bool survives = is_still_in_interface(module, ir_def(module, survival.id)) ||
-                        map_get(&new_slots, survival.slot).number;
+        bool survives = bitset_has(&survivors, survival.id);
         text_append_bytes(&text, reflection->text.chars + copied, survival.position - copied);
         text_append(&text, survives ? "true" : "false");
         copied = survival.position;

@@ -9,12 +9,9 @@
 typedef struct {
     size_t position;
     Id id;
-    uint64_t slot; /* of a descriptor */
 } Survival;
 
 typedef VEC(Survival) Survivals;
-
-#define NO_SLOT (UINT64_MAX - 1)
 
 typedef struct {
     Module *module;

@@ -1,6 +1,4 @@
 /* Sorts global variables into the format's lists, and describes each. */
-#include <stdlib.h>
-
 #include "reflect/reflector.h"
 
 typedef enum {
@@ -234,13 +232,6 @@ static void write_lists(Reflector *r, const Lists *lists, List first, List end)
     }
 }
 
-static int compare_order(const void *left, const void *right)
-{
-    uint32_t a = (*(Inst *const *)left)->order, b = (*(Inst *const *)right)->order;
-
-    return (a > b) - (a < b);
-}
-
 /* In the order of their declarations. Before SPIR-V 1.4 one may be listed twice. */
 void reflect_stage_variables(Reflector *r, const EntryPoint *entry, bool with_built_ins)
 {
@@ -249,8 +240,7 @@ void reflect_stage_variables(Reflector *r, const EntryPoint *entry, bool with_bu
 
     for (uint32_t index = entry->first_interface; index < entry->inst->count; index++)
         vec_push(r->scratch, &listed, ir_operand(r->module, entry->inst, index));
-    if (listed.count > 1)
-        qsort(listed.items, listed.count, sizeof(Inst *), compare_order);
+    ir_sort_by_order(&listed);
     for (uint32_t i = 0; i < listed.count; i++)
         if (i == 0 || listed.items[i] != listed.items[i - 1])
             add_variable(r, &lists, listed.items[i]);

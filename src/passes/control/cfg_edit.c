@@ -171,6 +171,27 @@ void cfg_make_breakable(Module *module, Block *block, const Block *merge)
                WORDS(ir_const_uint(module, 0)->id, block->last->words[0]));
 }
 
+void cfg_make_switch(Module *module, Block *block, const Inst *selector, uint32_t case_count)
+{
+    Id merge = block->last->words[0];
+    Cursor cursor = ir_after(module, block->last);
+    WordVec operands = {0};
+
+    vec_push(&module->scratch, &operands, selector->id);
+    vec_push(&module->scratch, &operands, merge);
+    for (uint32_t value = 0; value < case_count; value++) {
+        Id label = ir_emit(&cursor, OpLabel, NULL, NO_WORDS)->id;
+        ir_emit(&cursor, OpBranch, NULL, WORDS(merge));
+        vec_push(&module->scratch, &operands, value);
+        if (type_is(selector->type, T_64))
+            vec_push(&module->scratch, &operands, 0);
+        vec_push(&module->scratch, &operands, label);
+    }
+    cursor = ir_before(module, block->last);
+    ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge, 0));
+    ir_rewrite(module, block->last, OpSwitch, WORDS_OF(&operands));
+}
+
 void cfg_make_idle_loop(Module *module, Block *block, const Block *merge)
 {
     Cursor cursor = ir_before(module, block->last);

@@ -77,7 +77,11 @@ void cfg_add_break(Module *module, Block *block, const Inst *condition, const Bl
 /* Makes an OpBranch a switch that has only a default: a construct to break from. */
 void cfg_make_breakable(Module *module, Block *block, const Block *merge);
 
-/* The same with a loop that is never continued, which can be broken from across switches. */
+/* The same with a selector, and an empty case for each value below `case_count`. Those follow the
+ * block in order. All of them, and the default, go where the block went. */
+void cfg_make_switch(Module *module, Block *block, const Inst *selector, uint32_t case_count);
+
+/* A construct to break from across switches: a loop that is never continued. */
 void cfg_make_idle_loop(Module *module, Block *block, const Block *merge);
 
 /* Blocks */

@@ -1,0 +1,70 @@
+#include "passes/descriptors/successors.h"
+
+#include "base/text.h"
+
+const char *describe_id(Module *module, const Inst *inst)
+{
+    const char *name = ir_name(module, inst, NO_MEMBER);
+    Text text = text_create(&module->scratch);
+
+    if (!name || !*name)
+        return arena_printf(&module->scratch, "%%%u", ir_written_id(module, inst->id));
+    text_append_printable(&text, name, strlen(name));
+    return arena_printf(&module->scratch, "'%s'", text.chars);
+}
+
+void name_part(Module *module, const Inst *part, const char *whole_name, const char *suffix)
+{
+    Cursor cursor = ir_at_section_end(module, SECTION_NAMES);
+    WordVec words = {0};
+
+    if (!whole_name)
+        return;
+    vec_push(&module->scratch, &words, part->id);
+    ir_push_string(&module->scratch, &words,
+                   arena_printf(&module->scratch, "%s%s", whole_name, suffix));
+    ir_emit(&cursor, OpName, NULL, WORDS_OF(&words));
+}
+
+void successors_retire(Successors *successors, Inst *variable, InstVec parts)
+{
+    Module *module = successors->module;
+
+    vec_for_each (part, &parts)
+        ir_note_origin(module, part, variable);
+    vec_push(&module->scratch, &successors->retired, variable);
+    map_at(&module->scratch, &successors->by_variable, variable->id)->pointer =
+        arena_copy(&module->scratch, &parts, sizeof parts);
+}
+
+static void relist(const Successors *successors, const EntryPoint *entry)
+{
+    Module *module = successors->module;
+    WordVec candidates = {0}, listed = {0};
+
+    for (uint32_t i = 0; i < entry->inst->count; i++) {
+        WordVec *words = i < entry->first_interface ? &listed : &candidates;
+        vec_push(&module->scratch, words, entry->inst->words[i]);
+    }
+    vec_for_each (id, &candidates) {
+        const InstVec *parts = map_get(&successors->by_variable, id).pointer;
+        if (parts)
+            vec_for_each (part, parts)
+                vec_push(&module->scratch, &candidates, part->id);
+        else
+            vec_push(&module->scratch, &listed, id);
+    }
+    if (!words_equal(WORDS_OF(&listed), ir_words_from(entry->inst, 0)))
+        ir_rewrite(module, entry->inst, entry->inst->opcode, WORDS_OF(&listed));
+}
+
+void successors_finish(Successors *successors)
+{
+    const EntryPoints *entries = ir_entry_points(successors->module);
+
+    if (!successors->retired.count)
+        return;
+    vec_for_each (entry, entries)
+        relist(successors, entry);
+    ir_erase_all(successors->module, &successors->retired);
+}
