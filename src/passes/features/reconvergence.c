@@ -20,20 +20,22 @@ static bool may_repack(Module *module, const EntryPoint *entry)
     return false;
 }
 
-/* The mode forbids a conditional branch whose two targets are the same. */
-static void fold_idle_branches(Module *module, Function *function)
+/* The mode forbids a conditional branch whose two targets are the same, and a second way into a
+ * plain block even from one that never runs. */
+static void remove_idle_edges(Module *module, Function *function)
 {
-    bool has_folded = false;
+    const Cfg *cfg = ir_constructs(module, function)->cfg;
+    bool has_any = false;
 
     ir_for_each_block (block, function) {
         const Inst *branch = block->last;
-        if (branch->opcode != OpBranchConditional ||
-            branch->words[BRANCH_IF_TRUE] != branch->words[BRANCH_IF_FALSE])
-            continue;
-        cfg_fold_branch(module, block, ir_operand_block(module, branch, BRANCH_IF_TRUE));
-        has_folded = true;
+        bool is_idle = branch->opcode == OpBranchConditional &&
+                       branch->words[BRANCH_IF_TRUE] == branch->words[BRANCH_IF_FALSE];
+        if (is_idle)
+            cfg_fold_branch(module, block, ir_operand_block(module, branch, BRANCH_IF_TRUE));
+        has_any |= is_idle || !cfg_is_reachable(cfg, block);
     }
-    if (has_folded)
+    if (has_any)
         cfg_prune(module, function);
 }
 
@@ -69,7 +71,7 @@ static void add_modes(Module *module)
                 WORDS(function->inst->id, ExecutionModeMaximallyReconvergesKHR));
     ir_for_each_function (function, module)
         if (cfg_is_editable(module, function))
-            fold_idle_branches(module, function);
+            remove_idle_edges(module, function);
 }
 
 static void remove_modes(Module *module)
