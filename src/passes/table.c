@@ -181,7 +181,7 @@ const Pass pass_table[] = {
     {"legalize-multidim-array", pass_flatten_resource_arrays,
      PASS_LEGALIZES | PASS_CHANGES_INTERFACE,
      "Make each array of arrays of resources a single array."},
-    {"dedupe-interlock-invocation", pass_merge_interlocks, 0,
+    {"dedupe-interlock-invocation", pass_merge_interlocks, PASS_CHANGES_RESULTS,
      "Give a fragment shader that has several critical sections a single one."},
     {"fix-opextinst-opcodes", pass_fix_forward_references, OUTSIDE_CODE,
      "Use OpExtInstWithForwardRefsKHR just where a non-semantic instruction needs it."},
