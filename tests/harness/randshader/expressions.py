@@ -114,6 +114,9 @@ class Expressions(State):
         if letter == "p" and not self.known_only and self.chance(0.6):
             return self.coin()
         chosen = next(t for letters, t in types.items() if letter in letters)
+        if letter == "p" and type_.width > 1:
+            # Lavapipe gets OpSpecConstantOp Select wrong for vectors under a scalar condition.
+            return f"at_run_time({self.expression(chosen, depth)})"
         if letter.isupper():
             return chosen.name
         return self.literal(chosen) if letter in "kj" else self.expression(chosen, depth)

@@ -20,6 +20,7 @@ layout(set = 0, binding = 0) readonly buffer Src { uint src[2048]; };
 layout(set = 0, binding = 1) buffer Dst { uint dst[2048]; };
 #define BASE (gl_LocalInvocationIndex * 16u)
 uint fold(uint h, uint v) { h = (h ^ v) * 0x9e3779b1u; return h ^ (h >> 15); }
+bool at_run_time(bool b) { return b; }
 uint trace = 0u;"""
 
 
