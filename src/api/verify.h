@@ -29,6 +29,6 @@ void verifier_attach(Verifier *verifier, const Job *job, Words input, PipelineOp
 void verifier_finish(Verifier *verifier, Words output);
 
 /* Compares the job's input with its original. */
-void job_compare(void *job);
+void job_compare(void *argument);
 
 #endif

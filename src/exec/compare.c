@@ -10,21 +10,25 @@ enum {
     ENOUGH_RUNS = 18, /* once all blocks have been run */
     PATIENCE = 72,    /* otherwise: seeds in a row that reach nothing new */
     MOST_SEEDS = 400,
-    SPECIALIZATIONS = 13, /* the defaults included; it shares no factor with the number of moods */
+};
 
-    /* In steps. A larger module gets more, in proportion to its ids. */
+/* Each specialization decodes both modules again, so a large one gets fewer. The most, with the
+ * defaults, shares no factor with the number of moods. */
+enum { MOST_SPECIALIZATIONS = 13, IDS_TO_SPECIALIZE = 200 * 1000 };
+
+/* In steps, for each entry point. A module's ids earn more, which its entry points share. */
+enum {
     RUN_LIMIT = 400 * 1000,
     EFFORT = 200 * 1000,
+    MOST_EFFORT = 8 * EFFORT, /* for all entry points together */
     STEPS_PER_ID = 100,
     MOST_WASTE = 4, /* times the run limit, for runs that do not count */
-
-    /* The changed module is taken never to end once it is this much slower. */
-    SLOWDOWN = 4,
+    SLOWDOWN = 4,   /* a changed module is taken never to end once it is this much slower */
 };
 
 typedef struct {
     Module *module;
-    Machine *machines[SPECIALIZATIONS];
+    Machine *machines[MOST_SPECIALIZATIONS];
 } Side;
 
 typedef struct {
@@ -32,7 +36,7 @@ typedef struct {
     Arena arena, run_arena;
     Side original, changed;
     World world;
-    bool has_spec_ids;
+    uint32_t specializations;
     uint64_t run_limit, effort;
     Bitset blocks_run;
     Comparison result;
@@ -48,7 +52,7 @@ typedef struct {
 
 static Trace run(Comparer *comparer, Side *side, const EntryPoint *entry, uint64_t limit)
 {
-    uint32_t choice = comparer->has_spec_ids ? (comparer->world.seed - 1) % SPECIALIZATIONS : 0;
+    uint32_t choice = (comparer->world.seed - 1) % comparer->specializations;
 
     if (!side->machines[choice])
         side->machines[choice] =
@@ -180,22 +184,30 @@ static void compare_entry_points(Comparer *comparer)
     }
 }
 
+static uint32_t count_specializations(Module *module)
+{
+    if (!ir_module_may_have_decoration(module, DecorationSpecId))
+        return 1;
+    return MIN(2 + IDS_TO_SPECIALIZE / module->id_limit, MOST_SPECIALIZATIONS);
+}
+
 Comparison compare_modules(Module *original, Module *changed)
 {
     uint32_t entry_count = ir_entry_points(original)->count;
-    uint64_t allowance = (uint64_t)STEPS_PER_ID * original->id_limit;
+
+    if (entry_count == 0)
+        return (Comparison){VERDICT_INCONCLUSIVE, "there is no entry point to run"};
+
+    uint64_t earned = (uint64_t)STEPS_PER_ID * original->id_limit / entry_count;
     Comparer comparer = {.context = original->context,
                          .arena = arena_create(original->context),
                          .run_arena = arena_create(original->context),
                          .original = {original},
                          .changed = {changed},
-                         .has_spec_ids = ir_module_may_have_decoration(original, DecorationSpecId),
-                         .run_limit = RUN_LIMIT + allowance / MAX(entry_count, 1),
-                         .effort = EFFORT + allowance / MAX(entry_count, 1),
+                         .specializations = count_specializations(original),
+                         .run_limit = RUN_LIMIT + earned,
+                         .effort = MIN(EFFORT, 1 + MOST_EFFORT / entry_count) + earned,
                          .result = {.blocks = count_reachable_blocks(original)}};
-
-    if (entry_count == 0)
-        return (Comparison){VERDICT_INCONCLUSIVE, "there is no entry point to run"};
     comparer.world = world_for_module(original, &comparer.arena);
     comparer.blocks_run = bitset_create(&comparer.arena, original->id_limit);
     compare_entry_points(&comparer);

@@ -3,7 +3,7 @@
 #include "exec/machine.h"
 
 /* Memory for values is in proportion to the module. */
-enum { BASE_CELLS = 1 << 20, CELLS_PER_ID = 16 };
+enum { BASE_CELLS = 1 << 19, CELLS_PER_ID = 16 };
 
 /* What OpConstantSizeOfEXT says of every descriptor. */
 enum { DESCRIPTOR_BYTES = 64 };

@@ -186,7 +186,7 @@ void machine_stop(Machine *machine, Ending ending, const char *reason);
 
 /* memory.c */
 uint32_t memory_add_space(Machine *machine, const Inst *variable);
-void memory_reset(Machine *machine, uint32_t space);
+void memory_reset(Machine *machine, uint32_t index);
 void memory_load(Machine *machine, Cell pointer, Value into);
 void memory_store(Machine *machine, Cell pointer, Value from);
 
