@@ -161,6 +161,13 @@ bool ir_is_decorated(Module *module, const Inst *target)
     return list && first_in_list(list, NO_MEMBER);
 }
 
+bool ir_is_exported(Module *module, const Inst *inst)
+{
+    const Decor *linkage = ir_decoration(module, inst, DecorationLinkageAttributes);
+
+    return linkage && decor_linkage_type(linkage) != LinkageTypeImport;
+}
+
 static bool says_the_same(const Decor *a, const Decor *b)
 {
     return a->kind == b->kind && words_equal(ir_words_from(a->inst, a->first_argument),
@@ -254,6 +261,12 @@ void ir_copy_decorations(Module *module, const Inst *from, const Inst *to)
     copy_missing(module, from, to, NO_MEMBER);
     for (uint32_t member = 0; member < MIN(list->member_count, to->count); member++)
         copy_missing(module, from, to, member);
+}
+
+void ir_copy_non_uniform(Module *module, const Inst *from, const Inst *to)
+{
+    if (ir_loses_non_uniform(module, from, to))
+        ir_decorate(module, to, NO_MEMBER, DecorationNonUniform, NO_WORDS);
 }
 
 const char *ir_name(Module *module, const Inst *target, uint32_t member)

@@ -80,6 +80,27 @@ static inline bool ir_loses_non_uniform(Module *module, const Inst *from, const 
            !ir_decoration(module, to, DecorationNonUniform);
 }
 
+/* In a shader, a conversion that names its rounding may have no use but a store. */
+static inline bool ir_is_only_for_storing(Module *module, const Inst *value)
+{
+    return ir_decoration(module, value, DecorationFPRoundingMode) != NULL;
+}
+
+/* Whether another module may refer to it, or define it. */
+static inline bool ir_is_linked(Module *module, const Inst *inst)
+{
+    return ir_decoration(module, inst, DecorationLinkageAttributes) != NULL;
+}
+
+/* Whether it is linked, and defined here. */
+bool ir_is_exported(Module *module, const Inst *inst);
+
+/* Of a LinkageAttributes decoration, in which it follows the name. */
+static inline LinkageType decor_linkage_type(const Decor *linkage)
+{
+    return (LinkageType)ir_word(linkage->inst, linkage->inst->count - 1U);
+}
+
 /* Whether it or any of its members has a decoration. */
 bool ir_is_decorated(Module *module, const Inst *target);
 bool ir_any_member_has(Module *module, const Inst *structure, Decoration kind);
@@ -108,6 +129,9 @@ void ir_copy_decoration(Module *module, const Decor *decor, const Inst *target, 
 
 /* Copies those of `from` and its members that `to` has none of the kind of. */
 void ir_copy_decorations(Module *module, const Inst *from, const Inst *to);
+
+/* Makes `to` NonUniform if `from` is. */
+void ir_copy_non_uniform(Module *module, const Inst *from, const Inst *to);
 
 /* The OpName, or the OpMemberName of a member; null if there is none. It builds the uses. */
 const char *ir_name(Module *module, const Inst *target, uint32_t member);

@@ -5,8 +5,8 @@
 #include "ir/constants.h"
 #include "ir/debug_info.h"
 #include "ir/decorations.h"
-#include "ir/effects.h"
 #include "ir/internal.h"
+#include "ir/pointers.h"
 #include "ir/types.h"
 #include "ir/uses.h"
 
@@ -191,8 +191,7 @@ Inst *ir_emit_chain(Cursor *cursor, const Inst *base, const Inst *part_type, Wor
         vec_push(&module->scratch, &operands, ir_const_uint(module, indexes.items[i])->id);
 
     Inst *chain = ir_emit(cursor, OpAccessChain, type, WORDS_OF(&operands));
-    if (ir_loses_non_uniform(module, base, chain))
-        ir_decorate(module, chain, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    ir_copy_non_uniform(module, base, chain);
     return chain;
 }
 

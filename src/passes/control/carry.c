@@ -7,7 +7,18 @@ bool phi_may_carry(Module *module, const Inst *type)
 {
     if (!ir_has_capability(module, CapabilityShader))
         return !type_contains(type, HAS_OPAQUE);
-    return !type_contains(type, HAS_OPAQUE | HAS_LOGICAL_POINTER);
+    return !type_contains(type, HAS_OPAQUE | HAS_LOGICAL_POINTER) &&
+           !type_is_storage_only(module, type);
+}
+
+bool carry_can_restore_dominance(Module *module, const Function *function)
+{
+    ir_for_each_in_function (def, function)
+        if (type_is_storage_only(module, def->type))
+            ir_for_each_use (use, module, def)
+                if (use->user->block != def->block && ir_use_role(module, use) == ROLE_STRONG)
+                    return false;
+    return true;
 }
 
 /* The instruction before which an operand is needed: a phi needs it at the end of the parent. */
@@ -64,8 +75,7 @@ static const Inst *fetch(Repair *repair, Cursor *cursor, Inst *def)
         return copy;
     }
     const Inst *load = ir_emit(cursor, OpLoad, def->type, WORDS(variable_for(repair, def)->id));
-    if (ir_decoration(module, def, DecorationNonUniform))
-        ir_decorate(module, load, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    ir_copy_non_uniform(module, def, load);
     return load;
 }
 

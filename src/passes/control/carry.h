@@ -11,6 +11,10 @@ bool phi_may_carry(Module *module, const Inst *type);
  * over in a variable. What a variable cannot hold is computed again. */
 void carry_restore_dominance(Module *module, Function *function);
 
+/* False if a storage-only number outlives its block: no variable may hold one, and memory may have
+ * changed since it was loaded. */
+bool carry_can_restore_dominance(Module *module, const Function *function);
+
 /* Gives each block that uses an OpSampledImage its own. */
 void carry_sampled_images(Module *module, const Function *function);
 

@@ -104,8 +104,7 @@ static bool fits(const Callee *callee, Site site)
 
 static bool is_last_call(Module *module, const Function *function)
 {
-    return ir_only_strong_use(module, function->inst) &&
-           !ir_decoration(module, function->inst, DecorationLinkageAttributes);
+    return ir_only_strong_use(module, function->inst) && !ir_is_linked(module, function->inst);
 }
 
 static Function *copy_function(Module *module, const Function *function, Map *remap)
@@ -128,7 +127,7 @@ static void forward(Cursor *cursor, Inst *from, Inst *to)
 
     if (ir_loses_non_uniform(module, from, to)) {
         to = ir_emit(cursor, OpCopyObject, to->type, WORDS(to->id));
-        ir_decorate(module, to, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+        ir_copy_non_uniform(module, from, to);
     }
     ir_replace_uses(module, from, to);
 }

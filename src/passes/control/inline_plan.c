@@ -190,10 +190,9 @@ static bool needs_call(Module *module, const Inst *parameter)
 static bool allows_inlining(const Decor *decor)
 {
     switch (decor->kind) {
-    case DecorationLinkageAttributes: {
-        uint32_t linkage = decor->inst->words[decor->inst->count - 1];
-        return linkage == LinkageTypeExport || linkage == LinkageTypeLinkOnceODR;
-    }
+    case DecorationLinkageAttributes:
+        return decor_linkage_type(decor) == LinkageTypeExport ||
+               decor_linkage_type(decor) == LinkageTypeLinkOnceODR;
     case DecorationRelaxedPrecision:
     case DecorationNoContraction:
     case DecorationNonUniform:
@@ -237,7 +236,7 @@ static bool outlives_its_calls(Module *module, const Function *function)
     ir_for_each_use (use, module, function->inst)
         if (use->user->opcode != OpFunctionCall && ir_use_role(module, use) == ROLE_STRONG)
             return true;
-    return ir_decoration(module, function->inst, DecorationLinkageAttributes) != NULL;
+    return ir_is_linked(module, function->inst);
 }
 
 static int64_t growth(const Planner *planner, const Function *function, const CallNode *node)

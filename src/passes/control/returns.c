@@ -59,7 +59,7 @@ bool returns_can_merge(Module *module, Function *function)
     const Inst *type = function->inst->type;
 
     return (type->opcode == OpTypeVoid || phi_may_carry(module, type)) &&
-           function->block_limit <= MOST_PARENTS &&
+           function->block_limit <= MOST_PARENTS && carry_can_restore_dominance(module, function) &&
            cfg_nesting_depth(module, function) < CFG_DEEPEST_NESTING;
 }
 

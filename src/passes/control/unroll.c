@@ -136,8 +136,7 @@ static void close_value(const Unroller *unroller, const Construct *loop, Inst *d
                 vec_push(&module->scratch, &pairs, exit->label->id);
             }
             phi = ir_emit(&cursor, OpPhi, def->type, WORDS_OF(&pairs));
-            if (ir_decoration(module, def, DecorationNonUniform))
-                ir_decorate(module, phi, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+            ir_copy_non_uniform(module, def, phi);
         }
         ir_set_operand(module, user, ir_use_index(use), phi->id);
     }

@@ -195,7 +195,7 @@ static void drop_dead_lanes(LaneFlow *flow, Inst *inst)
     }
     ir_for_each_id_operand (index, inst) {
         const Inst *operand = ir_operand(module, inst, index);
-        if (is_unwanted(flow, operand) && !type_contains(operand->type, HAS_SMALL_NUMBER)) {
+        if (is_unwanted(flow, operand)) {
             ir_set_operand(module, inst, index, filler_for(flow, inst, operand)->id);
             vec_push(&module->scratch, &flow->altered, inst);
         }

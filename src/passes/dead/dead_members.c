@@ -31,13 +31,6 @@ static void keep_whole(Members *members, Inst *root)
     }
 }
 
-static bool is_own_storage(Module *module, StorageClass storage)
-{
-    return storage == StorageClassFunction || storage == StorageClassPrivate ||
-           (storage == StorageClassWorkgroup &&
-            !ir_has_capability(module, CapabilityWorkgroupMemoryExplicitLayoutKHR));
-}
-
 static bool may_reshape_in(const Members *members, StorageClass storage)
 {
     bool has_offsets = storage == StorageClassUniform || storage == StorageClassStorageBuffer ||
@@ -45,7 +38,7 @@ static bool may_reshape_in(const Members *members, StorageClass storage)
                        storage == StorageClassShaderRecordBufferKHR;
 
     /* OpenGL matches blocks between stages member by member. */
-    return is_own_storage(members->module, storage) ||
+    return ir_storage_is_internal(members->module, storage) ||
            (has_offsets && !members->options->preserve_bindings &&
             members->options->environment->api != API_OPENGL);
 }
@@ -124,7 +117,8 @@ static bool is_indifferent(Members *members, const Inst *inst)
     case OpTypePointer: return may_reshape_in(members, type_storage_class(inst));
     case OpLoad: return !(ir_effects(module, inst) & EFFECT_VOLATILE);
     case OpStore:
-        return is_own_storage(module, type_storage_class(ir_operand_type(module, inst, 0))) &&
+        return ir_storage_is_internal(module,
+                                      type_storage_class(ir_operand_type(module, inst, 0))) &&
                type_pointee(module, ir_operand_type(module, inst, 0)) ==
                    ir_operand_type(module, inst, 1);
     default: return builds_composite(inst) || path_of(module, inst).type || ir_is_debug_info(inst);

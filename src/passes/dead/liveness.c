@@ -93,16 +93,10 @@ static void mark_control(Marker *marker, const Inst *inst)
     }
 }
 
-static bool is_read_only_by_module(Module *module, const Inst *variable)
+static bool is_internal_variable(Module *module, const Inst *root)
 {
-    StorageClass storage = type_storage_class(variable->type);
-
-    if (variable->opcode != OpVariable ||
-        ir_decoration(module, variable, DecorationLinkageAttributes))
-        return false;
-    return storage == StorageClassFunction || storage == StorageClassPrivate ||
-           (storage == StorageClassWorkgroup &&
-            !ir_has_capability(module, CapabilityWorkgroupMemoryExplicitLayoutKHR));
+    return root->opcode == OpVariable && !ir_is_linked(module, root) &&
+           ir_storage_is_internal(module, type_storage_class(root->type));
 }
 
 /* Returns whether it is a store that can wait for its variable to come alive. */
@@ -113,7 +107,7 @@ static bool defer_store(Marker *marker, Inst *inst)
     if (inst->opcode != OpStore && inst->opcode != OpCopyMemory)
         return false;
     const Inst *variable = ir_pointer_root(module, ir_operand(module, inst, 0));
-    if (is_live(marker, variable) || !is_read_only_by_module(module, variable) ||
+    if (is_live(marker, variable) || !is_internal_variable(module, variable) ||
         (ir_effects(module, inst) & EFFECT_VOLATILE))
         return false;
 
@@ -219,23 +213,25 @@ static void propagate(Marker *marker, const Inst *inst)
         mark_decoration_arguments(marker, inst);
 }
 
-static bool is_exported(Module *module, const Inst *inst)
-{
-    const Decor *linkage = ir_decoration(module, inst, DecorationLinkageAttributes);
-
-    return linkage && ir_word(linkage->inst, linkage->inst->count - 1U) != LinkageTypeImport;
-}
-
 /* Such an input makes the fragment shader run for each sample, whether or not it is read. */
 static bool turns_on_sample_shading(Module *module, const Inst *variable)
 {
     const Decor *built_in = ir_decoration(module, variable, DecorationBuiltIn);
-    const Inst *block = type_without_arrays(module, ir_variable_data_type(module, variable));
+    const Inst *block = ir_variable_block(module, variable);
 
     return ir_decoration(module, variable, DecorationSample) ||
            ir_any_member_has(module, block, DecorationSample) ||
            (built_in && (decor_word(built_in, 0) == BuiltInSampleId ||
                          decor_word(built_in, 0) == BuiltInSamplePosition));
+}
+
+/* NVIDIA's ray tracing passes these by their Location, with no use of their id. */
+static bool is_found_by_location(Module *module, const Inst *variable)
+{
+    StorageClass storage = type_storage_class(variable->type);
+
+    return (storage == StorageClassRayPayloadKHR || storage == StorageClassCallableDataKHR) &&
+           ir_has_capability(module, CapabilityRayTracingNV);
 }
 
 static bool variable_matters(const Marker *marker, const Inst *variable)
@@ -246,14 +242,15 @@ static bool variable_matters(const Marker *marker, const Inst *variable)
                     ir_decoration(module, variable, DecorationBinding) ||
                     ir_decoration(module, variable, DecorationDescriptorSet);
 
-    return !(marker->mortal & MORTAL_VARIABLES) || (is_bound && marker->options->preserve_bindings);
+    return !(marker->mortal & MORTAL_VARIABLES) || is_found_by_location(module, variable) ||
+           (is_bound && marker->options->preserve_bindings);
 }
 
 static bool global_matters(const Marker *marker, const Inst *inst)
 {
     Module *module = marker->module;
 
-    if (is_exported(module, inst))
+    if (ir_is_exported(module, inst))
         return true;
     if (inst->opcode == OpFunction)
         return !(marker->mortal & MORTAL_FUNCTIONS);

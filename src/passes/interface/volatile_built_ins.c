@@ -2,26 +2,12 @@
  * under the Vulkan memory model, which forbids that, on each load. */
 #include "passes/passes.h"
 
-/* The stages in which a variable can change. Tracing a ray may move the invocation. */
+/* Before SPIR-V 1.6, a shader asks OpIsHelperInvocationEXT whether it has been demoted. */
 static Stages changes_in(Module *module, const Inst *variable)
 {
-    const Decor *built_in = ir_decoration(module, variable, DecorationBuiltIn);
+    Stages stages = ir_built_in_changes_in(module, variable);
 
-    switch (built_in ? decor_word(built_in, 0) : BuiltInPosition) {
-    case BuiltInHelperInvocation:
-        return module->version >= SPIRV_VERSION(1, 6) ? STAGE_FRAGMENT : 0;
-    case BuiltInRayTmaxKHR: return STAGE_INTERSECTION;
-    case BuiltInSMIDNV:
-    case BuiltInWarpIDNV:
-    case BuiltInSubgroupSize:
-    case BuiltInSubgroupLocalInvocationId:
-    case BuiltInSubgroupEqMask:
-    case BuiltInSubgroupGeMask:
-    case BuiltInSubgroupGtMask:
-    case BuiltInSubgroupLeMask:
-    case BuiltInSubgroupLtMask: return STAGES_RAY_TRACING & ~STAGE_ANY_HIT;
-    default: return 0;
-    }
+    return module->version >= SPIRV_VERSION(1, 6) ? stages : stages & ~STAGE_FRAGMENT;
 }
 
 static void decorate_variables(Module *module)

@@ -89,8 +89,8 @@ static Inst *combine(Cursor *cursor, Opcode opcode, const Inst *a, const Inst *b
     if (ir_int_value(a, &x) && ir_int_value(b, &y))
         return ir_const_uint(module, (uint32_t)(opcode == OpIMul ? x * y : x + y));
     Inst *result = ir_emit(cursor, opcode, ir_type_uint(module), WORDS(a->id, b->id));
-    if (ir_loses_non_uniform(module, a, result) || ir_loses_non_uniform(module, b, result))
-        ir_decorate(module, result, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    ir_copy_non_uniform(module, a, result);
+    ir_copy_non_uniform(module, b, result);
     return result;
 }
 
@@ -102,8 +102,7 @@ static const Inst *as_32_bits(Cursor *cursor, Id id)
     if (type_is(index->type, T_32))
         return index;
     const Inst *converted = ir_emit(cursor, OpUConvert, ir_type_uint(module), WORDS(id));
-    if (ir_loses_non_uniform(module, index, converted))
-        ir_decorate(module, converted, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    ir_copy_non_uniform(module, index, converted);
     return converted;
 }
 

@@ -13,20 +13,20 @@ typedef struct {
     Map tables; /* the variables that hold a constant, by function index and the constant's id */
 } Copies;
 
-static bool is_read_only(Module *module, const Inst *pointer)
+/* Whether it never changes, and may be indexed as freely as the copy. Push constants and arrays of
+ * buffers may not: they need an index that all invocations agree on. */
+static bool can_stand_in(Module *module, const Inst *origin)
 {
-    const Inst *variable = ir_pointer_root(module, pointer);
-    const Inst *block = type_without_arrays(module, type_pointee(module, variable->type));
+    const Inst *variable = ir_pointer_root(module, ir_operand(module, origin, 0));
+    StorageClass storage = type_storage_class(variable->type);
 
-    if (variable->opcode != OpVariable || ir_decoration(module, variable, DecorationBuiltIn))
+    if (variable->opcode != OpVariable || ir_decoration(module, variable, DecorationBuiltIn) ||
+        (ir_effects(module, origin) & EFFECT_VOLATILE))
         return false;
-    switch (type_storage_class(variable->type)) {
-    case StorageClassUniform: return ir_decoration(module, block, DecorationBlock) != NULL;
-    case StorageClassUniformConstant:
-    case StorageClassPushConstant:
-    case StorageClassInput: return true;
-    default: return false;
-    }
+    if (ir_is_uniform_buffer(module, variable))
+        return !type_is_array(origin->type) ||
+               type_without_arrays(module, origin->type) != ir_variable_block(module, variable);
+    return storage == StorageClassUniformConstant || storage == StorageClassInput;
 }
 
 /* The composite of which this one is an element-by-element copy, or null. */
@@ -89,9 +89,8 @@ static void redirect_load(Copies *copies, Inst *load, const Inst *base,
 
     Inst *type = ir_type_pointer(module, type_storage_class(base->type), load->type);
     const Inst *chain = ir_emit(&cursor, OpAccessChain, type, WORDS_OF(words));
-    if (ir_decoration(module, base, DecorationNonUniform) ||
-        ir_decoration(module, load, DecorationNonUniform))
-        ir_decorate(module, chain, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+    ir_copy_non_uniform(module, base, chain);
+    ir_copy_non_uniform(module, load, chain);
     ir_rewrite(module, load, OpLoad, WORDS(chain->id));
 }
 
@@ -102,8 +101,7 @@ static void read_from_origin(Copies *copies, Inst *store)
     WordVec reversed_indexes = {0};
     const Inst *origin = find_origin(module, ir_operand(module, store, 1), &reversed_indexes);
 
-    if (!origin || !is_read_only(module, ir_operand(module, origin, 0)) ||
-        (ir_effects(module, origin) & EFFECT_VOLATILE))
+    if (!origin || !can_stand_in(module, origin))
         return;
     const Inst *type = origin->type;
     for (uint32_t i = reversed_indexes.count; i-- > 0;)
@@ -129,7 +127,7 @@ static void initialize_with(Copies *copies, Inst *variable, Inst *store)
     Inst *same = table->pointer;
 
     ir_erase(module, store);
-    if (same && same->type == variable->type) {
+    if (same && same->type == variable->type && ir_same_decorations(module, same, variable)) {
         ir_replace(module, variable, same);
         return;
     }

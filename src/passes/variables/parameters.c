@@ -19,7 +19,7 @@ static bool find_calls(Module *module, const Function *function, InstVec *calls)
             return false;
         vec_push(&module->scratch, calls, use->user);
     }
-    return calls->count && !ir_decoration(module, function->inst, DecorationLinkageAttributes);
+    return calls->count && !ir_is_linked(module, function->inst);
 }
 
 /* The store that fills an argument which serves this call alone; or null. */
@@ -38,8 +38,7 @@ static Inst *store_to_temporary(Module *module, const Inst *call, uint32_t index
             store = use->user;
     }
     if (!store || store->block != call->block || store->order > call->order ||
-        (ir_effects(module, store) & EFFECT_VOLATILE) ||
-        ir_decoration(module, ir_operand(module, store, STORE_VALUE), DecorationFPRoundingMode))
+        (ir_effects(module, store) & EFFECT_VOLATILE))
         return NULL;
     return store;
 }

@@ -71,7 +71,7 @@ void pass_private_to_local(Module *module, const PassOptions *options)
     (void)options;
     ir_for_each_in_section (global, module, SECTION_GLOBALS)
         if (global->opcode == OpVariable && ir_word(global, 0) == StorageClassPrivate &&
-            !ir_decoration(module, global, DecorationLinkageAttributes))
+            !ir_is_linked(module, global))
             vec_push(&module->scratch, &privates, global);
     vec_for_each (variable, &privates) {
         find_accesses(module, variable, &accesses);

@@ -333,8 +333,7 @@ static void replace_load(Promoter *promoter, Variable *variable, Inst *load)
         ir_rewrite(module, load, OpVectorExtractDynamic, WORDS(value->id, part.dynamic_lane));
     else if (value->opcode == OpSampledImage)
         replace_by_copies(module, load, value);
-    else if (ir_decoration(module, load, DecorationNonUniform) &&
-             !ir_decoration(module, value, DecorationNonUniform))
+    else if (ir_loses_non_uniform(module, load, value))
         ir_rewrite(module, load, OpCopyObject, WORDS(value->id));
     else
         ir_replace(module, load, value);

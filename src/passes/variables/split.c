@@ -50,6 +50,8 @@ static bool has_only_splittable_uses(const Splitter *splitter)
 {
     const Inst *initializer = ir_operand(splitter->module, splitter->variable, 1);
 
+    if (ir_pointer_is_volatile(splitter->module, splitter->variable))
+        return false;
     if (!ir_is_none(initializer) && initializer->opcode != OpConstantNull &&
         initializer->opcode != OpConstantComposite &&
         initializer->opcode != OpSpecConstantComposite)

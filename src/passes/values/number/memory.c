@@ -224,7 +224,7 @@ static bool extract_from_known_whole(Memory *memory, Inst *load, Place *place)
                        : &module->none;
         if (type != load->type || type_is_storage_only(module, whole->type) ||
             type_contains(whole->type, HAS_OPAQUE | HAS_LOGICAL_POINTER) ||
-            !is_as_precise(module, whole, load))
+            ir_is_only_for_storing(module, whole) || !is_as_precise(module, whole, load))
             return false;
         words[--first] = whole->id;
         return simplifier_rewrite(memory->simplifier, load, OpCompositeExtract,

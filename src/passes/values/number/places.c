@@ -37,42 +37,28 @@ Regions regions_of_pointer_type(const Inst *type)
     }
 }
 
-static const Inst *block_type(const Module *module, const Inst *variable)
-{
-    return type_without_arrays(module, type_pointee(module, variable->type));
-}
-
-static bool is_uniform_block(Module *module, const Inst *root)
-{
-    return root->opcode == OpVariable && root->words[0] == StorageClassUniform &&
-           ir_decoration(module, block_type(module, root), DecorationBlock);
-}
-
 /* Two descriptors may name one buffer, and Workgroup blocks all start at the same address. */
 static bool is_exclusive(Module *module, const Inst *root, Regions regions)
 {
     if (root->opcode != OpVariable || ir_decoration(module, root, DecorationAliased))
         return false;
     if (regions & REGION_WORKGROUP)
-        return !ir_decoration(module, block_type(module, root), DecorationBlock);
+        return !ir_decoration(module, ir_variable_block(module, root), DecorationBlock);
     return !(regions & (REGION_DEVICE | REGION_PAYLOAD)) ||
            ir_decoration(module, root, DecorationRestrict);
 }
 
 static bool may_be_coherent(Module *module, const Inst *root, Regions regions)
 {
-    if (!(regions & (REGION_DEVICE | REGION_WORKGROUP)) ||
-        !ir_module_may_have_decoration(module, DecorationCoherent))
-        return false;
-    return root->opcode != OpVariable || ir_decoration(module, root, DecorationCoherent) ||
-           ir_any_member_has(module, block_type(module, root), DecorationCoherent);
+    return (regions & (REGION_DEVICE | REGION_WORKGROUP)) &&
+           ir_root_may_have_decoration(module, root, DecorationCoherent);
 }
 
 static Place *new_root(Places *places, const Inst *root)
 {
     Module *module = places->module;
     Place *place = arena_allocate(&module->scratch, sizeof *place);
-    Regions regions = is_uniform_block(module, root) ? 0 : regions_of_pointer_type(root->type);
+    Regions regions = ir_is_uniform_buffer(module, root) ? 0 : regions_of_pointer_type(root->type);
 
     *place = (Place){
         .root = root,

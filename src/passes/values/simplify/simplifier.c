@@ -89,10 +89,8 @@ static bool can_stand_for(Module *module, const Inst *value, const Inst *inst)
     if (value->opcode == OpSampledImage && inst->opcode != OpSampledImage)
         return false;
 
-    /* Only a store may use a conversion that names its rounding. */
-    if (inst->opcode != value->opcode && ir_decoration(module, value, DecorationFPRoundingMode))
-        return false;
-    return !ir_loses_non_uniform(module, inst, value);
+    return (!ir_is_only_for_storing(module, value) || ir_is_only_for_storing(module, inst)) &&
+           !ir_loses_non_uniform(module, inst, value);
 }
 
 bool simplifier_replace(Simplifier *simplifier, Inst *inst, Inst *value)

@@ -1,0 +1,139 @@
+#include "ir/pointers.h"
+
+#include "ir/analysis/features.h"
+#include "ir/constants.h"
+#include "ir/decorations.h"
+#include "ir/types.h"
+
+/* These keep each query constant in time, on chains and types of any size. */
+enum { MOST_POINTER_STEPS = 32, MOST_MEMBERS_SEARCHED = 128 };
+
+Inst *ir_pointer_root(const Module *module, const Inst *pointer)
+{
+    Inst *root = ir_def(module, pointer->id);
+
+    for (uint32_t steps = 0; steps < MOST_POINTER_STEPS; steps++) {
+        if (opcode_is(root->opcode, FAMILY_ACCESS_CHAIN))
+            root = ir_operand(module, root, ir_chain_base_index(root));
+        else if (root->opcode == OpCopyObject)
+            root = ir_operand(module, root, 0);
+        else
+            break;
+    }
+    return root;
+}
+
+bool ir_pointer_is_safe(const Module *module, const Inst *pointer)
+{
+    for (uint32_t steps = 0; steps < MOST_POINTER_STEPS; steps++) {
+        if (!ir_is_plain_chain(pointer))
+            break;
+        const Inst *base = ir_operand(module, pointer, 0);
+        const Inst *type = type_pointee(module, base->type);
+        for (uint32_t i = 1; i < pointer->count; i++) {
+            uint64_t index;
+            if (!ir_int_value(ir_operand(module, pointer, i), &index) ||
+                index >= type_element_count(module, type))
+                return false;
+            type = type_element(module, type, (uint32_t)index);
+        }
+        pointer = base;
+    }
+    StorageClass storage = type_storage_class(pointer->type);
+    return pointer->opcode == OpVariable &&
+           (storage == StorageClassFunction || storage == StorageClassPrivate ||
+            storage == StorageClassInput || storage == StorageClassPushConstant);
+}
+
+bool ir_storage_is_internal(Module *module, StorageClass storage)
+{
+    return storage == StorageClassFunction || storage == StorageClassPrivate ||
+           (storage == StorageClassWorkgroup &&
+            !ir_has_capability(module, CapabilityWorkgroupMemoryExplicitLayoutKHR));
+}
+
+Inst *ir_variable_block(const Module *module, const Inst *variable)
+{
+    return type_without_arrays(module, ir_variable_data_type(module, variable));
+}
+
+bool ir_is_uniform_buffer(Module *module, const Inst *root)
+{
+    return root->opcode == OpVariable && type_storage_class(root->type) == StorageClassUniform &&
+           ir_decoration(module, ir_variable_block(module, root), DecorationBlock);
+}
+
+static bool may_have_member_with(Module *module, const Inst *block, Decoration kind)
+{
+    const Inst *found[MOST_MEMBERS_SEARCHED] = {block};
+    uint32_t count = 1;
+
+    for (uint32_t next = 0; next < count; next++) {
+        const Inst *type = found[next];
+        if (type->opcode != OpTypeStruct)
+            continue;
+        if (type->count > COUNT_OF(found) - count || ir_any_member_has(module, type, kind))
+            return true;
+        for (uint32_t member = 0; member < type->count; member++)
+            found[count++] = type_without_arrays(module, ir_operand(module, type, member));
+    }
+    return false;
+}
+
+bool ir_root_may_have_decoration(Module *module, const Inst *root, Decoration kind)
+{
+    if (!ir_module_may_have_decoration(module, kind))
+        return false;
+    if (root->opcode != OpVariable || ir_decoration(module, root, kind))
+        return true;
+
+    /* A local copy of a buffer's struct has its members' decorations in name only. */
+    StorageClass storage = type_storage_class(root->type);
+    return storage != StorageClassFunction && storage != StorageClassPrivate &&
+           may_have_member_with(module, ir_variable_block(module, root), kind);
+}
+
+/* Tracing a ray may move the invocation to another lane. */
+Stages ir_built_in_changes_in(Module *module, const Inst *variable)
+{
+    const Decor *built_in = ir_decoration(module, variable, DecorationBuiltIn);
+
+    switch (built_in ? decor_word(built_in, 0) : BuiltInPosition) {
+    case BuiltInHelperInvocation: return STAGE_FRAGMENT;
+    case BuiltInRayTmaxKHR: return STAGE_INTERSECTION;
+    case BuiltInSMIDNV:
+    case BuiltInWarpIDNV:
+    case BuiltInSubgroupSize:
+    case BuiltInSubgroupLocalInvocationId:
+    case BuiltInSubgroupEqMask:
+    case BuiltInSubgroupGeMask:
+    case BuiltInSubgroupGtMask:
+    case BuiltInSubgroupLeMask:
+    case BuiltInSubgroupLtMask: return STAGES_RAY_TRACING & ~STAGE_ANY_HIT;
+    default: return 0;
+    }
+}
+
+/* Those in which this module is able to change a built-in. */
+static Stages restless_stages(Module *module)
+{
+    bool demotes = ir_has_capability(module, CapabilityDemoteToHelperInvocation);
+    bool traces = ir_has_capability(module, CapabilityRayTracingKHR) ||
+                  ir_has_capability(module, CapabilityRayTracingNV);
+
+    return (demotes ? STAGE_FRAGMENT : 0) | (traces ? STAGES_RAY_TRACING : 0);
+}
+
+/* Under the Vulkan memory model, no decoration says that a built-in changes. */
+bool ir_pointer_is_volatile(Module *module, const Inst *pointer)
+{
+    Stages restless =
+        type_storage_class(pointer->type) == StorageClassInput ? restless_stages(module) : 0;
+
+    if (!restless && !ir_module_may_have_decoration(module, DecorationVolatile))
+        return false;
+
+    const Inst *root = ir_pointer_root(module, pointer);
+    Stages changing = root->opcode == OpVariable ? ir_built_in_changes_in(module, root) : restless;
+    return (changing & restless) || ir_root_may_have_decoration(module, root, DecorationVolatile);
+}

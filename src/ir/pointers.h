@@ -1,0 +1,46 @@
+/* Where pointers lead, and what can be relied on about the memory there. */
+#ifndef SPVSLIM_IR_POINTERS_H
+#define SPVSLIM_IR_POINTERS_H
+
+#include "grammar/stages.h"
+#include "ir/module.h"
+
+/* A typed access chain with no Element operand. */
+static inline bool ir_is_plain_chain(const Inst *inst)
+{
+    return inst->opcode == OpAccessChain || inst->opcode == OpInBoundsAccessChain;
+}
+
+/* The operand index of an access chain's base. Its indexes follow. */
+static inline uint32_t ir_chain_base_index(const Inst *chain)
+{
+    return chain->type->opcode == OpTypeUntypedPointerKHR ? 1 : 0;
+}
+
+/* What a pointer derives from by access chains and copies: often a variable. It follows a bounded
+ * number of steps, so any result but a variable means that the origin is not known. */
+Inst *ir_pointer_root(const Module *module, const Inst *pointer);
+
+/* Whether each access through the pointer counts, whatever its memory operands say. */
+bool ir_pointer_is_volatile(Module *module, const Inst *pointer);
+
+/* Whether it points into memory that is always there and that no other invocation writes. */
+bool ir_pointer_is_safe(const Module *module, const Inst *pointer);
+
+/* Whether nothing outside the module's code sees such memory, or how it is laid out. */
+bool ir_storage_is_internal(Module *module, StorageClass storage);
+
+/* What a variable holds, under any arrays: the block, if it has one. */
+Inst *ir_variable_block(const Module *module, const Inst *variable);
+
+/* Whether it is a variable that holds uniform buffers, which no shader can write. */
+bool ir_is_uniform_buffer(Module *module, const Inst *root);
+
+/* Whether a decoration may apply to what a root points to: on the variable, or on a member at any
+ * depth. It may if the root is no variable. */
+bool ir_root_may_have_decoration(Module *module, const Inst *root, Decoration kind);
+
+/* The stages in which a built-in variable can change while an invocation runs. */
+Stages ir_built_in_changes_in(Module *module, const Inst *variable);
+
+#endif
