@@ -32,6 +32,20 @@ typedef struct {
     char *messages;
 } Job;
 
+static void *allocate(void *user, size_t size)
+{
+    (void)user;
+    return os_allocate(size);
+}
+
+static void release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+const Allocator module_allocator = {allocate, release, NULL};
+
 /* The two messages that take no memory. */
 static char silence[] = "";
 static char no_memory[] = "error: out of memory\n";
@@ -60,7 +74,7 @@ static void process(void *argument)
         context_fail(&job->context, FAILURE_REFUSED, "cannot list '%s': %s", path,
                      strerror(job->input->folder->error));
 
-    File file = read_file(&job->context.arena, path);
+    File file = read_file(&job->context.arena, path, job->input->size);
     job->result = spvslim_run(job->command->options, job->name, file.data, file.size);
     if (spvslim_result_status(job->result) == SPVSLIM_OK)
         write_outputs(job);
@@ -101,7 +115,7 @@ static bool run_job(const Batch *batch, uint32_t index, char **messages)
 
                .messages = no_memory};
 
-    context_init(&job.context, NULL);
+    context_init(&job.context, &module_allocator);
     if (context_protect(&job.context, process, &job) != FAILURE_NONE)
         job.fault = job.context.failure_message;
     context_protect(&job.context, collect_messages, &job);

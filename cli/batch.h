@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "inputs.h"
 
+/* For all that grows with a module. */
+extern const Allocator module_allocator;
+
 /* Runs the tool on every input, writes its outputs and shows its messages. Returns how many inputs
  * failed. */
 uint32_t run_batch(const Command *command, const Inputs *inputs);

@@ -28,8 +28,11 @@ typedef struct {
 static void read_to_end(void *argument)
 {
     Reading *reading = argument;
-    unsigned long long known_size = os_size(reading->handle);
-    size_t room = known_size ? (size_t)known_size : FIRST_READ;
+    unsigned long long known_size =
+        reading->file.size ? reading->file.size : os_size(reading->handle);
+
+    /* With a byte to spare, one read that gives the known size has also found the end. */
+    size_t room = known_size ? (size_t)known_size + 1 : FIRST_READ;
     size_t size = 0, count = 0;
 
     if (known_size > LARGEST_FILE) {
@@ -51,9 +54,9 @@ static void read_to_end(void *argument)
     reading->file.size = size;
 }
 
-File read_file(Arena *arena, const char *path)
+File read_file(Arena *arena, const char *path, size_t likely_size)
 {
-    Reading reading = {arena, OS_STANDARD_INPUT, {path}};
+    Reading reading = {arena, OS_STANDARD_INPUT, {.path = path, .size = likely_size}};
 
     if (!is_standard_stream(path))
         reading.error = os_open(path, OS_OPEN_TO_READ, &reading.handle);
@@ -73,7 +76,7 @@ File read_file(Arena *arena, const char *path)
 char *read_text_file(Arena *arena, const char *path)
 {
     static const char mark[] = "\xEF\xBB\xBF";
-    File file = read_file(arena, path);
+    File file = read_file(arena, path, 0);
     char *text = arena_extend(arena, file.data, file.size, file.size + 1);
 
     if (strlen(text) != file.size)

@@ -21,7 +21,8 @@ static inline bool is_standard_stream(const char *path)
 /* The last part of a path. */
 const char *path_name(const char *path);
 
-File read_file(Arena *arena, const char *path);
+/* A likely size, unless it is 0, spares asking for the size. It may be out of date. */
+File read_file(Arena *arena, const char *path, size_t likely_size);
 
 /* A terminated copy that may be cut up, without its byte-order mark. */
 char *read_text_file(Arena *arena, const char *path);

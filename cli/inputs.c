@@ -30,14 +30,16 @@ bool input_is_standard_stream(const Input *input)
     return !*input->folder->path && is_standard_stream(input->name);
 }
 
-static void add_input(Search *search, const Folder *folder, const char *name)
+static Input *add_input(Search *search, const Folder *folder, const char *name)
 {
     size_t size = strlen(name) + 1;
-    Input *input = arena_allocate(search->arena, sizeof *input + size);
+    Input *input = arena_allocate(search->arena, MAX(sizeof *input, offsetof(Input, name) + size));
 
     input->folder = folder;
+    input->size = 0;
     memcpy(input->name, name, size);
     vec_push(search->arena, &search->inputs, input);
+    return input;
 }
 
 static Folder *create_folder(Arena *arena, const char *path, size_t root_length)
@@ -114,7 +116,7 @@ static void add_tree(Search *search, const char *path)
     search->command->is_batch = true;
 }
 
-static void add_file(Search *search, const char *path)
+static Input *add_file(Search *search, const char *path)
 {
     const char *name = path_name(path);
     size_t length = (size_t)(name - path);
@@ -123,15 +125,17 @@ static void add_file(Search *search, const char *path)
     if (!last || strlen(last->path) != length || memcmp(last->path, path, length) != 0)
         search->last_file_folder = create_folder(
             search->arena, arena_extend(search->arena, path, length, length + 1), length);
-    add_input(search, search->last_file_folder, name);
+    return add_input(search, search->last_file_folder, name);
 }
 
 static void add_path(Search *search, const char *path)
 {
-    if (!is_standard_stream(path) && os_is_folder(path))
+    OsPathInfo info = is_standard_stream(path) ? (OsPathInfo){0} : os_inspect(path);
+
+    if (info.is_folder)
         add_tree(search, path);
     else
-        add_file(search, path);
+        add_file(search, path)->size = info.size <= UINT32_MAX ? (uint32_t)info.size : 0;
 }
 
 static char *trim(char *line)

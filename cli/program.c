@@ -67,8 +67,9 @@ static void print_failure(void *argument)
 
 int program_run(const Program *program, char **arguments)
 {
+    const SpvslimAllocator allocator = {module_allocator.allocate, module_allocator.release, NULL};
     Context context;
-    Run run = {{program, &context.arena, spvslim_options_create(program->tool, NULL)},
+    Run run = {{program, &context.arena, spvslim_options_create(program->tool, &allocator)},
                arguments,
                EXIT_FAILURE};
 

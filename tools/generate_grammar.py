@@ -83,6 +83,9 @@ QUANTIFIERS = {"": "QUANTIFIER_ONE", "?": "QUANTIFIER_OPTIONAL", "*": "QUANTIFIE
 CATEGORIES = {"ValueEnum": "CATEGORY_VALUE", "BitEnum": "CATEGORY_MASK"}
 NO_VERSION = 0xFF
 MOST_WORDS = 0xFFFF
+LOW_VALUE_LIMIT = 64
+# Their value names an instruction.
+INSTRUCTION_KINDS = ["LiteralExtInstInteger", "LiteralSpecConstantOpInteger"]
 
 
 @dataclass
@@ -113,6 +116,16 @@ def value_of(enumerant: Json) -> int:
 
 def minor_version(version: str) -> int:
     return NO_VERSION if version == "None" else int(version.split(".")[1])
+
+
+def leading_ids(operands: list[Json]) -> int:
+    """How many words at the start of an instruction can only be plain ids."""
+    for index, operand in enumerate(operands):
+        if operand["kind"] != "IdRef":
+            return index
+        if operand.get("quantifier") == "*":
+            return MOST_WORDS
+    return len(operands)
 
 
 def spellings(entry: Json, key: str) -> list[str]:
@@ -194,6 +207,7 @@ def enums_header(grammar: Grammar) -> str:
                 ("SPIRV_LATEST_MINOR_VERSION", core["minor_version"]),
                 ("OPCODE_LIMIT", grammar.instructions[-1]["opcode"] + 1),
                 ("CAPABILITY_LIMIT", max(map(value_of, capabilities)) + 1),
+                ("LOW_VALUE_LIMIT", LOW_VALUE_LIMIT),
             ]
         ),
         c_enum(numbered(f"Kind{name}" for name in grammar.kinds), "OperandKind"),
@@ -259,6 +273,7 @@ class TableWriter:
         self.enumerants = Table()
         self.ext_instructions = Table()
         self.spellings = Table()
+        self.low_rows: list[str] = []
         self.requirement({})
 
     def string(self, text: str) -> int:
@@ -298,6 +313,10 @@ class TableWriter:
             "INSTRUCTION_HAS_TYPE": "IdResultType" in kinds,
             "INSTRUCTION_HAS_RESULT": "IdResult" in kinds,
             "INSTRUCTION_ALL_ID_REFS": all(operand["kind"] == "IdRef" for operand in operands),
+            "INSTRUCTION_HAS_ENUMERANTS": any(
+                kind in INSTRUCTION_KINDS or "enumerants" in self.grammar.kinds[kind]
+                for kind in kinds
+            ),
         }
         fields = [
             self.string(entry["opname"]),
@@ -306,6 +325,7 @@ class TableWriter:
             self.requirement(entry),
             quantifiers.count(""),
             MOST_WORDS if "*" in quantifiers else len(operands),
+            leading_ids(operands),
             f"Class{camel_case(entry.get('class', 'Extension'))}",
             " | ".join(flag for flag, holds in flags.items() if holds) or 0,
         ]
@@ -324,6 +344,12 @@ class TableWriter:
         names = self.spelling_span(
             (n, value_of(e)) for e in entries for n in spellings(e, "enumerant")
         )
+        low_rows = ", ".join(
+            f"[{value_of(e)}] = {row}"
+            for row, e in enumerate(entries, 1)
+            if value_of(e) < LOW_VALUE_LIMIT
+        )
+        self.low_rows.append(f"[Kind{name}] = {{{low_rows or 0}}}")
         category = CATEGORIES.get(kind.get("category", ""), "CATEGORY_PLAIN")
         return (
             f"[Kind{name}] = {{{self.string(kind.get('kind', name))}, "
@@ -363,7 +389,8 @@ class TableWriter:
         opcode_spellings = self.instruction_spellings(grammar.instructions)
         arrays |= {
             "static const InstructionInfo ext_instructions[]": self.ext_instructions.rows,
-            "static const EnumerantInfo enumerants[]": self.enumerants.rows,
+            "const EnumerantInfo grammar_enumerants[]": self.enumerants.rows,
+            "const uint8_t grammar_low_rows[][LOW_VALUE_LIMIT]": self.low_rows,
             "static const Spelling spellings[]": self.spellings.rows,
             "const OperandInfo grammar_operands[]": self.operands.rows,
             "const Requirement grammar_requirements[]": self.requirements.rows,

@@ -19,6 +19,9 @@
 /* Prepares the standard streams and the signals, and returns the arguments, which end with null. */
 char **os_start(Arena *arena, char **arguments);
 
+/* malloc, tuned for the large blocks that a large module fills at once. They go back with free. */
+void *os_allocate(size_t size);
+
 bool os_is_terminal(FILE *stream);
 
 /* Files */
@@ -69,7 +72,12 @@ void os_allow_interruptions(void);
 
 /* Folders */
 
-bool os_is_folder(const char *path);
+typedef struct {
+    bool is_folder;
+    unsigned long long size; /* 0 unless it is a plain file, and the size comes at no extra cost */
+} OsPathInfo;
+
+OsPathInfo os_inspect(const char *path);
 int os_make_folder(const char *path);
 
 typedef struct OsFolder OsFolder;

@@ -16,6 +16,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -24,7 +25,7 @@
 
 #include "base/text.h"
 
-enum { MOST_LINKS = 40, RETAINED_HEAP = 32 << 20 };
+enum { MOST_LINKS = 40, RETAINED_HEAP = 32 << 20, HUGE_PAGE = 2 << 20 };
 
 static atomic_int pending_signal;
 static atomic_int deferring_threads;
@@ -91,6 +92,21 @@ char **os_start(Arena *arena, char **arguments)
     return arguments;
 }
 
+/* With small pages, a third of the time for a large module goes to page faults. */
+void *os_allocate(size_t size)
+{
+    void *memory = NULL;
+
+    if (size < HUGE_PAGE)
+        return malloc(size);
+    if (posix_memalign(&memory, HUGE_PAGE, size) != 0)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    madvise(memory, size, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
 bool os_is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));
@@ -111,12 +127,16 @@ int os_close(int file)
     return error_if(close(file) != 0);
 }
 
+static unsigned long long size_if_plain(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) ? (unsigned long long)status->st_size : 0;
+}
+
 unsigned long long os_size(int file)
 {
     struct stat status;
 
-    return fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (unsigned long long)status.st_size
-                                                                : 0;
+    return fstat(file, &status) == 0 ? size_if_plain(&status) : 0;
 }
 
 int os_read(int file, void *buffer, size_t room, size_t *count)
@@ -212,11 +232,13 @@ unsigned os_process_id(void)
     return process_id;
 }
 
-bool os_is_folder(const char *path)
+OsPathInfo os_inspect(const char *path)
 {
     struct stat status;
 
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    if (stat(path, &status) != 0)
+        return (OsPathInfo){0};
+    return (OsPathInfo){S_ISDIR(status.st_mode), size_if_plain(&status)};
 }
 
 int os_make_folder(const char *path)

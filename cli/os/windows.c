@@ -111,6 +111,11 @@ char **os_start(Arena *arena, char **arguments)
 }
 
 /* A console counts only if it agrees to read escape sequences. */
+void *os_allocate(size_t size)
+{
+    return malloc(size);
+}
+
 bool os_is_terminal(FILE *stream)
 {
     HANDLE console = GetStdHandle(stream == stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE);
@@ -210,7 +215,7 @@ int os_find_target(Arena *arena, const char *path, OsTarget *target)
     *target = (OsTarget){path, is_device(path)};
     if (target->is_stream)
         return 0;
-    if (os_is_folder(path))
+    if (os_inspect(path).is_folder)
         return EISDIR;
 
     int error = check_replaceable(path);
@@ -276,9 +281,9 @@ unsigned os_process_id(void)
     return GetCurrentProcessId();
 }
 
-bool os_is_folder(const char *path)
+OsPathInfo os_inspect(const char *path)
 {
-    return has_attribute(path, FILE_ATTRIBUTE_DIRECTORY);
+    return (OsPathInfo){.is_folder = has_attribute(path, FILE_ATTRIBUTE_DIRECTORY)};
 }
 
 int os_make_folder(const char *path)

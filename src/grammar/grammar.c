@@ -17,14 +17,15 @@ typedef struct {
 
 #include "grammar/generated/tables.inc"
 
-const EnumerantInfo *enumerant_info(OperandKind kind, uint32_t value)
+_Static_assert(COUNT_OF(ext_sets) <= 32, "an instruction keeps its set in five bits");
+
+const uint32_t grammar_requirement_count = COUNT_OF(grammar_requirements);
+
+const EnumerantInfo *enumerant_search(OperandKind kind, uint32_t value)
 {
-    const EnumerantInfo *rows = &enumerants[grammar_kinds[kind].enumerants.first];
+    const EnumerantInfo *rows = &grammar_enumerants[grammar_kinds[kind].enumerants.first];
     uint32_t count = grammar_kinds[kind].enumerants.count;
 
-    /* The common enumerants are numbered from zero with few gaps. */
-    if (value < count && rows[value].value == value)
-        return &rows[value];
     while (count > 1) {
         uint32_t half = count / 2;
         rows += rows[half].value <= value ? half : 0;
@@ -43,10 +44,13 @@ static int compare_number(const void *number, const void *row)
 
 const InstructionInfo *ext_inst_info(ExtSet set, uint32_t number)
 {
-    Span rows = ext_sets[set].instructions;
+    const InstructionInfo *rows = &ext_instructions[ext_sets[set].instructions.first];
+    uint32_t count = ext_sets[set].instructions.count;
+    uint32_t guess = number - rows->number; /* right up to the first gap in the numbers */
 
-    return bsearch(&number, &ext_instructions[rows.first], rows.count, sizeof(InstructionInfo),
-                   compare_number);
+    if (guess < count && rows[guess].number == number)
+        return &rows[guess];
+    return bsearch(&number, rows, count, sizeof *rows, compare_number);
 }
 
 const char *opcode_name(uint32_t opcode)

@@ -40,7 +40,8 @@ typedef struct {
 enum {
     INSTRUCTION_HAS_TYPE = 1 << 0,
     INSTRUCTION_HAS_RESULT = 1 << 1,
-    INSTRUCTION_ALL_ID_REFS = 1 << 2, /* so its shape is a matter of counting */
+    INSTRUCTION_ALL_ID_REFS = 1 << 2,    /* so its shape is a matter of counting */
+    INSTRUCTION_HAS_ENUMERANTS = 1 << 3, /* a mask counts, and so does an embedded opcode */
 };
 
 /* A core or extended instruction. Here and everywhere, the result type and the result id do not
@@ -51,6 +52,7 @@ typedef struct {
     uint16_t number;
     uint16_t requirement; /* in grammar_requirements */
     uint16_t least_operands, most_operands;
+    uint16_t leading_ids; /* up to so many words at its start are all KindIdRef */
     uint8_t opcode_class; /* OpcodeClass */
     uint8_t flags;
 } InstructionInfo;
@@ -76,8 +78,11 @@ typedef struct {
 extern const InstructionInfo grammar_instructions[];
 extern const uint16_t grammar_opcode_rows[OPCODE_LIMIT];
 extern const KindInfo grammar_kinds[];
+extern const EnumerantInfo grammar_enumerants[];
+extern const uint8_t grammar_low_rows[][LOW_VALUE_LIMIT]; /* by kind and value, counted from 1 */
 extern const OperandInfo grammar_operands[];
 extern const Requirement grammar_requirements[];
+extern const uint32_t grammar_requirement_count;
 extern const uint16_t grammar_alternatives[];
 extern const char grammar_strings[];
 
@@ -102,8 +107,17 @@ static inline const InstructionInfo *opcode_info(uint32_t opcode)
     return &grammar_instructions[opcode < OPCODE_LIMIT ? grammar_opcode_rows[opcode] : 0];
 }
 
+const EnumerantInfo *enumerant_search(OperandKind kind, uint32_t value);
+
 /* Null if the grammar has no such thing. Of a mask, ask for one bit at a time. */
-const EnumerantInfo *enumerant_info(OperandKind kind, uint32_t value);
+static inline const EnumerantInfo *enumerant_info(OperandKind kind, uint32_t value)
+{
+    if (value >= LOW_VALUE_LIMIT)
+        return enumerant_search(kind, value);
+    uint32_t row = grammar_low_rows[kind][value];
+    return row ? &grammar_enumerants[grammar_kinds[kind].enumerants.first + row - 1] : NULL;
+}
+
 const InstructionInfo *ext_inst_info(ExtSet set, uint32_t number);
 
 /* Names for messages: "?" for what is unknown. */

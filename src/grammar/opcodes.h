@@ -1,4 +1,4 @@
-/* Families of opcodes that the grammar does not mark. */
+/* What the grammar does not say of an opcode: its families, its section and its sort of result. */
 #ifndef SPVSLIM_GRAMMAR_OPCODES_H
 #define SPVSLIM_GRAMMAR_OPCODES_H
 
@@ -18,15 +18,66 @@ enum {
     FAMILY_DECORATE = 1 << 10,    /* puts a decoration on an id */
     FAMILY_MEMBER_DECORATE = 1 << 11,
     FAMILY_EXT_INST = 1 << 12,
-    FAMILY_REPACK = 1 << 13, /* after it, an invocation may go on in another subgroup */
+    FAMILY_REPACK = 1 << 13,   /* after it, an invocation may go on in another subgroup */
+    FAMILY_BOUNDARY = 1 << 14, /* starts a block or a function, or ends a function */
 };
 
-extern const uint16_t opcode_families[OPCODE_LIMIT];
+typedef enum {
+    SECTION_CAPABILITIES,
+    SECTION_EXTENSIONS,
+    SECTION_IMPORTS,
+    SECTION_MEMORY_MODEL,
+    SECTION_SAMPLER_ADDRESSING,
+    SECTION_ENTRY_POINTS,
+    SECTION_EXECUTION_MODES,
+    SECTION_SOURCES, /* OpString and OpSource* */
+    SECTION_NAMES,
+    SECTION_PROCESSES,
+    SECTION_ANNOTATIONS,
+    SECTION_GLOBALS,   /* types, constants and variables */
+    SECTION_FUNCTIONS, /* from the first OpFunction on */
+    SECTION_GRAPHS,
+    SECTION_END,
+} Section;
+
+/* What a result id stands for. */
+typedef enum {
+    SORT_VALUE,
+    SORT_TYPE,
+    SORT_FUNCTION_TYPE,
+    SORT_FUNCTION,
+    SORT_LABEL,
+    SORT_GROUP,
+    SORT_NON_SEMANTIC,
+    SORT_OTHER, /* a string, an imported set and the like */
+} Sort;
+
+/* All zero for an ordinary operation. */
+typedef struct {
+    uint16_t families;
+    uint8_t home; /* one more than its Section, unless it is code */
+    uint8_t sort; /* Sort; SORT_VALUE also stands for SORT_OTHER, which has no result type */
+} OpcodeFacts;
+
+extern const OpcodeFacts opcode_fact_table[OPCODE_LIMIT];
+
+static inline const OpcodeFacts *opcode_facts(uint32_t opcode)
+{
+    return &opcode_fact_table[opcode < OPCODE_LIMIT ? opcode : OpNop];
+}
 
 /* Whether the opcode is in any of the families. */
 static inline bool opcode_is(uint32_t opcode, unsigned families)
 {
-    return opcode < OPCODE_LIMIT && (opcode_families[opcode] & families);
+    return opcode_facts(opcode)->families & families;
+}
+
+/* Where an opcode belongs. What may be either global or in a function counts as global. */
+static inline Section opcode_home(uint32_t opcode)
+{
+    uint32_t home = opcode_facts(opcode)->home;
+
+    return home ? (Section)(home - 1) : SECTION_FUNCTIONS;
 }
 
 #endif

@@ -27,7 +27,8 @@ static void audit_instruction(Module *module, const Inst *inst, Module *reread, 
     /* What stood between two functions counts as global once the first is gone. */
     ir_require(module, inst->section == fresh->section || module->has_unknown ||
                            (inst->section == SECTION_FUNCTIONS && !inst->block));
-    ir_require(module, inst->ext_set == fresh->ext_set);
+    ir_require(module, inst->ext_set == fresh->ext_set && inst->sort == fresh->sort);
+    ir_require(module, inst->literal_tail == fresh->literal_tail);
     ir_require(module, inst->traits == fresh->traits || !opcode_is(inst->opcode, FAMILY_TYPE));
     ir_require(module, memcmp(inst->kinds, fresh->kinds, inst->count) == 0);
     ir_require(module, !inst->id || module->defs[inst->id] == inst);

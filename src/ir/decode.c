@@ -1,63 +1,98 @@
-/* Works out what each operand word of an instruction is, once, for the reader and for edits. */
+/* Works out what each operand word of an instruction is, once, for the reader and for edits.
+ *
+ * Most instructions have only plain ids, and need no more than counting. The others are taken by
+ * recursive descent, which the grammar keeps shallow: only an enumerant's parameters nest. */
 #include "base/text.h"
-#include "grammar/operand_walk.h"
 #include "ir/internal.h"
+
+_Static_assert(KindIdRef == 0, "zeroed kinds are those of plain ids");
 
 typedef struct {
     Module *module;
     Inst *inst;
     const IdTranslator *translator;
-    OperandWalk walk;
-    uint32_t at; /* the next word */
+    uint32_t at;     /* the next word */
+    uint32_t id_end; /* the word after the last id */
+
+    /* An embedded opcode replaces all that was still expected with operands of its own. */
+    bool has_sequel;
+    Span sequel;
 } Decoder;
 
-static void take_ids(Decoder *decoder, OperandKind kind, uint32_t count)
+static const char *take_list(Decoder *decoder, Span operands);
+
+static bool has_more(const Decoder *decoder)
+{
+    return decoder->at < decoder->inst->count;
+}
+
+static void go_on_with(Decoder *decoder, Span operands)
+{
+    decoder->has_sequel = true;
+    decoder->sequel = operands;
+}
+
+static uint32_t take_word(Decoder *decoder, OperandKind kind)
+{
+    uint32_t at = decoder->at++;
+
+    decoder->inst->kinds[at] = (uint8_t)kind;
+    return decoder->inst->words[at];
+}
+
+static inline void take_id(Decoder *decoder, OperandKind kind)
 {
     const IdTranslator *translator = decoder->translator;
-    Inst *inst = decoder->inst;
+    uint32_t *word = &decoder->inst->words[decoder->at];
 
-    for (; count > 0; count--, decoder->at++) {
-        inst->kinds[decoder->at] = (uint8_t)kind;
-        if (translator)
-            inst->words[decoder->at] =
-                translator->translate(translator->state, inst->words[decoder->at]);
-    }
+    take_word(decoder, kind);
+    decoder->id_end = decoder->at;
+    if (translator)
+        *word = translator->translate(translator->state, *word);
 }
 
 static void take_rest_as(Decoder *decoder, OperandKind kind)
 {
-    take_ids(decoder, kind, decoder->inst->count - decoder->at);
-    operand_walk_start(&decoder->walk, (Span){0});
+    while (has_more(decoder))
+        take_id(decoder, kind);
+    go_on_with(decoder, (Span){0});
 }
 
 /* Any of the words may be an id, so each is treated as one. */
-static void take_rest_as_unknown(Decoder *decoder)
+static COLD void take_rest_as_unknown(Decoder *decoder)
 {
     take_rest_as(decoder, KindUnknown);
     decoder->inst->flags |= INST_UNKNOWN;
 }
 
-static const char *take_literal(Decoder *decoder, OperandKind kind, uint32_t length)
+static COLD const char *lack(const Decoder *decoder, const OperandInfo *operand)
 {
-    uint8_t *kinds = &decoder->inst->kinds[decoder->at];
-
-    if (length > decoder->inst->count - decoder->at)
-        return kind == KindLiteralString ? "has a string with no end"
-                                         : "has a number with fewer words than its type needs";
-    kinds[0] = (uint8_t)kind;
-    for (uint32_t i = 1; i < length; i++)
-        kinds[i] = KindContinued;
-    decoder->at += length;
-    return NULL;
+    return arena_printf(&decoder->module->scratch, "lacks its %s operand",
+                        grammar_string(operand->name));
 }
 
+/* It ends in the first word that has a zero byte. */
 static const char *take_string(Decoder *decoder)
 {
-    const char *start = (const char *)&decoder->inst->words[decoder->at];
-    const char *end = memchr(start, 0, sizeof(uint32_t) * (decoder->inst->count - decoder->at));
+    for (OperandKind kind = KindLiteralString; has_more(decoder); kind = KindContinued) {
+        uint32_t word = take_word(decoder, kind);
+        if ((word - 0x01010101U) & ~word & 0x80808080U)
+            return NULL;
+    }
+    return "has a string with no end";
+}
 
-    return take_literal(decoder, KindLiteralString,
-                        end ? (uint32_t)(end - start) / sizeof(uint32_t) + 1 : UINT32_MAX);
+static const char *take_number(Decoder *decoder, const Inst *type)
+{
+    uint32_t width = ir_word(type, 0);
+
+    take_word(decoder, KindLiteralContextDependentNumber);
+    for (; width > 32; width -= 32) {
+        if (!has_more(decoder))
+            return "has a number with fewer words than its type needs";
+        take_word(decoder, KindContinued);
+    }
+    return NULL;
 }
 
 static const char *take_typed_number(Decoder *decoder)
@@ -70,12 +105,29 @@ static const char *take_typed_number(Decoder *decoder)
         return "needs a selector that is a scalar integer, defined before it";
     if (type->opcode != OpTypeInt && type->opcode != OpTypeFloat)
         return "needs a result type that is a scalar integer or float, declared before it";
-    uint32_t width = MAX(ir_word(type, 0), 1);
-    return take_literal(decoder, KindLiteralContextDependentNumber, (width - 1) / 32 + 1);
+    return take_number(decoder, type);
 }
 
-static const char *enter_ext_inst(Decoder *decoder, uint32_t number)
+static const char *take_pair(Decoder *decoder, const OperandInfo *pair)
 {
+    const char *problem = NULL;
+
+    if (pair->kind == KindPairLiteralIntegerIdRef)
+        problem = take_typed_number(decoder);
+    else
+        take_id(decoder, KindIdRef);
+    if (problem || !has_more(decoder))
+        return problem ? problem : lack(decoder, pair);
+    if (pair->kind == KindPairIdRefLiteralInteger)
+        take_word(decoder, KindLiteralInteger);
+    else
+        take_id(decoder, KindIdRef);
+    return NULL;
+}
+
+static const char *take_ext_inst(Decoder *decoder)
+{
+    uint32_t number = take_word(decoder, KindLiteralExtInstInteger);
     const Inst *import = ir_operand(decoder->module, decoder->inst, EXT_IMPORT);
 
     if (import->opcode != OpExtInstImport)
@@ -85,106 +137,130 @@ static const char *enter_ext_inst(Decoder *decoder, uint32_t number)
     /* A non-semantic set has ids for operands whatever its version, so it can always be stripped.
      * Counting them is left to the validator. */
     if (ext_set_is_non_semantic(import->ext_set)) {
+        decoder->inst->sort = SORT_NON_SEMANTIC;
         take_rest_as(decoder, KindIdRef);
         return NULL;
     }
     const InstructionInfo *info = ext_inst_info(import->ext_set, number);
     if (info)
-        operand_walk_start(&decoder->walk, info->operands);
+        go_on_with(decoder, info->operands);
     else
         take_rest_as_unknown(decoder);
     return NULL;
 }
 
-static const char *take_operand(Decoder *decoder, OperandKind kind)
+static void take_opcode(Decoder *decoder)
 {
-    if (kind_is_id(kind)) {
-        take_ids(decoder, kind, 1);
-        return NULL;
-    }
-    if (kind == KindLiteralString)
-        return take_string(decoder);
-    if (kind == KindLiteralContextDependentNumber)
-        return take_typed_number(decoder);
+    uint32_t opcode = take_word(decoder, KindLiteralSpecConstantOpInteger);
 
-    uint32_t word = decoder->inst->words[decoder->at];
-    decoder->inst->kinds[decoder->at++] = (uint8_t)kind;
-    if (kind == KindLiteralExtInstInteger)
-        return enter_ext_inst(decoder, word);
-    if (kind == KindLiteralSpecConstantOpInteger) {
-        if (opcode_is_known(word))
-            operand_walk_start(&decoder->walk, opcode_info(word)->operands);
-        else
-            take_rest_as_unknown(decoder);
-    } else if (grammar_kinds[kind].category != CATEGORY_PLAIN &&
-               !operand_walk_enter(&decoder->walk, kind, word)) {
+    if (opcode_is_known(opcode))
+        go_on_with(decoder, opcode_info(opcode)->operands);
+    else
         take_rest_as_unknown(decoder);
+}
+
+/* NOLINTBEGIN(misc-no-recursion): the grammar bounds the depth. */
+static inline const char *take_parameters(Decoder *decoder, OperandKind kind, uint32_t value)
+{
+    const EnumerantInfo *info = enumerant_info(kind, value);
+
+    if (!info)
+        take_rest_as_unknown(decoder);
+    return info && info->parameters.count ? take_list(decoder, info->parameters) : NULL;
+}
+
+/* The lowest bit's parameters come first. */
+static const char *take_mask(Decoder *decoder, OperandKind kind)
+{
+    const char *problem = NULL;
+
+    for (uint32_t bits = take_word(decoder, kind); bits && !problem && !decoder->has_sequel;
+         bits &= bits - 1)
+        problem = take_parameters(decoder, kind, bits & -bits);
+    return problem;
+}
+
+static const char *take_operand(Decoder *decoder, const OperandInfo *operand)
+{
+    OperandKind kind = operand->kind;
+
+    if (grammar_kinds[kind].category == CATEGORY_VALUE)
+        return take_parameters(decoder, kind, take_word(decoder, kind));
+    if (grammar_kinds[kind].category == CATEGORY_MASK)
+        return take_mask(decoder, kind);
+    switch (kind) {
+    case KindIdRef:
+    case KindIdScope:
+    case KindIdMemorySemantics: take_id(decoder, kind); return NULL;
+    case KindLiteralString: return take_string(decoder);
+    case KindLiteralContextDependentNumber: return take_typed_number(decoder);
+    case KindPairIdRefIdRef:
+    case KindPairIdRefLiteralInteger:
+    case KindPairLiteralIntegerIdRef: return take_pair(decoder, operand);
+    case KindLiteralExtInstInteger: return take_ext_inst(decoder);
+    case KindLiteralSpecConstantOpInteger: take_opcode(decoder); return NULL;
+    default: take_word(decoder, kind); return NULL;
+    }
+}
+
+static const char *take_list(Decoder *decoder, Span operands)
+{
+    const OperandInfo *operand = &grammar_operands[operands.first];
+    const OperandInfo *end = operand + operands.count;
+
+    for (; operand < end; operand += operand->quantifier != QUANTIFIER_ANY) {
+        if (!has_more(decoder))
+            return operand->quantifier == QUANTIFIER_ONE ? lack(decoder, operand) : NULL;
+        const char *problem = take_operand(decoder, operand);
+        if (problem || decoder->has_sequel)
+            return problem;
     }
     return NULL;
 }
+/* NOLINTEND(misc-no-recursion) */
 
-/* Decodes from `at` on, where the grammar still expects `operands`. */
-static const char *take_operands(Module *module, Inst *inst, const IdTranslator *translator,
-                                 uint32_t at, Span operands)
+static NO_INLINE const char *take_operands(Module *module, Inst *inst,
+                                           const IdTranslator *translator,
+                                           const InstructionInfo *info)
 {
-    Decoder decoder; /* the walk's stack is too large to zero for every instruction */
+    uint16_t ids = translator || inst->count < info->leading_ids ? 0 : info->leading_ids;
+    Decoder decoder = {module, inst, translator, .at = ids, .id_end = ids};
 
-    decoder.module = module;
-    decoder.inst = inst;
-    decoder.translator = translator;
-    decoder.at = at;
-    operand_walk_start(&decoder.walk, operands);
-    if (!opcode_is_known(inst->opcode))
+    if (info->name)
+        go_on_with(&decoder, (Span){(uint16_t)(info->operands.first + ids),
+                                    (uint16_t)(info->operands.count - ids)});
+    else
         take_rest_as_unknown(&decoder);
-    while (decoder.at < inst->count) {
-        OperandKind kind = operand_walk_next(&decoder.walk);
-        if (kind == KindNone)
-            return "has more operands than it takes";
-        const char *problem = take_operand(&decoder, kind);
+    while (decoder.has_sequel) {
+        decoder.has_sequel = false;
+        const char *problem = take_list(&decoder, decoder.sequel);
         if (problem)
             return problem;
     }
-    const OperandInfo *missing = operand_walk_missing(&decoder.walk);
-    return missing ? arena_printf(&module->scratch, "lacks its %s operand",
-                                  grammar_string(missing->name))
-                   : NULL;
-}
+    if (has_more(&decoder))
+        return "has more operands than it takes";
 
-/* Most operands are one word and have no bearing on those that follow, so they need no walk.
- * Returns how many words those are, and leaves the rest of the list in `operands`. */
-static uint32_t take_plain_operands(Inst *inst, Span *operands)
-{
-    const OperandInfo *operand = &grammar_operands[operands->first];
-    const OperandInfo *end = operand + operands->count;
-    uint8_t *kinds = inst->kinds;
-    uint32_t count = inst->count;
-    uint32_t at = 0;
-
-    for (; at < count && operand < end; at++) {
-        if (!kind_is_id(operand->kind) && operand->kind != KindLiteralInteger)
-            break;
-        kinds[at] = operand->kind;
-        operand += operand->quantifier != QUANTIFIER_ANY;
-    }
-    *operands = (Span){(uint16_t)(operand - grammar_operands), (uint16_t)(end - operand)};
-    return at;
+    inst->literal_tail = (uint8_t)MIN(inst->count - decoder.id_end, UINT8_MAX);
+    if (inst->opcode == OpExtInstImport)
+        inst->ext_set = ext_set_by_name(ir_string(inst, 0));
+    else if (opcode_is(inst->opcode, FAMILY_TYPE))
+        inst->traits = ir_compute_type_traits(module, inst);
+    return NULL;
 }
 
 const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator)
 {
     const InstructionInfo *info = opcode_info(inst->opcode);
-    Span operands = info->operands;
-    uint32_t at = translator ? 0 : take_plain_operands(inst, &operands);
+    const OpcodeFacts *facts = opcode_facts(inst->opcode);
+    Sort usual_sort = info->flags & INSTRUCTION_HAS_TYPE ? SORT_VALUE : SORT_OTHER;
 
+    inst->literal_tail = 0;
     inst->ext_set = ExtSetNone;
-    if (at < inst->count || at < info->least_operands || !info->name) {
-        const char *problem = take_operands(module, inst, translator, at, operands);
-        if (problem)
-            return problem;
-    }
-    if (inst->opcode == OpExtInstImport)
-        inst->ext_set = (uint8_t)ext_set_by_name(ir_string(inst, 0));
-    else if (opcode_is(inst->opcode, FAMILY_TYPE))
+    inst->sort = facts->sort == SORT_VALUE ? usual_sort : facts->sort;
+    if (inst->count > info->leading_ids || inst->count < info->least_operands || translator ||
+        !info->name)
+        return take_operands(module, inst, translator, info);
+    if (facts->families & FAMILY_TYPE)
         inst->traits = ir_compute_type_traits(module, inst);
     return NULL;
 }

@@ -21,6 +21,8 @@ void ir_note_change(Module *module, Inst *inst)
         inst->block->function->cfg = NULL;
     if (inst->opcode == OpFunctionCall || inst->opcode == OpFunction)
         module->call_graph = NULL;
+    if (inst->opcode == OpFunctionCall && inst->block)
+        inst->block->function->may_call = true;
     if (inst->section <= SECTION_EXTENSIONS)
         module->features = NULL;
     if (inst->section == SECTION_ENTRY_POINTS || inst->section == SECTION_EXECUTION_MODES) {
@@ -96,8 +98,10 @@ static void set_contents(Module *module, Inst *inst, Opcode opcode, Words operan
     inst->count = (uint16_t)operands.count;
     inst->words = arena_allocate(&module->arena, operands.count * (sizeof(uint32_t) + 1));
     inst->kinds = (uint8_t *)(inst->words + operands.count);
-    for (uint32_t i = 0; i < operands.count; i++)
+    for (uint32_t i = 0; i < operands.count; i++) {
         inst->words[i] = operands.items[i];
+        inst->kinds[i] = KindIdRef;
+    }
 }
 
 static void decode(Module *module, Inst *inst)
@@ -248,7 +252,7 @@ void ir_move_block(Module *module, Block *block, Block *after)
         module->changes.are_sweeping = true;
     }
     ir_note_change(module, block->label);
-    ir_list_move_block(block, after);
+    ir_list_move_block(module, block, after);
     ir_note_change(module, block->label);
 }
 

@@ -10,16 +10,33 @@ typedef struct {
     void *state;
 } IdTranslator;
 
-/* Fills in kinds, ext_set and INST_UNKNOWN from the opcode, type and words, translating ids on the
- * way if there is a translator. Returns what is wrong with the instruction's shape, or null. */
+/* Fills in all that follows from the opcode, type and words, translating ids on the way if there
+ * is a translator. The kinds must start as zero, which is KindIdRef. Returns what is wrong with the
+ * instruction's shape, or null. */
 const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator);
 
 uint32_t ir_compute_type_traits(const Module *module, const Inst *type);
 
 /* The list, and the blocks and functions on it. */
-void ir_list_insert(Module *module, Inst *anchor, Inst *inst);
+void ir_list_add_boundary(Module *module, Inst *inst);
 void ir_list_remove(Module *module, Inst *inst);
-void ir_list_move_block(Block *block, Block *after);
+void ir_list_move_block(Module *module, Block *block, Block *after);
+
+static inline void ir_list_insert(Module *module, Inst *anchor, Inst *inst)
+{
+    Block *block = anchor->opcode == OpFunctionEnd ? NULL : anchor->block;
+
+    module->last_order = 0;
+    inst->prev = anchor;
+    inst->next = anchor->next;
+    anchor->next = inst->next->prev = inst;
+    inst->section = anchor->section;
+    inst->block = block;
+    if (opcode_is(inst->opcode, FAMILY_BOUNDARY))
+        ir_list_add_boundary(module, inst);
+    else if (block && block->last == anchor)
+        block->last = inst;
+}
 
 /* Records an edit, and drops the analyses that it outdates. */
 void ir_note_change(Module *module, Inst *inst);

@@ -76,26 +76,17 @@ static void unlink_function(Module *module, Function *function)
     *(function->next ? &function->next->prev : &module->last_function) = function->prev;
 }
 
-void ir_list_insert(Module *module, Inst *anchor, Inst *inst)
+void ir_list_add_boundary(Module *module, Inst *inst)
 {
-    Block *block = anchor->opcode == OpFunctionEnd ? NULL : anchor->block;
+    Function *function = ir_function_of(inst);
 
-    inst->prev = anchor;
-    inst->next = anchor->next;
-    anchor->next = inst->next->prev = inst;
-    inst->section = anchor->section;
-    inst->block = block;
     if (inst->opcode == OpFunction) {
         open_function(module, inst);
-    } else if (!block) {
-        return;
-    } else if (inst->opcode == OpLabel) {
+    } else if (function && inst->opcode == OpLabel) {
         open_block(module, inst);
-    } else if (inst->opcode == OpFunctionEnd) {
-        inst->block = &block->function->frame;
-        block->function->end = inst;
-    } else if (block->last == anchor) {
-        block->last = inst;
+    } else if (function) {
+        inst->block = &function->frame;
+        function->end = inst;
     }
 }
 
@@ -103,6 +94,7 @@ void ir_list_remove(Module *module, Inst *inst)
 {
     Block *block = inst->block;
 
+    module->last_order = 0;
     inst->prev->next = inst->next;
     inst->next->prev = inst->prev;
     if (!block)
@@ -117,11 +109,13 @@ void ir_list_remove(Module *module, Inst *inst)
     }
 }
 
-void ir_list_move_block(Block *block, Block *after)
+void ir_list_move_block(Module *module, Block *block, Block *after)
 {
     Inst *first = block->label;
     Inst *last = block->last;
 
+    module->last_order = 0;
+    after->function->may_call |= block->function->may_call;
     first->prev->next = last->next;
     last->next->prev = first->prev;
     first->prev = after->last;

@@ -76,11 +76,10 @@ void ir_forget_changes(Module *module)
 
 uint32_t ir_number_instructions(Module *module)
 {
-    uint32_t order = 0;
-
-    ir_for_each_inst (inst, module)
-        inst->order = ++order;
-    return order;
+    if (!module->last_order)
+        ir_for_each_inst (inst, module)
+            inst->order = ++module->last_order;
+    return module->last_order;
 }
 
 static int compare_order(const void *left, const void *right)
@@ -94,58 +93,6 @@ void ir_sort_by_order(InstVec *insts)
 {
     if (insts->count > 1)
         qsort(insts->items, insts->count, sizeof(Inst *), compare_order);
-}
-
-Section ir_home_section(uint32_t opcode)
-{
-    switch (opcode) {
-    case OpCapability:
-    case OpConditionalCapabilityINTEL: return SECTION_CAPABILITIES;
-    case OpExtension:
-    case OpConditionalExtensionINTEL: return SECTION_EXTENSIONS;
-    case OpExtInstImport: return SECTION_IMPORTS;
-    case OpMemoryModel: return SECTION_MEMORY_MODEL;
-    case OpSamplerImageAddressingModeNV: return SECTION_SAMPLER_ADDRESSING;
-    case OpEntryPoint:
-    case OpConditionalEntryPointINTEL: return SECTION_ENTRY_POINTS;
-    case OpExecutionMode:
-    case OpExecutionModeId: return SECTION_EXECUTION_MODES;
-    case OpString:
-    case OpSource:
-    case OpSourceContinued:
-    case OpSourceExtension: return SECTION_SOURCES;
-    case OpName:
-    case OpMemberName: return SECTION_NAMES;
-    case OpModuleProcessed: return SECTION_PROCESSES;
-    case OpAliasDomainDeclINTEL:
-    case OpAliasScopeDeclINTEL:
-    case OpAliasScopeListDeclINTEL:
-    case OpDecorationGroup:
-    case OpGroupDecorate:
-    case OpGroupMemberDecorate: return SECTION_ANNOTATIONS;
-    case OpLine:
-    case OpNoLine:
-    case OpUndef:
-    case OpPoisonKHR:
-    case OpTypeForwardPointer:
-    case OpTypeStructContinuedINTEL:
-    case OpConstantCompositeContinuedINTEL:
-    case OpSpecConstantCompositeContinuedINTEL:
-    case OpAsmTargetINTEL:
-    case OpAsmINTEL:
-    case OpGraphConstantARM: return SECTION_GLOBALS;
-    case OpGraphEntryPointARM:
-    case OpGraphARM:
-    case OpGraphInputARM:
-    case OpGraphSetOutputARM:
-    case OpGraphEndARM: return SECTION_GRAPHS;
-    default: break;
-    }
-    if (opcode_is(opcode, FAMILY_DECORATE | FAMILY_MEMBER_DECORATE))
-        return SECTION_ANNOTATIONS;
-    if (opcode_is(opcode, FAMILY_TYPE | FAMILY_CONSTANT | FAMILY_VARIABLE | FAMILY_EXT_INST))
-        return SECTION_GLOBALS;
-    return SECTION_FUNCTIONS;
 }
 
 static Inst *next_if_opcode(const Inst *inst, Opcode opcode)

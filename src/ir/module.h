@@ -28,24 +28,6 @@ typedef VEC(Inst *) InstVec;
 typedef VEC(Block *) BlockVec;
 typedef VEC(Function *) FunctionVec;
 
-typedef enum {
-    SECTION_CAPABILITIES,
-    SECTION_EXTENSIONS,
-    SECTION_IMPORTS,
-    SECTION_MEMORY_MODEL,
-    SECTION_SAMPLER_ADDRESSING,
-    SECTION_ENTRY_POINTS,
-    SECTION_EXECUTION_MODES,
-    SECTION_SOURCES, /* OpString and OpSource* */
-    SECTION_NAMES,
-    SECTION_PROCESSES,
-    SECTION_ANNOTATIONS,
-    SECTION_GLOBALS,   /* types, constants and variables */
-    SECTION_FUNCTIONS, /* from the first OpFunction on */
-    SECTION_GRAPHS,
-    SECTION_END,
-} Section;
-
 enum {
     INST_ERASED = 1 << 0,
     INST_SECTION_HEAD = 1 << 1, /* a placeholder that loops skip */
@@ -69,8 +51,10 @@ struct Inst {
     uint16_t opcode;
     uint16_t count; /* of words */
     uint8_t section;
-    uint8_t ext_set; /* of OpExtInstImport and of the instructions that use it */
     uint8_t flags;
+    uint8_t literal_tail;              /* so many words at its end are known not to be ids */
+    __extension__ uint8_t ext_set : 5; /* of OpExtInstImport and of the instructions that use it */
+    __extension__ uint8_t sort : 3;    /* the Sort of its result */
 };
 
 struct Block {
@@ -89,6 +73,7 @@ struct Function {
     Block frame;    /* with no label: it holds what is in the function but in none of its blocks */
     uint32_t index; /* unique in the module, and below function_limit */
     uint32_t block_limit;
+    bool may_call;   /* false if it has never held a call */
     struct Cfg *cfg; /* cached: ask ir_cfg */
 };
 
@@ -111,6 +96,7 @@ typedef struct {
     bool is_byte_swapped; /* the binary's byte order is not this machine's */
     bool has_unknown;     /* some instruction was read as INST_UNKNOWN */
     uint64_t revision;    /* grows with every edit */
+    uint32_t last_order;  /* 0 while the instructions' `order` is out of date */
     Changes changes;
 
     Inst none;
@@ -163,9 +149,6 @@ static inline Id ir_origin(const Module *module, Id variable)
 
     return origin ? origin : variable;
 }
-
-/* Where an opcode belongs. What may be either global or in a function counts as global. */
-Section ir_home_section(uint32_t opcode);
 
 /* Unwinds with an internal error. */
 #define ir_require(module, condition)                                                              \
@@ -410,7 +393,7 @@ static inline Inst *ir_first_in_section(const Module *module, Section section)
 
 /* The index of each operand that is an id. The result type is not an operand. */
 #define ir_for_each_id_operand(index, inst)                                                        \
-    for (uint32_t index = 0; index < (inst)->count; index++)                                       \
+    for (uint32_t index = 0; index + (inst)->literal_tail < (inst)->count; index++)                \
         if (kind_is_id((inst)->kinds[index]))
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -19,6 +19,7 @@ typedef struct {
     size_t offset; /* of the instruction being read */
     uint32_t bound;
     Inst *last;
+    uint32_t order;                 /* of the last */
     Map dense_ids;                  /* by the number in the binary */
     const IdTranslator *translator; /* null while ids keep their numbers */
     InstVec with_late_type;         /* whose result type was not declared in time */
@@ -61,19 +62,23 @@ static Id read_id(Reader *reader, uint32_t number)
     return reader->translator ? dense_id(reader, number) : number;
 }
 
-static void read_result_type(Reader *reader, Inst *inst, uint32_t number)
+/* A stand-in keeps the number, for the writer and for the validator's message. */
+static COLD void await_type(Reader *reader, Inst *inst, Id id)
 {
     Module *module = reader->module;
-    Id id = read_id(reader, number);
 
-    inst->type = ir_def(module, id);
-    if (inst->type->id == id)
-        return;
-
-    /* A stand-in keeps the number, for the writer and for the validator's message. */
     inst->type = arena_copy(&module->arena, &module->none, sizeof(Inst));
     inst->type->id = id;
     vec_push(&module->scratch, &reader->with_late_type, inst);
+}
+
+static void read_result_type(Reader *reader, Inst *inst, uint32_t number)
+{
+    Id id = read_id(reader, number);
+
+    inst->type = ir_def(reader->module, id);
+    if (inst->type->id != id)
+        await_type(reader, inst, id);
 }
 
 static void resolve_late_types(Reader *reader)
@@ -104,12 +109,11 @@ static Section section_for(const Reader *reader, const Inst *inst)
 {
     Section current = reader->last->section;
 
-    if (!opcode_is_known(inst->opcode) ||
-        (reader->last->block && reader->last->opcode != OpFunctionEnd))
+    if (reader->last->block && reader->last->opcode != OpFunctionEnd)
         return current;
-    Section home = ir_home_section(inst->opcode);
+    Section home = opcode_home(inst->opcode);
     if (home == SECTION_FUNCTIONS && inst->opcode != OpFunction)
-        home = SECTION_GLOBALS;
+        home = opcode_is_known(inst->opcode) ? SECTION_GLOBALS : current;
     return MAX(current, home);
 }
 
@@ -122,11 +126,14 @@ static void append(Reader *reader, Inst *inst)
     ir_list_insert(module, section == last->section ? last : &module->heads[section], inst);
 
     /* What follows a terminator, such as OpNoLine, is in the function but in no block. */
-    if (inst->block && inst->block == last->block && last->block->label &&
-        opcode_is(last->opcode, FAMILY_TERMINATOR)) {
+    if (opcode_is(last->opcode, FAMILY_TERMINATOR) && inst->block == last->block &&
+        ir_is_in_block(last)) {
         last->block->last = last;
         inst->block = &last->block->function->frame;
     }
+    if (inst->opcode == OpFunctionCall && inst->block)
+        inst->block->function->may_call = true;
+    inst->order = ++reader->order;
     reader->last = inst;
 }
 
@@ -154,7 +161,7 @@ static void read_instruction(Reader *reader, uint32_t length)
     const char *problem = ir_decode(module, inst, reader->translator);
     if (problem)
         refuse_instruction(reader, problem);
-    if (inst->id)
+    if (flags & INSTRUCTION_HAS_RESULT)
         module->defs[inst->id] = inst;
     if (inst->flags & INST_UNKNOWN)
         module->has_unknown = true;
@@ -202,7 +209,7 @@ Module *ir_read(Context *context, const uint32_t *words, size_t count)
     Module *module = ir_module_create(context, is_sparse ? 1 : bound);
     Reader reader = {.module = module,
                      .words = arena_copy(&module->arena, words, count * sizeof *words),
-                     .kinds = arena_allocate(&module->arena, count),
+                     .kinds = arena_allocate_zeroed(&module->arena, count),
                      .count = count,
                      .offset = SPIRV_HEADER_WORDS,
                      .bound = bound,
@@ -221,6 +228,7 @@ Module *ir_read(Context *context, const uint32_t *words, size_t count)
     module->schema = reader.words[HEADER_SCHEMA];
     read_instructions(&reader);
     resolve_late_types(&reader);
+    module->last_order = reader.order;
     module->written_bound = bound;
     arena_clear(&module->scratch);
     return module;

@@ -77,29 +77,6 @@ uint32_t ir_compute_type_traits(const Module *module, const Inst *type)
     }
 }
 
-Inst *ir_variable_data_type(const Module *module, const Inst *variable)
-{
-    if (variable->opcode == OpUntypedVariableKHR)
-        return ir_operand(module, variable, 1);
-    return type_pointee(module, variable->type);
-}
-
-Inst *type_element(const Module *module, const Inst *type, uint32_t index)
-{
-    switch (type->opcode) {
-    case OpTypeStruct: return ir_operand(module, type, index);
-    case OpTypeVector:
-    case OpTypeVectorIdEXT:
-    case OpTypeMatrix:
-    case OpTypeArray:
-    case OpTypeRuntimeArray:
-    case OpTypeNodePayloadArrayAMDX:
-    case OpTypeCooperativeMatrixKHR:
-    case OpTypeCooperativeMatrixNV: return ir_operand(module, type, 0);
-    default: return ir_def(module, 0);
-    }
-}
-
 uint64_t type_element_count(const Module *module, const Inst *type)
 {
     uint64_t length = 0;
@@ -112,22 +89,6 @@ uint64_t type_element_count(const Module *module, const Inst *type)
     case OpTypeArray: return ir_int_value(ir_operand(module, type, 1), &length) ? length : 0;
     default: return 0;
     }
-}
-
-Inst *type_scalar(const Module *module, const Inst *type)
-{
-    Inst *part = ir_def(module, type->id);
-
-    if (part->opcode == OpTypeMatrix)
-        part = ir_operand(module, part, 0);
-    if (part->traits & (T_VECTOR | T_VECTOR_ID | T_COOP_MATRIX))
-        part = ir_operand(module, part, 0);
-    return part;
-}
-
-uint32_t type_width(const Module *module, const Inst *type)
-{
-    return type->traits & T_NUMBER ? ir_word(type_scalar(module, type), 0) : 0;
 }
 
 uint32_t type_lanes(const Module *module, const Inst *type)

@@ -111,20 +111,51 @@ static inline Inst *type_pointee(const Module *module, const Inst *pointer)
 }
 
 /* What a variable holds, be it typed or untyped. */
-Inst *ir_variable_data_type(const Module *module, const Inst *variable);
+static inline Inst *ir_variable_data_type(const Module *module, const Inst *variable)
+{
+    if (variable->opcode == OpUntypedVariableKHR)
+        return ir_operand(module, variable, 1);
+    return type_pointee(module, variable->type);
+}
 
 /* A member of a struct, or the element, column or component of any other composite. Only a
  * struct's index is checked. */
-Inst *type_element(const Module *module, const Inst *type, uint32_t index);
+static inline Inst *type_element(const Module *module, const Inst *type, uint32_t index)
+{
+    switch (type->opcode) {
+    case OpTypeStruct: return ir_operand(module, type, index);
+    case OpTypeVector:
+    case OpTypeVectorIdEXT:
+    case OpTypeMatrix:
+    case OpTypeArray:
+    case OpTypeRuntimeArray:
+    case OpTypeNodePayloadArrayAMDX:
+    case OpTypeCooperativeMatrixKHR:
+    case OpTypeCooperativeMatrixNV: return ir_operand(module, type, 0);
+    default: return ir_def(module, 0);
+    }
+}
 
 /* How many of those there are; 0 where that is not known before specialization or run time. */
 uint64_t type_element_count(const Module *module, const Inst *type);
 
 /* The scalar in a vector or any kind of matrix. Any other type is its own. */
-Inst *type_scalar(const Module *module, const Inst *type);
+static inline Inst *type_scalar(const Module *module, const Inst *type)
+{
+    Inst *part = ir_def(module, type->id);
+
+    if (part->opcode == OpTypeMatrix)
+        part = ir_operand(module, part, 0);
+    if (part->traits & (T_VECTOR | T_VECTOR_ID | T_COOP_MATRIX))
+        part = ir_operand(module, part, 0);
+    return part;
+}
 
 /* Bits in each of those scalars. */
-uint32_t type_width(const Module *module, const Inst *type);
+static inline uint32_t type_width(const Module *module, const Inst *type)
+{
+    return type->traits & T_NUMBER ? ir_word(type_scalar(module, type), 0) : 0;
+}
 
 /* 1 for a scalar, and the count for a vector. */
 uint32_t type_lanes(const Module *module, const Inst *type);

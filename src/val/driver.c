@@ -1,4 +1,5 @@
 /* Runs the rules in phases, and carries on after an error as far as it can without cascades. */
+#include "ir/analysis/used_globals.h"
 #include "val/rules.h"
 #include "val/suspects.h"
 
@@ -64,24 +65,49 @@ static void mark_broken(Validator *v, const Inst *inst)
         mark_if_undefined(v, inst->words[index]);
 }
 
-static void resume_instructions(void *argument)
+static inline void apply(Validator *v, InstructionRule *rule, const Inst *inst)
 {
-    Run *run = argument;
+    if (inst->block != v->inst->block)
+        set_subject(v, inst);
+    v->inst = inst;
+    rule(v, inst);
+}
+
+static void resume_every_instruction(Run *run)
+{
+    for (const Inst *inst; (inst = run->next_inst)->section < run->end;) {
+        run->next_inst = ir_next(inst);
+        apply(&run->v, run->instruction_rule, inst);
+    }
+}
+
+/* Leaves out what is above suspicion, and what depends on something broken. */
+static void resume_some_instructions(Run *run)
+{
     Validator *v = &run->v;
 
-    while (run->next_inst->section < run->end) {
+    for (;;) {
         const Inst *inst = run->next_inst;
+        if (run->suspects)
+            inst = suspects_seek(run->suspects, v->module, inst, run->end);
+        if (inst->section >= run->end)
+            return;
         run->next_inst = ir_next(inst);
-        if (run->suspects && !suspects_include(run->suspects, inst))
-            continue;
-        if (inst->block != v->inst->block)
-            set_subject(v, inst);
-        v->inst = inst;
         if (!v->error_count || !uses_broken(v, inst))
-            run->instruction_rule(v, inst);
+            apply(v, run->instruction_rule, inst);
         else if (inst->id)
             bitset_add(&v->broken, inst->id);
     }
+}
+
+static void resume_instructions(void *argument)
+{
+    Run *run = argument;
+
+    if (run->suspects || run->v.error_count)
+        resume_some_instructions(run);
+    else
+        resume_every_instruction(run);
 }
 
 static void resume_functions(void *argument)
@@ -171,11 +197,19 @@ static bool check_structure(Run *run)
 
 static void check_meaning(Run *run)
 {
-    bool globals_hold =
-        check_sections(run, SECTION_CAPABILITIES, SECTION_FUNCTIONS, val_instruction_rules);
+    Validator *v = &run->v;
 
-    if (check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_instruction_rules) && globals_hold)
+    v->met_requirements = bitset_create(v->arena, grammar_requirement_count);
+    v->used_globals = ir_used_globals(v->module, v->arena);
+
+    bool globals_hold =
+        check_sections(run, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules);
+    globals_hold &= check_sections(run, SECTION_SOURCES, SECTION_GLOBALS, val_annotation_rules);
+    globals_hold &= check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules);
+    if (check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_code_rules) && globals_hold)
         check_functions(run, val_function_rules);
+    else /* what was refused or skipped has not noted its operands */
+        v->used_globals = ir_used_globals(v->module, v->arena);
     if (!globals_hold)
         return;
     check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);

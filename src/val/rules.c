@@ -12,28 +12,49 @@ void val_structure_rules(Validator *v, const Inst *inst)
 
 void val_control_flow_rules(Validator *v, Function *function)
 {
-    if (!function->first_block)
+    /* Without a branch there is no graph to judge. */
+    if (function->first_block == function->last_block &&
+        (!function->first_block || !opcode_is(function->first_block->last->opcode, FAMILY_BRANCH)))
         return;
     val_check_dominance(v, function);
     val_check_structured_flow(v, function);
 }
 
-static void check_global(Validator *v, const Inst *inst)
+/* The next four share the module between them. A family ignores opcodes that are not its own. */
+
+static void check_decorations(Validator *v, const Inst *inst)
 {
-    if (opcode_is(inst->opcode, FAMILY_CONSTANT))
-        val_check_constant(v, inst);
-    else
-        val_check_type(v, inst);
-    val_image_type_rules(v, inst);
+    if (ir_decoration_list(v->module, inst))
+        val_check_decorated(v, inst);
 }
 
-static void check_global_or_code(Validator *v, const Inst *inst)
+/* From the capabilities to the execution modes. */
+void val_preamble_rules(Validator *v, const Inst *inst)
+{
+    val_check_requirements(v, inst);
+    if (inst->section == SECTION_EXECUTION_MODES)
+        val_check_mode(v, inst);
+    else if (inst->section == SECTION_ENTRY_POINTS)
+        val_check_entry_function(v, inst);
+    else
+        val_check_feature(v, inst);
+    if (inst->section == SECTION_IMPORTS)
+        val_check_import_version(v, inst);
+    check_decorations(v, inst);
+}
+
+/* Sources, names and decorations. */
+void val_annotation_rules(Validator *v, const Inst *inst)
+{
+    val_check_requirements(v, inst);
+    val_check_annotation(v, inst);
+    check_decorations(v, inst);
+}
+
+static inline void check_as_code(Validator *v, const Inst *inst)
 {
     if (inst->opcode == OpExtInstWithForwardRefsKHR)
         val_check_feature(v, inst);
-
-    if (inst->section == SECTION_GLOBALS)
-        check_global(v, inst);
     val_check_code(v, inst);
     switch ((OpcodeClass)opcode_info(inst->opcode)->opcode_class) {
     case ClassDebug: val_check_annotation(v, inst); break;
@@ -47,24 +68,24 @@ static void check_global_or_code(Validator *v, const Inst *inst)
     val_handle_use_rules(v, inst);
 }
 
-/* Every instruction. A family ignores the opcodes that are not its own. */
-void val_instruction_rules(Validator *v, const Inst *inst)
+void val_global_rules(Validator *v, const Inst *inst)
 {
     val_check_requirements(v, inst);
-    if (inst->section >= SECTION_GLOBALS)
-        check_global_or_code(v, inst);
-    else if (inst->section >= SECTION_SOURCES)
-        val_check_annotation(v, inst);
-    else if (inst->section == SECTION_EXECUTION_MODES)
-        val_check_mode(v, inst);
-    else if (inst->section == SECTION_ENTRY_POINTS)
-        val_check_entry_function(v, inst);
-    else
-        val_check_feature(v, inst);
-    if (inst->section == SECTION_IMPORTS)
-        val_check_import_version(v, inst);
-    if (inst->id && ir_decoration_list(v->module, inst))
-        val_check_decorated(v, inst);
+    if (opcode_is(inst->opcode, FAMILY_CONSTANT)) {
+        val_check_constant(v, inst);
+    } else {
+        val_check_type(v, inst);
+        val_image_type_rules(v, inst);
+    }
+    check_as_code(v, inst);
+    check_decorations(v, inst);
+}
+
+void val_code_rules(Validator *v, const Inst *inst)
+{
+    val_check_requirements(v, inst);
+    check_as_code(v, inst);
+    check_decorations(v, inst);
 }
 
 void val_function_rules(Validator *v, Function *function)

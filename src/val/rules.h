@@ -8,7 +8,10 @@
  * the whole module, and for the globals before any code. */
 InstructionRule val_structure_rules;
 FunctionRule val_control_flow_rules;
-InstructionRule val_instruction_rules;
+InstructionRule val_preamble_rules;
+InstructionRule val_annotation_rules;
+InstructionRule val_global_rules;
+InstructionRule val_code_rules;
 FunctionRule val_function_rules;
 InstructionRule val_declaration_rules;
 EntryPointRule val_entry_point_rules;

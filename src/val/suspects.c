@@ -17,6 +17,7 @@ static SuspectExtent suspect_function(Suspects *suspects, const Function *functi
     if (ir_is_erased(function->inst))
         return SUSPECT_NOTHING;
     bitset_add(&suspects->functions, function->index);
+    suspects->sections |= 1U << function->inst->section;
     return SUSPECT_SOME;
 }
 
@@ -101,7 +102,23 @@ Suspects val_find_suspects(Module *module, Arena *arena)
         if (suspects.extent == SUSPECT_EVERYTHING)
             break;
         SuspectExtent extent = weigh(module, &suspects, inst);
+        if (extent == SUSPECT_SOME)
+            suspects.sections |= 1U << inst->section;
         suspects.extent = MAX(suspects.extent, extent);
     }
     return suspects;
+}
+
+const Inst *suspects_seek(const Suspects *suspects, const Module *module, const Inst *inst,
+                          Section end)
+{
+    while (inst->section < end && !suspects_include(suspects, inst)) {
+        const Function *function = ir_function_of(inst);
+        if (!(suspects->sections >> inst->section & 1))
+            inst = module->heads[inst->section + 1].prev;
+        else if (function && function->end)
+            inst = function->end;
+        inst = ir_next(inst);
+    }
+    return inst;
 }

@@ -12,7 +12,8 @@ typedef enum {
 
 typedef struct {
     SuspectExtent extent;
-    Bitset functions; /* by index */
+    Bitset functions;  /* by index */
+    uint32_t sections; /* a bit for each that may hold one */
     bool all_types;
 } Suspects;
 
@@ -27,5 +28,9 @@ static inline bool suspects_include(const Suspects *suspects, const Inst *inst)
            (suspects->all_types &&
             (opcode_is(inst->opcode, FAMILY_TYPE) || inst->opcode == OpTypeForwardPointer));
 }
+
+/* The first suspect from `inst` on, or else something that is not before the section `end`. */
+const Inst *suspects_seek(const Suspects *suspects, const Module *module, const Inst *inst,
+                          Section end);
 
 #endif

@@ -26,6 +26,8 @@ typedef struct {
     uint32_t error_count;
     Bitset broken;           /* ids whose definitions failed, or use one that did */
     Bitset forward_pointers; /* those that OpTypeForwardPointer has announced so far */
+    Bitset met_requirements; /* of grammar_requirements, those that the module is known to meet */
+    struct UsedGlobals *used_globals;
 
     /* Caches, each null until the file that defines its type needs it. */
     bool *has_storage_only_types;
@@ -39,7 +41,6 @@ typedef struct {
     struct TypeFacts *type_facts;
     const struct Aggregate **aggregates;
     Map checked_layouts;
-    struct UsedGlobals *used_globals;
     uint32_t *last_listed_by; /* by id: the order of an OpEntryPoint */
 } Validator;
 

@@ -11,6 +11,7 @@ enum {
     SPIRV_LATEST_MINOR_VERSION = 6,
     OPCODE_LIMIT = 6919,
     CAPABILITY_LIMIT = 6916,
+    LOW_VALUE_LIMIT = 64,
 };
 
 typedef enum {

@@ -9,6 +9,8 @@ static void find_calls(Module *module, CallGraph *graph)
 
     ir_for_each_function (caller, module) {
         CallNode *node = &graph->nodes[caller->index];
+        if (!caller->may_call)
+            continue;
         ir_for_each_in_function (inst, caller) {
             Function *callee =
                 inst->opcode == OpFunctionCall ? ir_operand_function(module, inst, 0) : NULL;

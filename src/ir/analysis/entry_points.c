@@ -26,11 +26,11 @@ const EntryPoints *ir_entry_points(Module *module)
     InstVec *modes_by_function = ARENA_ARRAY(arena, InstVec, module->function_limit);
 
     ir_for_each_in_section (inst, module, SECTION_ENTRY_POINTS)
-        if (ir_home_section(inst->opcode) == SECTION_ENTRY_POINTS)
+        if (opcode_home(inst->opcode) == SECTION_ENTRY_POINTS)
             vec_push(arena, entries, describe(module, inst, modes_by_function));
     ir_for_each_in_section (inst, module, SECTION_EXECUTION_MODES) {
         const Function *function = ir_operand_function(module, inst, MODE_FUNCTION);
-        if (function && ir_home_section(inst->opcode) == SECTION_EXECUTION_MODES)
+        if (function && opcode_home(inst->opcode) == SECTION_EXECUTION_MODES)
             vec_push(arena, &modes_by_function[function->index], inst);
     }
     return module->entry_points = entries;

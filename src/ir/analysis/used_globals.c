@@ -2,21 +2,20 @@
 
 #include "ir/analysis/call_graph.h"
 
-static bool is_new(UsedGlobals *used, Id id)
+static void add(UsedGlobals *used, uint32_t search, InstVec *found, Inst *variable)
 {
-    bool was_seen = used->last_seen[id] == used->search;
-
-    used->last_seen[id] = used->search;
-    return !was_seen;
+    if (variable->block || used->last_seen[variable->id] == search)
+        return;
+    used->last_seen[variable->id] = search;
+    vec_push(used->arena, found, variable);
 }
 
-static void add_operands(UsedGlobals *used, InstVec *found, const Inst *user)
+static void add_operands(UsedGlobals *used, uint32_t search, InstVec *found, const Inst *user)
 {
     ir_for_each_id_operand (index, user) {
         Inst *operand = ir_operand(used->module, user, index);
-        if (!operand->block && opcode_is(operand->opcode, FAMILY_VARIABLE) &&
-            is_new(used, operand->id))
-            vec_push(used->arena, found, operand);
+        if (opcode_is(operand->opcode, FAMILY_VARIABLE))
+            add(used, search, found, operand);
     }
 }
 
@@ -24,14 +23,30 @@ UsedGlobals *ir_used_globals(Module *module, Arena *arena)
 {
     UsedGlobals *used = ARENA_NEW(arena, UsedGlobals);
 
-    *used = (UsedGlobals){module, arena, ARENA_ARRAY(arena, InstVec, module->function_limit),
-                          ARENA_ARRAY(arena, uint32_t, module->id_limit)};
-    ir_for_each_function (function, module) {
-        used->search++;
-        ir_for_each_in_function (inst, function)
-            add_operands(used, &used->by_function[function->index], inst);
-    }
+    *used = (UsedGlobals){.module = module,
+                          .arena = arena,
+                          .by_function = ARENA_ARRAY(arena, InstVec, module->function_limit),
+                          .is_read = bitset_create(arena, module->function_limit),
+                          .last_seen = ARENA_ARRAY(arena, uint32_t, module->id_limit),
+                          .search = module->function_limit};
     return used;
+}
+
+void used_globals_adopt(UsedGlobals *used, const Function *function)
+{
+    bitset_add(&used->is_read, function->index);
+}
+
+void used_globals_note(UsedGlobals *used, const Function *function, Inst *variable)
+{
+    add(used, function->index + 1, &used->by_function[function->index], variable);
+}
+
+static void read_function(UsedGlobals *used, const Function *function)
+{
+    if (bitset_add(&used->is_read, function->index))
+        ir_for_each_in_function (inst, function)
+            add_operands(used, function->index + 1, &used->by_function[function->index], inst);
 }
 
 InstVec used_globals_of(UsedGlobals *used, Function *root)
@@ -39,13 +54,14 @@ InstVec used_globals_of(UsedGlobals *used, Function *root)
     Module *module = used->module;
     FunctionVec functions = call_graph_closure(module, ir_call_graph(module), root);
     InstVec found = {0};
+    uint32_t search = ++used->search;
 
-    used->search++;
+    vec_for_each (function, &functions)
+        read_function(used, function);
     vec_for_each (function, &functions)
         vec_for_each (variable, &used->by_function[function->index])
-            if (is_new(used, variable->id))
-                vec_push(used->arena, &found, variable);
+            add(used, search, &found, variable);
     vec_for_each (variable, &found)
-        add_operands(used, &found, variable);
+        add_operands(used, search, &found, variable);
     return found;
 }

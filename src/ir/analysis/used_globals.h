@@ -2,18 +2,25 @@
 #ifndef SPVSLIM_IR_ANALYSIS_USED_GLOBALS_H
 #define SPVSLIM_IR_ANALYSIS_USED_GLOBALS_H
 
+#include "base/bitset.h"
 #include "ir/module.h"
 
 typedef struct UsedGlobals {
     Module *module;
     Arena *arena;
     InstVec *by_function; /* by function index: those that it names itself */
-    uint32_t *last_seen;  /* by id: the search that last found it */
+    Bitset is_read;       /* by function index */
+    uint32_t *last_seen;  /* by id: the search that last found it, or its function's index plus 1 */
     uint32_t search;
 } UsedGlobals;
 
-/* Reads every function once. The result and all answers live in the arena. */
+/* A function is read once, on first need. The result and all answers live in the arena. */
 UsedGlobals *ir_used_globals(Module *module, Arena *arena);
+
+/* Whoever visits a function's operands anyway can spare that reading: adopt the function, and then
+ * note each variable that it names. */
+void used_globals_adopt(UsedGlobals *used, const Function *function);
+void used_globals_note(UsedGlobals *used, const Function *function, Inst *variable);
 
 /* Those that the function, its callees or their initializers name: each once, as they are found. */
 InstVec used_globals_of(UsedGlobals *used, Function *root);

@@ -137,7 +137,8 @@ void val_check_local_variable_count(Validator *v, Function *function)
 {
     uint32_t count = 0;
 
-    if (!function->first_block)
+    /* Each variable has an id, so few modules need counting. */
+    if (!function->first_block || v->module->id_limit <= v->options->limits.local_variables)
         return;
     ir_for_each_in_block (inst, function->first_block)
         count += opcode_is(inst->opcode, FAMILY_VARIABLE);
@@ -149,6 +150,8 @@ void val_check_global_variable_count(Validator *v)
 {
     uint32_t count = 0;
 
+    if (v->module->id_limit <= v->options->limits.global_variables)
+        return;
     ir_for_each_in_section (inst, v->module, SECTION_GLOBALS)
         count += opcode_is(inst->opcode, FAMILY_VARIABLE);
     val_expect_within(v, "--max-global-variables", "the number of global variables", count,

@@ -114,20 +114,29 @@ static const char *spell_enumerant(Validator *v, OperandKind kind, uint32_t valu
     return arena_printf(v->arena, "%s %s", kind_name(kind), enumerant_name(kind, value));
 }
 
-static void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
+static NO_INLINE void check_enumerant_needs(Validator *v, OperandKind kind,
+                                            const EnumerantInfo *info)
+{
+    const Requirement *requirement = &grammar_requirements[info->requirement];
+    bool has_capability = has_capability_for(v, requirement);
+
+    if (!has_capability && !needs_no_capability(v, kind, info->value))
+        fail_capability(v, spell_enumerant(v, kind, info->value), requirement->capabilities);
+    if (!has_version_for(v, requirement))
+        fail_version(v, spell_enumerant(v, kind, info->value), requirement);
+    if (has_capability)
+        bitset_add(&v->met_requirements, info->requirement);
+}
+
+static inline void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
 {
     const EnumerantInfo *info = enumerant_info(kind, value);
 
-    if (!info || info->requirement == NO_REQUIREMENT)
-        return;
-    const Requirement *requirement = &grammar_requirements[info->requirement];
-    if (!has_capability_for(v, requirement) && !needs_no_capability(v, kind, value))
-        fail_capability(v, spell_enumerant(v, kind, value), requirement->capabilities);
-    if (!has_version_for(v, requirement))
-        fail_version(v, spell_enumerant(v, kind, value), requirement);
+    if (info && !bitset_has(&v->met_requirements, info->requirement))
+        check_enumerant_needs(v, kind, info);
 }
 
-static NO_INLINE void check_operand(Validator *v, const Inst *inst, OperandKind kind, uint32_t word)
+static void check_operand(Validator *v, const Inst *inst, OperandKind kind, uint32_t word)
 {
     if (grammar_kinds[kind].category == CATEGORY_VALUE) {
         check_enumerant(v, kind, word);
@@ -148,11 +157,7 @@ void val_check_requirements(Validator *v, const Inst *inst)
 
     if (info->requirement != NO_REQUIREMENT)
         check_opcode(v, inst, &grammar_requirements[info->requirement]);
-    if ((info->flags & INSTRUCTION_ALL_ID_REFS) || inst->section == SECTION_NAMES ||
-        inst->opcode == OpString)
-        return;
-    for (uint32_t index = 0; index < inst->count; index++)
-        if (grammar_kinds[inst->kinds[index]].category != CATEGORY_PLAIN ||
-            inst->kinds[index] == KindLiteralExtInstInteger)
+    if (info->flags & INSTRUCTION_HAS_ENUMERANTS)
+        for (uint32_t index = info->leading_ids; index < inst->count; index++)
             check_operand(v, inst, inst->kinds[index], inst->words[index]);
 }

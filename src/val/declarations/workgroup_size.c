@@ -31,10 +31,10 @@ static WorkgroupSize find_built_in(Validator *v)
     WorkgroupSize size = {0};
 
     ir_for_each_in_section (inst, v->module, SECTION_ANNOTATIONS) {
-        const Inst *target = val_operand(v, inst, 0);
-        if (inst->opcode != OpDecorate || inst->words[1] != DecorationBuiltIn ||
-            inst->words[2] != BuiltInWorkgroupSize)
+        if (ir_word(inst, 2) != BuiltInWorkgroupSize || inst->opcode != OpDecorate ||
+            inst->words[1] != DecorationBuiltIn)
             continue;
+        const Inst *target = val_operand(v, inst, 0);
         size = target->opcode == OpConstantComposite ? read_size(v, target, 0)
                                                      : (WorkgroupSize){target};
     }

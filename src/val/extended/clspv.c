@@ -1,7 +1,7 @@
 /* NonSemantic.ClspvReflection. */
 #include "val/extended/extended.h"
 
-typedef enum { NUMBER, STRING, KERNEL, ARGUMENT_INFO, FUNCTION, VARIABLE } Sort;
+typedef enum { NUMBER, STRING, KERNEL, ARGUMENT_INFO, FUNCTION, VARIABLE } OperandSort;
 
 enum { KERNEL_ATTRIBUTES_VERSION = 5 };
 
@@ -44,7 +44,7 @@ static const struct {
     [ClspvWorkgroupVariableSize] = {7, {VARIABLE}},
 };
 
-static bool is_of_sort(const Inst *user, const Inst *def, Sort sort)
+static bool is_of_sort(const Inst *user, const Inst *def, OperandSort sort)
 {
     switch (sort) {
     case NUMBER: return val_is_uint_constant(def);
@@ -96,7 +96,8 @@ void val_clspv_rules(Validator *v, const Inst *inst)
     val_expect_set_version(v, rows[number].version);
     for (uint32_t index = FIRST; index < inst->count; index++) {
         uint32_t position = index - FIRST;
-        Sort sort = position < COUNT_OF(rows->operands) ? rows[number].operands[position] : NUMBER;
+        OperandSort sort =
+            position < COUNT_OF(rows->operands) ? rows[number].operands[position] : NUMBER;
         if (!is_of_sort(inst, val_operand(v, inst, index), sort))
             val_fail_operand(v, index, descriptions[sort]);
     }

@@ -30,10 +30,8 @@ static void check_listed(Validator *v, const Inst *variable)
 
 static Interface check_list(Validator *v, const EntryPoint *entry)
 {
-    if (!v->used_globals) {
-        v->used_globals = ir_used_globals(v->module, v->arena);
+    if (!v->last_listed_by)
         v->last_listed_by = ARENA_ARRAY(v->arena, uint32_t, v->module->id_limit);
-    }
 
     ArenaMark mark = arena_mark(&v->module->scratch);
     Interface interface = {entry, .used = used_globals_of(v->used_globals, entry->function)};

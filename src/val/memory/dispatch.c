@@ -1,4 +1,5 @@
 /* Hands each memory instruction, and each use of a pointer or a handle, to its rules. */
+#include "ir/analysis/used_globals.h"
 #include "val/image/image.h"
 #include "val/memory/memory.h"
 
@@ -34,8 +35,10 @@ void val_handle_use_rules(Validator *v, const Inst *inst)
     }
     if (!inst->block)
         return;
+    if (inst->opcode == OpFunction)
+        used_globals_adopt(v->used_globals, inst->block->function);
     ir_for_each_id_operand (index, inst) {
-        const Inst *operand = val_operand(v, inst, index);
+        Inst *operand = val_operand(v, inst, index);
         if (operand->type->traits & T_POINTER)
             val_check_pointer_operand(v, operand);
         else if (operand->opcode == OpSampledImage)

@@ -2,6 +2,7 @@
  *
  * A logical pointer has no bits, so it can only be declared, narrowed and accessed through. The
  * variable-pointer capabilities add choosing between pointers into buffers and workgroup memory. */
+#include "ir/analysis/used_globals.h"
 #include "val/memory/memory.h"
 
 typedef enum { NEVER, IF_VARIABLE, ALWAYS } Permission;
@@ -102,10 +103,13 @@ static void check_permission(Validator *v, Permission permission, const Inst *ty
     val_expect_variable_pointers(v, type_storage_class(type), action);
 }
 
-void val_check_pointer_operand(Validator *v, const Inst *pointer)
+void val_check_pointer_operand(Validator *v, Inst *pointer)
 {
-    if (opcode_is(pointer->opcode, FAMILY_VARIABLE))
+    /* A function's own variables were checked for its stages where it declared them. */
+    if (!pointer->block && opcode_is(pointer->opcode, FAMILY_VARIABLE)) {
+        used_globals_note(v->used_globals, ir_function_of(v->inst), pointer);
         val_check_storage_stages(v, type_storage_class(pointer->type));
+    }
     if (pointer->opcode != OpFunction)
         check_permission(v, may_take_pointer(v->inst->opcode), pointer->type, "take");
 }

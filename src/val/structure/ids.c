@@ -5,14 +5,14 @@
 #include "val/rules.h"
 
 enum {
-    ID_VALUE = 1 << 0,
-    ID_TYPE = 1 << 1,
-    ID_FUNCTION_TYPE = 1 << 2,
-    ID_FUNCTION = 1 << 3,
-    ID_LABEL = 1 << 4,
-    ID_GROUP = 1 << 5,
-    ID_NON_SEMANTIC = 1 << 6,
-    ID_OTHER = 1 << 7, /* a string, an imported set and the like */
+    ID_VALUE = 1 << SORT_VALUE,
+    ID_TYPE = 1 << SORT_TYPE,
+    ID_FUNCTION_TYPE = 1 << SORT_FUNCTION_TYPE,
+    ID_FUNCTION = 1 << SORT_FUNCTION,
+    ID_LABEL = 1 << SORT_LABEL,
+    ID_GROUP = 1 << SORT_GROUP,
+    ID_NON_SEMANTIC = 1 << SORT_NON_SEMANTIC,
+    ID_OTHER = 1 << SORT_OTHER,
     ID_ANY = (1 << 8) - 1,
     ID_FORWARD = 1 << 8, /* it may be defined later */
 
@@ -115,20 +115,9 @@ static unsigned sorts_in_shape(const Inst *inst, IdShape shape, uint32_t index)
     return index == shape.index ? shape.sorts : shape.other_sorts;
 }
 
-static inline unsigned sort_of(const Inst *def)
+static unsigned sort_of(const Inst *def)
 {
-    switch (def->opcode) {
-    case OpLabel: return ID_LABEL;
-    case OpFunction: return ID_FUNCTION;
-    case OpTypeFunction: return ID_FUNCTION_TYPE;
-    case OpDecorationGroup: return ID_GROUP;
-    default: break;
-    }
-    if (opcode_is(def->opcode, FAMILY_TYPE))
-        return ID_TYPE;
-    if (ir_is_non_semantic(def))
-        return ID_NON_SEMANTIC;
-    return def->type->id ? ID_VALUE : ID_OTHER;
+    return 1U << def->sort;
 }
 
 /* The two older debug-info sets may name a later function, and a later member of a composite. */
@@ -212,7 +201,7 @@ static NO_INLINE void check_operand(Validator *v, const Inst *inst, uint32_t ind
                     val_spell_id(v, def), val_spell_id(v, def->block->function->inst));
 }
 
-static void check_result_type(Validator *v, const Inst *inst)
+static NO_INLINE void check_result_type(Validator *v, const Inst *inst)
 {
     const Inst *type = inst->type;
 
@@ -225,41 +214,62 @@ static void check_result_type(Validator *v, const Inst *inst)
                 val_spell_opcode(inst), val_spell_id(v, type));
 }
 
-static bool is_plain_value_for(const Inst *def, const Inst *user)
+/* What its operands usually are: a part of what check_operand allows. */
+static IdShape usual_shape(const Inst *inst)
 {
-    return def->type->id && def->order < user->order && def->opcode != OpFunction &&
-           !ext_set_is_non_semantic(def->ext_set) &&
-           (!def->block || def->block->function == ir_function_of(user));
+    if (opcode_is(inst->opcode, FAMILY_TYPE))
+        return (IdShape){0, TYPE_OR_VALUE, TYPE_OR_VALUE};
+    if (opcode_is(inst->opcode, FAMILY_EXT_INST))
+        return (IdShape){EXT_IMPORT, ID_OTHER, ir_is_non_semantic(inst) ? ID_ANY : ID_VALUE};
+    return shape_of(inst->opcode);
 }
 
-/* Lets the common operands through, in fewer steps than check_operand. */
-static bool is_plainly_right(const Inst *inst, unsigned sorts, const Inst *def)
+/* An instruction sees up to the end of its function, except into the functions before its own.
+ * Comparing positions needs no branch on whether an operand is local or global. */
+typedef struct {
+    uint32_t first_hidden, hidden_count, end;
+} Reach;
+
+static Reach reach_of(const Module *module, const Inst *inst)
 {
-    if (sorts == TARGET)
-        return def->id;
-    if (sorts == LABEL)
-        return def->opcode == OpLabel && ir_function_of(def) == ir_function_of(inst);
-    if (opcode_is(def->opcode, FAMILY_TYPE))
-        return opcode_is(inst->opcode, FAMILY_TYPE) && def->opcode != OpTypeFunction &&
-               def->order < inst->order;
-    return (sorts & ID_VALUE) && is_plain_value_for(def, inst);
+    const Function *function = ir_function_of(inst);
+
+    if (!function)
+        return (Reach){.end = UINT32_MAX};
+    uint32_t code = module->first_function->inst->order;
+    return (Reach){code, function->inst->order - code, function->end ? function->end->order : 0};
+}
+
+static bool is_plainly_right(const Inst *inst, Reach reach, unsigned sorts, const Inst *def)
+{
+    bool is_in_reach = def->order < (sorts & ID_FORWARD ? reach.end : inst->order) &&
+                       def->order - reach.first_hidden >= reach.hidden_count;
+
+    return def->id && (sorts & sort_of(def)) && (is_in_reach || sorts == CALLEE);
+}
+
+static void announce_forward_pointer(Validator *v, const Inst *inst)
+{
+    if (!v->forward_pointers.size)
+        v->forward_pointers = bitset_create(v->arena, v->module->id_limit);
+    if (type_is_pointer(val_operand(v, inst, 0)))
+        bitset_add(&v->forward_pointers, inst->words[0]);
 }
 
 void val_check_ids(Validator *v, const Inst *inst)
 {
-    IdShape shape = shape_of(inst->opcode);
+    const Module *module = v->module;
+    IdShape shape = usual_shape(inst);
+    Reach reach = reach_of(module, inst);
 
-    if (opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE)
+    if ((opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE) &&
+        (inst->type->sort != SORT_TYPE || inst->type->order >= inst->order))
         check_result_type(v, inst);
     ir_for_each_id_operand (index, inst) {
-        const Inst *def = ir_def(v->module, inst->words[index]);
-        if (!is_plainly_right(inst, sorts_in_shape(inst, shape, index), def))
+        const Inst *def = ir_def(module, inst->words[index]);
+        if (!is_plainly_right(inst, reach, sorts_in_shape(inst, shape, index), def))
             check_operand(v, inst, index, def);
     }
-    if (inst->opcode == OpTypeForwardPointer) {
-        if (!v->forward_pointers.size)
-            v->forward_pointers = bitset_create(v->arena, v->module->id_limit);
-        if (type_is_pointer(val_operand(v, inst, 0)))
-            bitset_add(&v->forward_pointers, inst->words[0]);
-    }
+    if (inst->opcode == OpTypeForwardPointer)
+        announce_forward_pointer(v, inst);
 }
