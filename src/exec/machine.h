@@ -137,7 +137,12 @@ static inline void set_float_lane(Value value, uint64_t index, double number, bo
 
 static inline void copy_value(Value to, Value from)
 {
-    memmove(to.cells, from.cells, MIN(to.shape->cells, from.shape->cells) * sizeof(Cell));
+    uint64_t count = MIN(to.shape->cells, from.shape->cells);
+
+    if (count == 1)
+        *to.cells = *from.cells;
+    else
+        memmove(to.cells, from.cells, count * sizeof(Cell));
 }
 
 static inline void fill_value(Value value, Cell cell)

@@ -81,7 +81,7 @@ static void make_struct(Module *module, Arena *arena, const Shape *const *shapes
             .shape = part,
             .first_cell = shape->cells,
             .byte_offset = decoration_or(module, type, i, DecorationOffset, shape->bytes),
-            .matrix_stride = (uint32_t)decoration_or(module, type, i, DecorationMatrixStride, 0),
+            .matrix_stride = (uint16_t)decoration_or(module, type, i, DecorationMatrixStride, 0),
             .is_row_major = ir_member_decoration(module, type, i, DecorationRowMajor),
             .place = declared_place(module, type, i)};
         shape->cells = MIN(shape->cells + part->cells, HUGE_SIZE);

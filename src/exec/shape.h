@@ -22,7 +22,7 @@ typedef struct Shape Shape;
 typedef struct {
     const Shape *shape;
     uint64_t first_cell, byte_offset;
-    uint32_t matrix_stride;
+    uint16_t matrix_stride;
     bool is_row_major;
     Place place; /* if it has a location or is a built-in */
 } Member;

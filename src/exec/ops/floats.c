@@ -126,22 +126,22 @@ static double arithmetic(uint32_t operation, double x, double y, double z, uint3
     }
 }
 
+/* An operand that is not there reads as a defined zero. */
 void run_float(Machine *machine, const Step *step)
 {
-    enum { MOST_OPERANDS = 3 };
-    uint32_t width = step->result.shape->scalar.width;
-    uint32_t count = MIN(step->operands.count, MOST_OPERANDS);
+    Value first = operand(machine, step, 0), second = operand(machine, step, 1);
+    Value third = operand(machine, step, 2), result = step->result;
+    uint32_t operation = step->operation, width = result.shape->scalar.width;
 
-    for (uint64_t i = 0; i < step->result.shape->cells; i++) {
-        double in[MOST_OPERANDS] = {0};
-        bool is_undefined = false;
-        for (uint32_t k = 0; k < count; k++) {
-            Cell cell = lane(operand(machine, step, k), i);
-            in[k] = decode_float(cell.bits, width);
-            is_undefined |= cell.is_undefined;
-        }
-        set_float_lane(step->result, i, arithmetic(step->operation, in[0], in[1], in[2], width),
-                       is_undefined || !is_in_domain(step->operation, in[0], in[1], in[2]));
+    for (uint64_t i = 0; i < result.shape->cells; i++) {
+        Cell a = lane(first, i), b = lane(second, i), c = lane(third, i);
+        double x = decode_float(a.bits, width), y = decode_float(b.bits, width);
+        double z = decode_float(c.bits, width);
+
+        if (a.is_undefined || b.is_undefined || c.is_undefined || !is_in_domain(operation, x, y, z))
+            result.cells[i] = UNDEFINED_CELL;
+        else
+            result.cells[i] = (Cell){encode_float(arithmetic(operation, x, y, z, width), width)};
     }
 }
 
