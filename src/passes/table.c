@@ -168,7 +168,7 @@ const Pass pass_table[] = {
      "Move resources to higher bindings until no entry point uses two at the same one."},
     {"switch-descriptorset", pass_switch_descriptor_set, OUTSIDE_CODE | PASS_CHANGES_INTERFACE,
      "Move the resources of one descriptor set to another.", NULL, "FROM:TO", accepts_set_pair},
-    {"graphics-robust-access", pass_clamp_indexes, 0,
+    {"graphics-robust-access", pass_clamp_indexes, PASS_CHANGES_RESULTS,
      "Clamp the indexes of access chains to the bounds of what they index."},
 
     /* The parts of --legalize-hlsl */

@@ -1,0 +1,83 @@
+"""The descriptor passes say what they leave undone, and reflection follows what they split."""
+
+import json
+
+import pytest
+from harness.programs import ROOT
+from harness.samples import call, output_of, shader
+
+CASES = ROOT / "tests" / "cases" / "passes" / "descriptors"
+SPLIT = "--descriptor-scalar-replacement"
+ROBUST = "--graphics-robust-access"
+
+
+def module(name, old="", new="", env="spv1.3"):
+    source = (CASES / f"{name}.spvasm").read_text()
+    assert old in source
+    return shader(source.replace(old, new), env)
+
+
+@pytest.mark.parametrize(
+    ("flag", "name", "old", "new", "warning"),
+    [
+        (SPLIT, "dynamic_index", "", "", "'maps' is not split, because an index is not a constant"),
+        (SPLIT, "scalars_array", "%maps %uint_2", "%maps %uint_3", "out of range"),
+        (
+            "--replace-desc-array-access-using-var-index",
+            "dynamic_index",
+            "%uint_3 = OpConstant",
+            "%uint_3 = OpSpecConstant",
+            "'maps' keeps a dynamic index, because its length is a specialization constant",
+        ),
+        (
+            "--split-combined-image-sampler",
+            "combined_samplers",
+            "OpTypeArray %combined %uint_3",
+            "OpTypeStruct %float %float %combined",
+            "'by_pointer' stays combined",
+        ),
+        (
+            ROBUST,
+            "robust_access_runtime_array",
+            "OpTypeArray %block %uint_2",
+            "OpTypeRuntimeArray %block",
+            "arrays of resources that have no length are not clamped",
+        ),
+    ],
+)
+def test_what_is_left_undone_gets_a_warning(flag, name, old, new, warning):
+    env = "spv1.5" if name == "combined_samplers" else "spv1.3"
+    result = call("spvslim", flag, "-o", "-", stdin=module(name, old, new, env))
+    assert result.returncode == 0
+    assert warning in result.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    "argument", ["", "1", "1:", ":1", "-1:2", "0x1:2", "1:2:3", "0:4294967296"]
+)
+def test_sets_are_two_decimal_numbers(argument):
+    result = call("spvslim", f"--switch-descriptorset={argument}", "-o", "-", stdin=shader())
+    assert result.returncode != 0
+    assert "FROM:TO" in result.stderr.decode()
+
+
+def survives(tmp_path, binary, *flags):
+    path = tmp_path / "reflection.json"
+    output_of("spvslim", *flags, f"--reflect={path}", "-o", "-", stdin=binary)
+    description = json.loads(path.read_text())
+    return [item["survives"] for item in description.get("separate_images", [])]
+
+
+def test_an_array_survives_in_any_of_its_elements(tmp_path):
+    binary = module("scalars_array")
+    assert survives(tmp_path, binary, SPLIT) == [True]
+    assert survives(tmp_path, binary, SPLIT, "--switch-descriptorset=1:2") == [True]
+    assert survives(tmp_path, binary, SPLIT, "--eliminate-dead-code-aggressive") == [False]
+
+
+def test_an_array_does_not_survive_in_another_that_takes_its_binding(tmp_path):
+    source = (CASES / "scalars_array.spvasm").read_text()
+    source = source.replace(
+        "%void = ", "OpDecorate %unused DescriptorSet 1\nOpDecorate %unused Binding 7\n%void = "
+    ).replace("%main = ", "%unused = OpVariable %to_maps UniformConstant\n%main = ")
+    assert survives(tmp_path, shader(source, "spv1.3"), SPLIT) == [True, False]
