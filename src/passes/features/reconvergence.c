@@ -24,7 +24,7 @@ static bool may_repack(Module *module, const EntryPoint *entry)
  * plain block even from one that never runs. */
 static void remove_idle_edges(Module *module, Function *function)
 {
-    const Cfg *cfg = ir_constructs(module, function)->cfg;
+    const Cfg *cfg = ir_structural_cfg(module, function);
     bool has_any = false;
 
     ir_for_each_block (block, function) {
