@@ -72,6 +72,13 @@ static bool opencl_images_bring(const Validator *v, Capability capability)
     }
 }
 
+/* VK_KHR_spirv_1_4 requires VK_KHR_shader_float_controls, whose capabilities are core in 1.4. */
+static bool spirv_1_4_brings(const Validator *v, Capability capability)
+{
+    return v->environment->spirv_version >= SPIRV_VERSION(1, 4) &&
+           capability >= CapabilityDenormPreserve && capability <= CapabilityRoundingModeRTZ;
+}
+
 static bool environment_allows(Validator *v, Capability capability)
 {
     const EnumerantInfo *info = enumerant_info(KindCapability, capability);
@@ -82,6 +89,7 @@ static bool environment_allows(Validator *v, Capability capability)
         return false;
     return first_api_version(v, capability) <= v->environment->api_version ||
            val_has_extension_for(v, &grammar_requirements[info->requirement]) ||
+           (v->is_vulkan && spirv_1_4_brings(v, capability)) ||
            (v->is_opencl && val_has(v, CapabilityImageBasic) && opencl_images_bring(v, capability));
 }
 
