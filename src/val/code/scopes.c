@@ -52,6 +52,11 @@ static COLD _Noreturn void fail_scope(Validator *v, const char *vuid, const char
              expected, enumerant_name(KindScope, found));
 }
 
+static bool is_split_barrier(Opcode opcode)
+{
+    return opcode == OpControlBarrierArriveINTEL || opcode == OpControlBarrierWaitINTEL;
+}
+
 void val_expect_execution_scope(Validator *v, uint32_t index)
 {
     Opcode opcode = v->inst->opcode;
@@ -59,12 +64,18 @@ void val_expect_execution_scope(Validator *v, uint32_t index)
                           opcode == OpGroupNonUniformRotateKHR;
     Scope scope;
 
+    if (is_split_barrier(opcode))
+        val_expect_stages(v, STAGE_COMPUTE | STAGE_KERNEL, STANDALONE("SplitBarrierEXT-13552"),
+                          NULL);
     if (!val_expect_scope(v, index, &scope) || scope == ScopeSubgroup)
         return;
     if (is_non_uniform && (v->is_vulkan || opcode != OpGroupNonUniformRotateKHR))
         fail_scope(v, STANDALONE("None-04642"), "execution", scope, "Subgroup");
     if ((v->is_vulkan || is_non_uniform) && scope != ScopeWorkgroup)
-        fail_scope(v, STANDALONE("None-04636"), "execution", scope, "Workgroup or Subgroup");
+        fail_scope(v,
+                   is_split_barrier(opcode) ? STANDALONE("OpControlBarrierArriveEXT-13553")
+                                            : STANDALONE("None-04636"),
+                   "execution", scope, "Workgroup or Subgroup");
     if (v->is_vulkan) {
         bool is_barrier = opcode == OpControlBarrier && (v->stages & ~(Stages)STAGE_CALLABLE);
         val_expect_stages(v, STAGES_WITH_WORKGROUP_SCOPE,
@@ -151,6 +162,10 @@ static void check_order(Semantics s, bool is_vulkan)
         require(s, !(order & RELEASES), STANDALONE("MemorySemantics-10868"), "must not release");
     if (!is_vulkan)
         return;
+    if (s.v->is_vulkan && opcode == OpControlBarrierArriveINTEL)
+        require(s, !(order & ACQUIRES), STANDALONE("MemorySemantics-13556"), "must not acquire");
+    if (s.v->is_vulkan && opcode == OpControlBarrierWaitINTEL)
+        require(s, !(order & RELEASES), STANDALONE("MemorySemantics-13557"), "must not release");
     require(s, order || opcode != OpMemoryBarrier, STANDALONE("MemorySemantics-10869"),
             "must acquire or release");
     require(s, !order || (s.bits & VULKAN_STORAGE), STANDALONE("MemorySemantics-10870"),
