@@ -97,6 +97,12 @@ enum {
 };
 enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE };
 
+/* The operands of either cooperative matrix type; only the KHR one has a use. */
+enum { MATRIX_COMPONENT, MATRIX_SCOPE, MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_USE };
+
+/* The operands of OpTypeTensorARM. */
+enum { TENSOR_ELEMENT, TENSOR_RANK, TENSOR_SHAPE };
+
 #define NO_STORAGE_CLASS ((StorageClass)0x7FFFFFFF)
 
 static inline StorageClass type_storage_class(const Inst *pointer)

@@ -51,6 +51,29 @@ static const char *spell_length(Validator *v, const Inst *length)
                                         : val_spell_id(v, length);
 }
 
+/* A parameter of a type that is given by id, and stands for an enumerant. */
+static const char *spell_setting(Validator *v, OperandKind kind, const Inst *constant)
+{
+    uint64_t value = 0;
+
+    return ir_int_value(constant, &value) && enumerant_info(kind, (uint32_t)value)
+               ? enumerant_name(kind, (uint32_t)value)
+               : spell_length(v, constant);
+}
+
+static const char *spell_cooperative_matrix(Validator *v, const Inst *type, const char *component)
+{
+    bool has_use = type->count > MATRIX_USE;
+
+    return arena_printf(
+        v->arena, "coopmat<%s, %s, %sx%s%s%s>", component,
+        spell_setting(v, KindScope, val_operand(v, type, MATRIX_SCOPE)),
+        spell_length(v, val_operand(v, type, MATRIX_ROWS)),
+        spell_length(v, val_operand(v, type, MATRIX_COLUMNS)), has_use ? ", " : "",
+        has_use ? spell_setting(v, KindCooperativeMatrixUse, val_operand(v, type, MATRIX_USE))
+                : "");
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): MOST_TYPE_DEPTH bounds it. */
 static const char *spell_type(Validator *v, const Inst *type, uint32_t depth)
 {
@@ -68,6 +91,11 @@ static const char *spell_type(Validator *v, const Inst *type, uint32_t depth)
     case OpTypeInt:
     case OpTypeFloat: return spell_scalar(v, type);
     case OpTypeVector: return arena_printf(arena, "vec%u<%s>", type->words[1], part);
+    case OpTypeVectorIdEXT:
+        return arena_printf(arena, "vec<%s, %s>", part, spell_length(v, val_operand(v, type, 1)));
+    case OpTypeCooperativeMatrixKHR:
+    case OpTypeCooperativeMatrixNV: return spell_cooperative_matrix(v, type, part);
+    case OpTypeTensorARM: return arena_printf(arena, "tensor<%s>", part);
     case OpTypeMatrix:
         return arena_printf(arena, "mat%ux%u<%s>", type->words[1], ir_word(first, 1),
                             spell_type(v, val_operand(v, first, 0), depth + 1));
@@ -92,7 +120,7 @@ const char *val_spell_type(Validator *v, const Inst *type)
     const char *spelling = spell_type(v, type, 0);
 
     /* Two of these can look alike and yet be different types. */
-    if (type_is_array(type) || type->opcode == OpTypeImage)
+    if (type_is_array(type) || type->opcode == OpTypeImage || type->opcode == OpTypeTensorARM)
         return arena_printf(v->arena, "%s (%s)", spelling, val_spell_id(v, type));
     return spelling;
 }

@@ -36,20 +36,6 @@ bool val_matrices_match(const Validator *v, const Inst *a, const Inst *b)
     return !differ(v, a, MATRIX_USE, b, MATRIX_USE) || may_change_use(v, a);
 }
 
-/* A matrix that a workgroup shares is divided by the workgroup's size, which must come first. */
-static void check_workgroup_matrix(Validator *v, const Inst *type)
-{
-    ir_for_each_in_section (mode, v->module, SECTION_EXECUTION_MODES) {
-        if (ir_word(mode, MODE_KIND) != ExecutionModeLocalSizeId)
-            continue;
-        for (uint32_t index = MODE_FIRST_ARGUMENT; index < mode->count; index++)
-            val_require(v, val_operand(v, mode, index)->order < type->order, NULL,
-                        "a cooperative matrix of Workgroup scope must be declared after the "
-                        "workgroup's size, but %s comes later",
-                        val_spell_id(v, val_operand(v, mode, index)));
-    }
-}
-
 static void check_matrix_type(Validator *v, const Inst *type)
 {
     uint64_t scope;
@@ -67,8 +53,6 @@ static void check_matrix_type(Validator *v, const Inst *type)
     val_require(v, scope == ScopeWorkgroup || scope == ScopeSubgroup, STANDALONE("Scope-12243"),
                 "the Scope of a cooperative matrix must be Workgroup or Subgroup, but is %s",
                 enumerant_name(KindScope, (uint32_t)scope));
-    if (scope == ScopeWorkgroup)
-        check_workgroup_matrix(v, type);
 }
 
 static void check_vector_type(Validator *v, const Inst *type)
@@ -84,6 +68,14 @@ static void check_vector_type(Validator *v, const Inst *type)
                     NULL, "a vector must have at least one component, but has %d", (int32_t)count);
 }
 
+static void expect_use(Validator *v, uint32_t index, CooperativeMatrixUse use)
+{
+    if (!has_use(v, val_type_at(v, index), use))
+        val_fail_type(v, index, NULL,
+                      arena_printf(v->arena, "a matrix for use as %s",
+                                   enumerant_name(KindCooperativeMatrixUse, use)));
+}
+
 /* The result is A * B + C. */
 static void check_multiply_add(Validator *v, const Inst *inst)
 {
@@ -94,13 +86,9 @@ static void check_multiply_add(Validator *v, const Inst *inst)
 
     for (uint32_t i = 0; i < COUNT_OF(matrices); i++) {
         uint32_t index = i <= C ? i : RESULT_TYPE_INDEX;
-        CooperativeMatrixUse use = MIN(i, CooperativeMatrixUseMatrixAccumulatorKHR);
         val_expect_type_opcode(v, index,
                                is_khr ? OpTypeCooperativeMatrixKHR : OpTypeCooperativeMatrixNV);
-        if (!has_use(v, matrices[i], use))
-            val_fail_type(v, index, NULL,
-                          arena_printf(v->arena, "a matrix for use as %s",
-                                       enumerant_name(KindCooperativeMatrixUse, use)));
+        expect_use(v, index, MIN(i, CooperativeMatrixUseMatrixAccumulatorKHR));
         for (uint32_t other = 0; other < i; other++)
             if (differ(v, matrices[i], MATRIX_SCOPE, matrices[other], MATRIX_SCOPE))
                 val_fail_type(v, index, NULL, "of the same scope as the other matrices");
@@ -124,8 +112,19 @@ static void check_transpose(Validator *v, const Inst *inst)
         differ(v, from, MATRIX_COLUMNS, to, MATRIX_ROWS) ||
         differ(v, from, MATRIX_SCOPE, to, MATRIX_SCOPE))
         val_fail_type(v, 0, NULL, "the result type with rows and columns swapped");
-    if (!has_use(v, to, CooperativeMatrixUseMatrixBKHR))
-        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a matrix for use as MatrixBKHR");
+    expect_use(v, 0, CooperativeMatrixUseMatrixAccumulatorKHR);
+    expect_use(v, RESULT_TYPE_INDEX, CooperativeMatrixUseMatrixBKHR);
+}
+
+static void check_change_of_use(Validator *v, const Inst *inst)
+{
+    uint64_t use;
+
+    expect_use(v, 0, CooperativeMatrixUseMatrixAccumulatorKHR);
+    if (ir_int_value(parameter(v, inst->type, MATRIX_USE), &use) &&
+        use == CooperativeMatrixUseMatrixAccumulatorKHR)
+        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a matrix for use as MatrixAKHR or MatrixBKHR");
+    val_expect(v, 0, SAME_SHAPE, NULL);
 }
 
 const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *matrix, uint32_t arity)
@@ -153,9 +152,8 @@ static void check_reduce(Validator *v, const Inst *inst)
     val_require(
         v, !(reduce & CooperativeMatrixReduce2x2Mask) || reduce == CooperativeMatrixReduce2x2Mask,
         NULL, "a 2x2 reduction cannot be by Row or Column as well");
-    if (!has_use(v, from, CooperativeMatrixUseMatrixAccumulatorKHR) ||
-        !has_use(v, to, CooperativeMatrixUseMatrixAccumulatorKHR))
-        val_fail(v, NULL, "both matrices of %s must be accumulators", val_spell_opcode(inst));
+    expect_use(v, MATRIX, CooperativeMatrixUseMatrixAccumulatorKHR);
+    expect_use(v, RESULT_TYPE_INDEX, CooperativeMatrixUseMatrixAccumulatorKHR);
     for (uint32_t side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
         uint32_t keeping = side == MATRIX_ROWS ? CooperativeMatrixReduceRowMask
                                                : CooperativeMatrixReduceColumnMask;
@@ -238,7 +236,7 @@ void val_cooperative_rules(Validator *v, const Inst *inst)
     case OpTypeVectorIdEXT: check_vector_type(v, inst); break;
     case OpCooperativeMatrixMulAddKHR:
     case OpCooperativeMatrixMulAddNV: check_multiply_add(v, inst); break;
-    case OpCooperativeMatrixConvertNV: val_expect(v, 0, SAME_SHAPE, NULL); break;
+    case OpCooperativeMatrixConvertNV: check_change_of_use(v, inst); break;
     case OpCooperativeMatrixTransposeNV: check_transpose(v, inst); break;
     case OpCooperativeMatrixReduceNV: check_reduce(v, inst); break;
     case OpCooperativeMatrixPerElementOpNV: check_per_element(v, inst); break;

@@ -4,9 +4,6 @@
 
 #include "val/code/code.h"
 
-/* The operands of either matrix type. Only the KHR one has a use. */
-enum { MATRIX_COMPONENT, MATRIX_SCOPE, MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_USE };
-
 InstructionRule val_cooperative_memory_rules;
 InstructionRule val_cooperative_array_rules;
 

@@ -1,7 +1,6 @@
 /* Arm's tensors, and the layouts and views that NVIDIA's matrices are loaded through. */
 #include "val/code/cooperative.h"
 
-enum { TENSOR_ELEMENT, TENSOR_RANK, TENSOR_SHAPE };
 enum { MOST_LAYOUT_DIMENSIONS = 5 };
 
 /* Returns whether the value is known. */

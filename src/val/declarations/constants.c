@@ -31,8 +31,6 @@ static void check_constituent(Validator *v, const Inst *inst, const Inst *consti
                 val_spell_opcode(inst), val_spell_id(v, constituent));
 }
 
-enum { TENSOR_ELEMENT, TENSOR_RANK, TENSOR_SHAPE };
-
 /* 0 if it is not known. */
 static uint64_t tensor_extent(Validator *v, const Inst *tensor, uint32_t dimension)
 {

@@ -72,10 +72,44 @@ static void check_entry_point(Validator *v, const EntryPoint *entry, const Workg
                     enumerant_name(KindExecutionModel, entry->model));
 }
 
+/* The first type of cooperative matrix that a workgroup shares, or null. */
+static const Inst *find_shared_matrix(const Validator *v)
+{
+    uint64_t scope;
+
+    if (val_has(v, CapabilityCooperativeMatrixKHR) || val_has(v, CapabilityCooperativeMatrixNV))
+        ir_for_each_in_section (type, v->module, SECTION_GLOBALS)
+            if (type_is(type, T_COOP_MATRIX) &&
+                ir_int_value(val_operand(v, type, MATRIX_SCOPE), &scope) && scope == ScopeWorkgroup)
+                return type;
+    return NULL;
+}
+
+/* Such a matrix is divided by the workgroup's size, which must be known by then. */
+static void check_shared_matrix(Validator *v, const EntryPoint *entry, const Inst *matrix)
+{
+    const Inst *by_id = entry_point_mode(entry, ExecutionModeLocalSizeId);
+
+    v->inst = matrix;
+    val_require(v, by_id || entry_point_mode(entry, ExecutionModeLocalSize), NULL,
+                "a cooperative matrix of Workgroup scope needs LocalSize or LocalSizeId on each "
+                "entry point, but %s has neither",
+                val_spell_id(v, entry->function->inst));
+    for (uint32_t index = MODE_FIRST_ARGUMENT; by_id && index < by_id->count; index++)
+        val_require(v, val_operand(v, by_id, index)->order < matrix->order, NULL,
+                    "a cooperative matrix of Workgroup scope must be declared after the "
+                    "workgroup's size, but %s comes later",
+                    val_spell_id(v, val_operand(v, by_id, index)));
+}
+
 void val_check_workgroup_sizes(Validator *v)
 {
+    const Inst *matrix = find_shared_matrix(v);
     WorkgroupSize built_in = find_built_in(v);
 
-    vec_for_each (entry, ir_entry_points(v->module))
+    vec_for_each (entry, ir_entry_points(v->module)) {
         check_entry_point(v, entry, &built_in);
+        if (matrix)
+            check_shared_matrix(v, entry, matrix);
+    }
 }
