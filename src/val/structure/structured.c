@@ -272,28 +272,27 @@ static void check_in_construct(const Flow *flow, const Block *block, const Const
                           construct->depth, limit);
 }
 
-/* Orders all blocks by a search from a made-up root: first from those that nothing leads to. */
-static DominatorTree order_with_unreachable(const Flow *flow)
+/* Orders all blocks by a search from a made-up root, which takes no edge into a loop header. */
+static DominatorTree order_without_loops(const Flow *flow)
 {
     const Cfg *cfg = flow->cfg;
     Arena *arena = flow->v->arena;
     uint32_t root = cfg->graph.node_count;
     EdgeVec edges = {0};
 
-    ir_for_each_block (block, cfg->function)
-        if (cfg_predecessors(cfg, block).count == 0)
-            vec_push(arena, &edges, (Edge){root, block->index});
     ir_for_each_block (block, cfg->function) {
         Blocks successors = cfg_successors(cfg, block);
         vec_push(arena, &edges, (Edge){root, block->index});
         vec_for_each (successor, &successors)
-            vec_push(arena, &edges, (Edge){block->index, successor->index});
+            if (!is_loop_header(successor))
+                vec_push(arena, &edges, (Edge){block->index, successor->index});
     }
     Graph graph = graph_create(arena, root + 1, &edges);
     return graph_dominators(&graph, root, arena, &flow->v->module->scratch);
 }
 
-/* Unreachable blocks are in no construct, but their cycles must still be loops. */
+/* Unreachable blocks are in no construct, but each of their cycles must still pass a loop header.
+ */
 static void check_unreachable(const Flow *flow)
 {
     const DominatorNode *nodes = NULL;
@@ -302,7 +301,7 @@ static void check_unreachable(const Flow *flow)
         if (cfg_is_reachable(flow->cfg, block))
             continue;
         if (!nodes)
-            nodes = order_with_unreachable(flow).nodes;
+            nodes = order_without_loops(flow).nodes;
         for_each_target_index (index, block->last) {
             const Block *to = target_at(flow, block->last, index);
             if (nodes[to->index].rank <= nodes[block->index].rank)
