@@ -35,6 +35,7 @@ typedef struct {
     uint32_t *modes_lacking;        /* by function index */
     Map *logical_matches;           /* pairs of type ids */
     Map *source_lines;              /* by the id of a DebugSource */
+    HashSet *kernels;               /* the entry points, by function and name */
     const struct IdNames *names;
     struct Gate *gate;
     HashSet unique_types, unique_modes;

@@ -57,26 +57,46 @@ static bool is_of_sort(const Inst *user, const Inst *def, OperandSort sort)
     }
 }
 
+static uint32_t hash_kernel(const EntryPoint *entry)
+{
+    return hash_word(hash_bytes(entry->name, strlen(entry->name)), entry->function->index);
+}
+
+static bool is_same_kernel(const void *object, const void *wanted)
+{
+    const EntryPoint *a = object;
+    const EntryPoint *b = wanted;
+
+    return a->function == b->function && strcmp(a->name, b->name) == 0;
+}
+
+static bool is_entry_point(Validator *v, const EntryPoint *wanted)
+{
+    if (!v->kernels) {
+        v->kernels = ARENA_NEW(v->arena, HashSet);
+        vec_for_each (entry, ir_entry_points(v->module))
+            if (!hash_set_find(v->kernels, hash_kernel(entry), is_same_kernel, entry))
+                hash_set_add(v->arena, v->kernels, hash_kernel(entry), entry);
+    }
+    return hash_set_find(v->kernels, hash_kernel(wanted), is_same_kernel, wanted);
+}
+
 static void check_kernel(Validator *v, const Inst *inst)
 {
-    const Function *function = ir_operand_function(v->module, inst, FIRST);
-    const char *name = ir_string(val_operand(v, inst, SECOND), 0);
-    bool is_named = false;
+    const Inst *name = val_operand(v, inst, SECOND);
+    EntryPoint kernel = {.function = ir_operand_function(v->module, inst, FIRST),
+                         .name = ir_string(name, 0)};
+    Stages others =
+        ir_call_graph(v->module)->stages[kernel.function->index] & ~(Stages)STAGE_COMPUTE;
 
     if (inst->count > THIRD)
         val_expect_set_version(v, KERNEL_ATTRIBUTES_VERSION);
-    vec_for_each (entry, ir_entry_points(v->module)) {
-        if (entry->function != function)
-            continue;
-        val_require(v, entry->model == ExecutionModelGLCompute, NULL,
-                    "a Kernel must describe a GLCompute entry point, but %s is a %s one",
-                    val_spell_id(v, function->inst),
-                    enumerant_name(KindExecutionModel, entry->model));
-        is_named |= strcmp(entry->name, name) == 0;
-    }
-    val_require(v, is_named, NULL, "a Kernel must describe an entry point, but %s is none named %s",
-                val_spell_id(v, function->inst),
-                val_spell_string(v, val_operand(v, inst, SECOND), 0));
+    val_require(v, is_entry_point(v, &kernel), NULL,
+                "a Kernel must describe an entry point, but %s is none named %s",
+                val_spell_id(v, kernel.function->inst), val_spell_string(v, name, 0));
+    val_require(v, !others, NULL,
+                "a Kernel must describe a GLCompute entry point, but %s is for %s shaders",
+                val_spell_id(v, kernel.function->inst), val_spell_stages(v, others));
 }
 
 void val_clspv_rules(Validator *v, const Inst *inst)
