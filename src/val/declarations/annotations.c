@@ -258,6 +258,19 @@ static void check_decoration(Validator *v, const Inst *inst)
         val_expect_execution_scope(v, index + 1);
 }
 
+static void check_group_targets(Validator *v, const Inst *inst)
+{
+    Map seen = {0};
+
+    for (uint32_t index = 1; index < inst->count; index++) {
+        const Inst *target = val_operand(v, inst, index);
+        val_require(v, target->opcode != OpDecorationGroup, NULL,
+                    "OpGroupDecorate cannot decorate a group");
+        val_require(v, !map_at(v->arena, &seen, target->id)->number++, NULL,
+                    "OpGroupDecorate lists %s twice", val_spell_id(v, target));
+    }
+}
+
 static void check_file(Validator *v, const Inst *inst, uint32_t index)
 {
     const Inst *file = val_operand(v, inst, index);
@@ -278,11 +291,7 @@ void val_check_annotation(Validator *v, const Inst *inst)
                     NULL, "OpSourceContinued must follow OpSource or another OpSourceContinued");
         break;
     case OpMemberName: check_member_reference(v, inst, 0); break;
-    case OpGroupDecorate:
-        for (uint32_t index = 1; index < inst->count; index++)
-            val_require(v, val_operand(v, inst, index)->opcode != OpDecorationGroup, NULL,
-                        "OpGroupDecorate cannot decorate a group");
-        break;
+    case OpGroupDecorate: check_group_targets(v, inst); break;
     case OpGroupMemberDecorate:
         for (uint32_t index = 1; index < inst->count; index += 2)
             check_member_reference(v, inst, index);

@@ -314,10 +314,10 @@ void val_check_mesh_flavours(Validator *v)
     vec_for_each (entry, ir_entry_points(v->module))
         stages |= entry->stage;
     val_require(v,
-                !v->is_vulkan || !(stages & (STAGE_TASK_NV | STAGE_MESH_NV)) ||
+                !(stages & (STAGE_TASK_NV | STAGE_MESH_NV)) ||
                     !(stages & (STAGE_TASK_EXT | STAGE_MESH_EXT)),
                 STANDALONE("MeshEXT-07102"),
-                "in Vulkan a module cannot mix the NV and the EXT kinds of task and mesh shaders");
+                "a module cannot mix the NV and the EXT kinds of task and mesh shaders");
 }
 
 void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule)

@@ -165,13 +165,13 @@ void val_interface_rules(Validator *v, const EntryPoint *entry)
 
 void val_interface_declaration_rules(Validator *v, const Inst *inst)
 {
-    if (v->is_vulkan && inst->id)
-        val_check_built_in_declaration(v, inst);
+    if (!v->is_vulkan || !inst->id)
+        return;
+    val_check_built_in_declaration(v, inst);
     if (opcode_is(inst->opcode, FAMILY_VARIABLE)) {
         val_check_resource(v, inst);
-        if (v->is_vulkan)
-            val_check_stage_variable(v, inst);
-    } else if (inst->opcode == OpTypeStruct && v->is_vulkan) {
+        val_check_stage_variable(v, inst);
+    } else if (inst->opcode == OpTypeStruct) {
         val_check_member_components(v, inst);
     }
 }

@@ -99,11 +99,12 @@ void val_check_stage_variable(Validator *v, const Inst *variable)
 static uint32_t space_of(const Locations *locations, const Inst *variable)
 {
     const Validator *v = locations->v;
-    uint32_t stream = locations->entry->stage == STAGE_GEOMETRY
+    bool is_output = storage_of(variable) == StorageClassOutput;
+    uint32_t stream = is_output && locations->entry->stage == STAGE_GEOMETRY
                           ? literal_or_zero(decoration(v, variable, DecorationStream))
                           : 0;
 
-    return (storage_of(variable) == StorageClassOutput ? SPACE_OUTPUT : 0) |
+    return (is_output ? SPACE_OUTPUT : 0) |
            (decoration(v, variable, DecorationPatch) ? SPACE_PATCH : 0) |
            (literal_or_zero(decoration(v, variable, DecorationIndex)) == 1 ? SPACE_SECOND_SOURCE
                                                                            : 0) |

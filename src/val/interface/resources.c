@@ -59,8 +59,9 @@ static void check_not_laid_out(Validator *v, const Inst *type, StorageClass stor
                 val_spell_storage(storage), val_spell_type(v, type));
 }
 
-static void check_vulkan_variable(Validator *v, const Inst *variable, const Inst *data)
+void val_check_resource(Validator *v, const Inst *variable)
 {
+    const Inst *data = ir_variable_data_type(v->module, variable);
     StorageClass storage = storage_of(variable);
 
     if (storage == StorageClassUniform || storage == StorageClassStorageBuffer ||
@@ -80,20 +81,6 @@ static void check_vulkan_variable(Validator *v, const Inst *variable, const Inst
         val_check_binding(v, variable);
 }
 
-void val_check_resource(Validator *v, const Inst *variable)
-{
-    const Inst *data = ir_variable_data_type(v->module, variable);
-
-    if (variable->opcode == OpUntypedVariableKHR && storage_of(variable) == StorageClassWorkgroup &&
-        val_has(v, CapabilityWorkgroupMemoryExplicitLayoutKHR) && val_has(v, CapabilityShader))
-        val_require(
-            v, has(v, data, DecorationBlock), NULL,
-            "an untyped Workgroup variable must hold a struct that is decorated Block, not %s",
-            val_spell_type(v, data));
-    if (v->is_vulkan)
-        check_vulkan_variable(v, variable, data);
-}
-
 /* Workgroup blocks all start at the same address. */
 void val_check_workgroup_blocks(Validator *v, const Interface *interface)
 {
@@ -105,6 +92,11 @@ void val_check_workgroup_blocks(Validator *v, const Interface *interface)
         if (storage_of(variable) != StorageClassWorkgroup)
             continue;
         bool is_block = has(v, ir_variable_data_type(v->module, variable), DecorationBlock);
+        val_require(v, is_block || variable->opcode == OpVariable || !val_has(v, CapabilityShader),
+                    NULL,
+                    "an untyped Workgroup variable must hold a struct that is decorated Block, "
+                    "which %s does not",
+                    val_spell_id(v, variable));
         blocks += is_block;
         aliased += is_block && has(v, variable, DecorationAliased);
         others += !is_block;
