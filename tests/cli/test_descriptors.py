@@ -8,7 +8,6 @@ from harness.samples import call, output_of, shader
 
 CASES = ROOT / "tests" / "cases" / "passes" / "descriptors"
 SPLIT = "--descriptor-scalar-replacement"
-ROBUST = "--graphics-robust-access"
 
 
 def module(name, old="", new="", env="spv1.3"):
@@ -35,13 +34,6 @@ def module(name, old="", new="", env="spv1.3"):
             "OpTypeArray %combined %uint_3",
             "OpTypeStruct %float %float %combined",
             "'by_pointer' stays combined",
-        ),
-        (
-            ROBUST,
-            "robust_access_runtime_array",
-            "OpTypeArray %block %uint_2",
-            "OpTypeRuntimeArray %block",
-            "arrays of resources that have no length are not clamped",
         ),
     ],
 )

@@ -1,16 +1,18 @@
 /* Clamps each index of each access chain to the bounds of what it indexes.
  *
  * Indexes are signed, so a negative one becomes 0. A runtime array's length is read from the struct
- * that ends in it. Where the module has no way to tell a bound, a warning says so. */
+ * that ends in it. Where the module has no way to tell a bound, it is refused: a caller would
+ * take a module that is protected in part for a safe one. */
 #include "passes/passes.h"
 
-/* Why an index stays as it is. */
-typedef enum { GAP_DESCRIPTOR_ARRAY, GAP_LENGTH, GAP_POINTER_ARITHMETIC, GAP_COUNT } Gap;
+/* What cannot be clamped. */
+typedef enum { GAP_DESCRIPTOR_ARRAY, GAP_LENGTH, GAP_POINTER_ARITHMETIC, GAP_KERNEL } Gap;
 
-static const char *const gap_subjects[GAP_COUNT] = {
+static const char *const gap_subjects[] = {
     [GAP_DESCRIPTOR_ARRAY] = "indexes into arrays of resources that have no length",
     [GAP_LENGTH] = "indexes into runtime arrays and cooperative matrices whose length is not known",
-    [GAP_POINTER_ARITHMETIC] = "offsets from a pointer, and buffer addresses,",
+    [GAP_POINTER_ARITHMETIC] = "offsets from a pointer, and buffer addresses",
+    [GAP_KERNEL] = "the pointers of a kernel",
 };
 
 /* How far to look back for the chain that selected a runtime array. */
@@ -22,8 +24,13 @@ typedef struct {
     Module *module;
     Cursor cursor; /* before the chain */
     const Inst *glsl;
-    bool has_gap[GAP_COUNT];
 } Clamper;
+
+static _Noreturn void refuse(const Module *module, Gap gap)
+{
+    context_fail(module->context, FAILURE_REFUSED,
+                 "the module cannot be made safe: there is no bound for %s", gap_subjects[gap]);
+}
 
 static Id glsl_import(Clamper *clamper)
 {
@@ -199,20 +206,20 @@ static const Inst *clamp_index(Clamper *clamper, const Inst *chain, uint32_t pos
         length = emit_array_length(clamper, (Prefix){chain, position});
     else if (type->opcode == OpTypeArray || type_is(type, T_VECTOR_ID))
         length = ir_operand(module, type, TYPE_LENGTH);
-    if (length)
-        return clamp_to_length(clamper, index, length);
-    clamper->has_gap[gap_at(module, chain, type)] = true;
-    return index;
+    if (!length)
+        refuse(module, gap_at(module, chain, type));
+    return clamp_to_length(clamper, index, length);
 }
 
 static void clamp_chain(Clamper *clamper, Inst *chain)
 {
     Module *module = clamper->module;
     const Inst *type = base_type(module, chain);
-    uint32_t first = ir_chain_base_index(chain) + 1 + has_element_operand(chain);
+    uint32_t first = ir_chain_base_index(chain) + 1;
 
     clamper->cursor = ir_before(module, chain);
-    clamper->has_gap[GAP_POINTER_ARITHMETIC] |= has_element_operand(chain);
+    if (has_element_operand(chain))
+        refuse(module, GAP_POINTER_ARITHMETIC);
     for (uint32_t position = first; position < chain->count; position++) {
         const Inst *index = ir_operand(module, chain, position);
         if (type->opcode != OpTypeStruct) {
@@ -230,19 +237,14 @@ void pass_clamp_indexes(Module *module, const PassOptions *options)
     Clamper clamper = {.module = module};
 
     (void)options;
-    if (!ir_has_capability(module, CapabilityShader)) {
-        diagnose(module->context, SEVERITY_WARNING,
-                 "no index is clamped, because the module is not a shader");
-        return;
-    }
+    if (!ir_has_capability(module, CapabilityShader))
+        refuse(module, GAP_KERNEL);
+    if (ir_addressing_model(module) != AddressingModelLogical)
+        refuse(module, GAP_POINTER_ARITHMETIC);
     ir_for_each_in_section (import, module, SECTION_IMPORTS)
         if (import->ext_set == ExtSetGlsl)
             clamper.glsl = import;
-    clamper.has_gap[GAP_POINTER_ARITHMETIC] = ir_addressing_model(module) != AddressingModelLogical;
     ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
         if (opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN))
             clamp_chain(&clamper, inst);
-    for (Gap gap = 0; gap < GAP_COUNT; gap++)
-        if (clamper.has_gap[gap])
-            diagnose(module->context, SEVERITY_WARNING, "%s are not clamped", gap_subjects[gap]);
 }
