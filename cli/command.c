@@ -17,7 +17,7 @@ typedef struct {
 } Parser;
 
 typedef struct {
-    const char *name; /* a single letter takes its value without "=": -j4 */
+    const char *name;
     unsigned tools;
     void (*apply)(Parser *parser, const char *value);
     const char *help;
@@ -201,7 +201,10 @@ static const char *match(const OwnFlag *flag, const char *argument)
         strncmp(argument + strlen(dashes), flag->name, length) != 0)
         return NULL;
     const char *rest = argument + strlen(dashes) + length;
-    return !*rest || (flag->value && (*rest == '=' || length == 1)) ? rest : NULL;
+
+    /* Only -j4 runs together. If -o did, a mistyped -out-dir would name a file. */
+    bool has_value = *rest == '=' || (flag->apply == set_jobs && *rest);
+    return !*rest || (flag->value && has_value) ? rest : NULL;
 }
 
 static void apply_own_flag(Parser *parser, const OwnFlag *flag, const char *rest)

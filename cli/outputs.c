@@ -187,13 +187,17 @@ static void check_flags(const Command *command)
 {
     bool may_lack_output = command->program->default_output || command->reflect ||
                            command_has_flag(command, "--stats");
+    const char *hint =
+        command->reflect || command->debug_out || command->embed
+            ? " (a value of --reflect, --debug-out or --embed follows =, not a space)"
+            : "";
 
     if (command->is_batch && command->program->tool != SPVSLIM_OPTIMIZER)
         command_refuse(command, "the input must be one file");
     if (command->output && command->out_dir)
         command_refuse(command, "-o and --out-dir cannot be used together");
     if (command->is_batch && !command->out_dir && (command->output || !may_lack_output))
-        command_refuse(command, "a folder, a list or several inputs need --out-dir");
+        command_refuse(command, "a folder, a list or several inputs need --out-dir%s", hint);
     if (!command->output && !command->out_dir && !may_lack_output)
         command_refuse(command, "no output is named; use -o FILE, or -o - for standard output");
     if (names_folders(command) &&

@@ -41,9 +41,9 @@ def test_derived_names(arguments, names):
     assert set(tree()) == {"a.spv", "in/x/c.spv", *names.split()}
 
 
-@pytest.mark.parametrize("flag", ["--reflect=", "--debug-out=", "-o"])
+@pytest.mark.parametrize("flag", ["--reflect=", "--debug-out=", "-o="])
 def test_if_one_output_fails_none_is_replaced(flag):
-    paths = {"--reflect=": "a.json", "--debug-out=": "a.dbg.spv", "-o": "b.spv"}
+    paths = {"--reflect=": "a.json", "--debug-out=": "a.dbg.spv", "-o=": "b.spv"}
     for path in paths.values():
         put(path, b"old")
     before = tree()
