@@ -47,11 +47,11 @@ static Folder *create_folder(Arena *arena, const char *path, size_t root_length)
     return arena_copy(arena, &(Folder){path, path + root_length}, sizeof(Folder));
 }
 
-bool is_module_name(const char *name)
+bool has_extension(const char *name, const char *extension)
 {
-    const char *extension = strrchr(name, '.');
+    const char *dot = strrchr(name, '.');
 
-    return extension && strcmp(extension, ".spv") == 0;
+    return dot && strcmp(dot, extension) == 0;
 }
 
 /* What an earlier run wrote inside an input folder is not input. */
@@ -65,7 +65,7 @@ static void add_entry(Search *search, const Folder *folder, OsEntry entry)
 {
     Arena *arena = search->arena;
 
-    if (entry.is_file && is_module_name(entry.name))
+    if (entry.is_file && has_extension(entry.name, ".spv"))
         add_input(search, folder, entry.name);
     if (!entry.is_folder || strcmp(entry.name, ".") == 0 || strcmp(entry.name, "..") == 0)
         return;

@@ -1,5 +1,4 @@
-/* The files that a command's inputs stand for, in an order that does not depend on the file system.
- */
+/* The files that a command's inputs stand for, in the same order on every file system. */
 #ifndef SPVSLIM_CLI_INPUTS_H
 #define SPVSLIM_CLI_INPUTS_H
 
@@ -27,7 +26,6 @@ Inputs find_inputs(Command *command);
 char *input_path(Arena *arena, const Input *input);
 bool input_is_standard_stream(const Input *input);
 
-/* Whether it ends with .spv. */
-bool is_module_name(const char *name);
+bool has_extension(const char *name, const char *extension);
 
 #endif

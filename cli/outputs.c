@@ -15,14 +15,15 @@ static bool names_folders(const Command *command)
     return command->is_batch || command->out_dir;
 }
 
-/* Replaces .spv, or follows any other ending. Null leaves the name as it is. */
-static void set_extension(Text *path, const char *extension)
+/* Replaces the old extension, or follows any other ending. */
+static void set_extension(Text *path, const char *old, const char *extension)
 {
-    if (extension && is_module_name(path->chars))
-        path->length -= strlen(".spv");
-    text_append(path, extension ? extension : "");
+    if (has_extension(path->chars, old))
+        path->length -= strlen(old);
+    text_append(path, extension);
 }
 
+/* A null extension leaves the input's name as it is. */
 static const char *path_in(Arena *arena, const char *folder, const Input *input,
                            const char *extension)
 {
@@ -32,7 +33,8 @@ static const char *path_in(Arena *arena, const char *folder, const Input *input,
     text_append(&path, *path_name(folder) ? "/" : "");
     text_append(&path, input->folder->subpath);
     text_append(&path, input->name);
-    set_extension(&path, extension);
+    if (extension)
+        set_extension(&path, ".spv", extension);
     return path.chars;
 }
 
@@ -43,6 +45,15 @@ static const char *main_path(Arena *arena, const Command *command, const Input *
     return command->output ? command->output : command->program->default_output;
 }
 
+/* Standard output, a device or a pipe. */
+static bool is_stream(Arena *arena, const char *path)
+{
+    OsTarget target;
+
+    return is_standard_stream(path) ||
+           (os_find_target(arena, path, &target) == 0 && target.is_stream);
+}
+
 /* `given` is the value of the output's flag, and empty if it had none. */
 static const char *side_path(Arena *arena, const Command *command, const Input *input,
                              const char *given, const char *extension)
@@ -51,12 +62,12 @@ static const char *side_path(Arena *arena, const Command *command, const Input *
         return given;
     if (names_folders(command))
         return path_in(arena, *given ? given : command->out_dir, input, extension);
-    if (!command->output || is_standard_stream(command->output))
+    if (!command->output || is_stream(arena, command->output))
         return "-";
 
     Text path = text_create(arena);
     text_append(&path, command->output);
-    set_extension(&path, extension);
+    set_extension(&path, command->embed ? ".h" : ".spv", extension);
     return path.chars;
 }
 
@@ -87,10 +98,8 @@ static bool is_same_place(Arena *arena, const char *a, const char *b)
 {
     if (is_standard_stream(a) || is_standard_stream(b))
         return strcmp(a, b) == 0;
-    if (os_is_same_file(a, b)) {
-        OsTarget target;
-        return os_find_target(arena, a, &target) != 0 || !target.is_stream;
-    }
+    if (os_is_same_file(a, b))
+        return !is_stream(arena, a);
     return strcmp(path_name(a), path_name(b)) == 0 &&
            os_is_same_file(folder_of(arena, a), folder_of(arena, b));
 }

@@ -26,10 +26,17 @@ def test_reflection_needs_no_other_output():
     assert output_of("spvslim", "--reflect", "a.spv") == Path("a.json").read_bytes()
 
 
+def test_no_name_is_derived_from_a_device():
+    Path("sink").symlink_to("/dev/null")
+    assert output_names(output_of("spvslim", "--reflect", "a.spv", "-o", "sink")) == ["color"]
+    assert list(tree()) == ["a.spv"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "names"),
     [
         ("--reflect --debug-out a.spv -o b.spv", "b.spv b.json b.dbg.spv"),
+        ("--reflect --debug-out --embed a.spv -o b.h", "b.h b.json b.dbg.spv"),
         ("--reflect --debug-out --out-dir=o in", "o/x/c.spv o/x/c.json o/x/c.dbg.spv"),
         ("--reflect=r --debug-out=d --embed --out-dir=o in", "o/x/c.h r/x/c.json d/x/c.dbg.spv"),
         ("--reflect=r in a.spv", "r/x/c.json r/a.json"),
