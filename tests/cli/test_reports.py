@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness.programs import succeed
+from harness.programs import run, succeed
 from harness.samples import SHADER, STRIP, call, output_of, put, shader, stripped, tree
 
 
@@ -22,6 +22,14 @@ def test_an_embedded_module_compiles_to_the_same_bytes():
     succeed("cc", "-std=c99", "-Wall", "-Wpedantic", "-Werror", put("main.c", program.encode()))
     succeed("./a.out")
     assert Path("b.spv").read_bytes() == stripped()
+
+
+def test_two_modules_of_one_name_cannot_hide_each_other():
+    put("in/day/sky.spv")
+    put("in/night/sky.spv", stripped())
+    output_of("spvslim", "--embed", "--out-dir=.", "in")
+    both = put("main.c", b'#include "day/sky.h"\n#include "night/sky.h"\n')
+    assert "redefinition" in run("cc", "-c", both, env={"LC_ALL": "C"}).stderr
 
 
 def test_embedded_words_do_not_depend_on_byte_order():
