@@ -1,6 +1,8 @@
 /* Each flag that is not a pass: its name, its help and the field that it sets. */
 #include "api/flags.h"
 
+#include <stdlib.h>
+
 #include "api/embed.h"
 #include "base/spelling.h"
 #include "ir/keep.h"
@@ -22,13 +24,11 @@ static bool turn_off(SpvslimOptions *options, void *field, const char *value)
 /* Returns where the digits end, or null if there are none or too many. */
 static const char *scan_number(const char *text, uint32_t *number)
 {
-    const char *end = text;
-    uint64_t sum = 0;
+    size_t digits = strspn(text, "0123456789");
+    unsigned long long value = strtoull(text, NULL, 10);
 
-    while (*end >= '0' && *end <= '9' && sum <= UINT32_MAX)
-        sum = sum * 10 + (uint64_t)(*end++ - '0');
-    *number = (uint32_t)sum;
-    return end > text && sum <= UINT32_MAX ? end : NULL;
+    *number = (uint32_t)value;
+    return digits > 0 && value <= UINT32_MAX ? text + digits : NULL;
 }
 
 static bool set_number(SpvslimOptions *options, void *field, const char *value)

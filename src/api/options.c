@@ -1,9 +1,7 @@
-/* Turns flags into options: finds each in the flag table or the pass table, or says what is wrong.
- */
+/* Finds each flag in the flag table or the pass table and applies it, or says what is wrong. */
 #include "api/options.h"
 
 #include "api/flags.h"
-#include "api/spirv_opt_passes.h"
 #include "base/spelling.h"
 #include "base/text.h"
 
@@ -25,8 +23,6 @@ SpvslimOptions *spvslim_options_create(SpvslimTool tool, const SpvslimAllocator 
     if (options) {
         *options = (SpvslimOptions){.tool = tool, .pipeline.validator = val_default_options()};
         context_init(&options->context, &own);
-        if (tool == SPVSLIM_ASSEMBLER) /* the text's own header may name a version */
-            options->pipeline.validator.environment = NULL;
     }
     return options;
 }
@@ -128,18 +124,41 @@ static void consider_flag(void *suggestion, const SpvslimFlag *flag)
     suggestion_consider(suggestion, flag->name);
 }
 
+static bool is_missing_pass(const char *name)
+{
+    static const char missing[][32] = {
+        "amd-ext-to-khr",
+        "code-sink",
+        "convert-relaxed-to-half",
+        "convert-to-sampled-image",
+        "convert-to-untyped",
+        "loop-fission",
+        "loop-fusion",
+        "loop-peeling",
+        "loop-peeling-threshold",
+        "loop-unroll-partial",
+        "loop-unswitch",
+        "replace-invalid-opcode",
+        "struct-packing",
+        "upgrade-memory-model",
+        "workaround-1209",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(missing); i++)
+        if (strcmp(missing[i], name) == 0)
+            return true;
+    return false;
+}
+
 static _Noreturn void refuse_unknown(const Request *request)
 {
     SpvslimOptions *options = request->options;
-    const char *spaced = arena_printf(&options->context.arena, " %s ", request->name);
     Suggestion suggestion = suggestion_for(request->name, strlen(request->name));
 
-    spvslim_list_flags(options->tool, consider_flag, &suggestion);
-    if (suggestion.distance > 0 && options->tool == SPVSLIM_OPTIMIZER &&
-        strstr(spirv_opt_passes, spaced))
+    if (options->tool == SPVSLIM_OPTIMIZER && is_missing_pass(request->name))
         options_refuse(options, SPVSLIM_BAD_FLAG,
-                       "%s%s is a pass of spirv-opt that spvslim does not have",
-                       flag_dashes(request->name), request->name);
+                       "--%s is a pass of spirv-opt that spvslim does not have", request->name);
+    spvslim_list_flags(options->tool, consider_flag, &suggestion);
     if (suggestion.best)
         options_refuse(options, SPVSLIM_UNKNOWN_FLAG, "unknown flag '%s'; did you mean %s%s?",
                        request->whole, flag_dashes(suggestion.best), suggestion.best);
