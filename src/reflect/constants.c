@@ -91,7 +91,7 @@ static void write_default(Json *json, const Inst *constant)
     if (constant->opcode != OpSpecConstant || width > 64)
         return;
     uint64_t bits =
-        truncate_to_width(map_pair_key(ir_word(constant, 1), ir_word(constant, 0)), width);
+        truncate_to_width((uint64_t)ir_word(constant, 1) << 32 | ir_word(constant, 0), width);
     if (type_is(type, T_SIGNED))
         text_printf(json_item(json, "default_value"), "%lld", (long long)sign_extend(bits, width));
     else if (type_is(type, T_UNSIGNED))

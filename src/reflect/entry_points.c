@@ -1,6 +1,7 @@
 /* Entry points: their stages, their workgroup sizes and the resources that each one uses. */
 #include <stdlib.h>
 
+#include "ir/analysis/used_globals.h"
 #include "reflect/reflector.h"
 
 enum { WORKGROUP_DIMENSIONS = 3 };
@@ -122,51 +123,38 @@ void reflect_entry_points(Reflector *r)
     json_close_array(&r->json);
 }
 
-/* For each function, the global variables that it names, each once. */
-static InstVec *find_variables(Reflector *r)
+/* What only debug info names does not count as used. */
+static UsedGlobals *find_used_globals(Reflector *r)
 {
     Module *module = r->module;
-    InstVec *variables = ARENA_ARRAY(r->scratch, InstVec, module->function_limit);
-    const Function **last_user = ARENA_ARRAY(r->scratch, const Function *, module->id_limit);
+    UsedGlobals *used = ir_used_globals(module, r->scratch);
 
-    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS) {
-        const Function *function = ir_function_of(inst);
-        if (!function || ir_is_debug_info(inst))
-            continue;
-        ir_for_each_id_operand (index, inst) {
-            Inst *def = ir_operand(module, inst, index);
-            bool is_global = opcode_is(def->opcode, FAMILY_VARIABLE) && !def->block;
-            if (is_global && last_user[def->id] != function) {
-                last_user[def->id] = function;
-                vec_push(r->scratch, &variables[function->index], def);
-            }
+    ir_for_each_function (function, module) {
+        used_globals_adopt(used, function);
+        ir_for_each_in_function (inst, function) {
+            if (ir_is_debug_info(inst))
+                continue;
+            ir_for_each_id_operand (index, inst)
+                if (opcode_is(ir_operand(module, inst, index)->opcode, FAMILY_VARIABLE))
+                    used_globals_note(used, function, ir_operand(module, inst, index));
         }
     }
-    return variables;
-}
-
-static void add_user(Reflector *r, WordVec *users, uint32_t entry_index)
-{
-    if (users->count == 0 || vec_last(users) != entry_index)
-        vec_push(r->scratch, users, entry_index);
+    return used;
 }
 
 const WordVec *reflect_find_users(Reflector *r)
 {
     Module *module = r->module;
-    const EntryPoints *entries = &r->entries;
-    const CallGraph *calls = ir_call_graph(module);
-    const InstVec *variables = find_variables(r);
+    UsedGlobals *used = find_used_globals(r);
     WordVec *users = ARENA_ARRAY(r->scratch, WordVec, module->id_limit);
 
-    for (uint32_t index = 0; index < entries->count; index++) {
-        if (!entries->items[index]->function)
-            continue;
+    for (uint32_t index = 0; index < r->entries.count; index++) {
+        Function *function = r->entries.items[index]->function;
         ArenaMark mark = arena_mark(&module->scratch);
-        FunctionVec reached = call_graph_closure(module, calls, entries->items[index]->function);
-        vec_for_each (function, &reached)
-            vec_for_each (variable, &variables[function->index])
-                add_user(r, &users[variable->id], index);
+        InstVec variables = function ? used_globals_of(used, function) : (InstVec){0};
+
+        vec_for_each (variable, &variables)
+            vec_push(r->scratch, &users[variable->id], index);
         arena_rewind(&module->scratch, mark);
     }
     return users;

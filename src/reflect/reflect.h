@@ -10,8 +10,7 @@
 
 typedef struct Reflection Reflection;
 
-/* Before the first pass. The module need not be valid. The arena must not be one of the module's.
- */
+/* Before the first pass. The module need not be valid. The arena must not be the module's. */
 const Reflection *reflect_input(Module *module, Arena *arena);
 
 /* After the last pass, with the same module. The text is in the arena of the first step. */
