@@ -1,6 +1,5 @@
 /* Threads take inputs in order, and each writes its own outputs. What an input has to say waits
- * until all earlier inputs have had their turn, so messages do not depend on the number of threads.
- */
+ * until all earlier inputs have spoken, so messages do not depend on the number of threads. */
 #include "batch.h"
 
 #include <stdlib.h>
@@ -110,10 +109,8 @@ static void collect_messages(void *argument)
 /* Returns whether it succeeded. */
 static bool run_job(const Batch *batch, uint32_t index, char **messages)
 {
-    Job job = {.command = batch->command,
-               .input = batch->inputs->items[index],
-
-               .messages = no_memory};
+    Job job = {
+        .command = batch->command, .input = batch->inputs->items[index], .messages = no_memory};
 
     context_init(&job.context, &module_allocator);
     if (context_protect(&job.context, process, &job) != FAILURE_NONE)

@@ -1,3 +1,4 @@
+/* Reads the arguments and -Oconfig files. The flags that belong to the programs are a table. */
 #include "command.h"
 
 #include <stdlib.h>

@@ -42,8 +42,8 @@ SPVSLIM_API const char *spvslim_grammar_version(void);
 /* Anything but SPVSLIM_OK is a failure. */
 typedef enum {
     SPVSLIM_OK = 0,
-    SPVSLIM_REFUSED = 1, /* the input is malformed or invalid, or a pass cannot handle it */
-    SPVSLIM_OVER_LIMIT = 2,
+    SPVSLIM_REFUSED = 1,    /* the input is malformed or invalid, or a pass cannot handle it */
+    SPVSLIM_OVER_LIMIT = 2, /* the input is past a documented limit */
     SPVSLIM_OUT_OF_MEMORY = 3,
     SPVSLIM_INTERNAL_ERROR = 4, /* a fault in spvslim, caught before it could do harm */
     SPVSLIM_UNKNOWN_FLAG = 5,
@@ -111,7 +111,8 @@ SPVSLIM_API SpvslimResult *spvslim_run(const SpvslimOptions *options, const char
  * optimizer's, with no passes. The result has a verdict and messages, and no module. */
 SPVSLIM_API SpvslimResult *spvslim_compare(const SpvslimOptions *options, const char *original_name,
                                            const void *original, size_t original_size,
-                                           const char *name, const void *changed, size_t size);
+                                           const char *changed_name, const void *changed,
+                                           size_t changed_size);
 
 SPVSLIM_API void spvslim_result_destroy(SpvslimResult *result);
 
@@ -121,7 +122,7 @@ typedef enum {
     SPVSLIM_NOT_COMPARED = 0,
     SPVSLIM_SAME = 1,
     SPVSLIM_DIFFERENT = 2,   /* the status is SPVSLIM_REFUSED */
-    SPVSLIM_INCONCLUSIVE = 3 /* so it is here, with --verify=strict */
+    SPVSLIM_INCONCLUSIVE = 3 /* the status is SPVSLIM_OK, except with --verify=strict */
 } SpvslimVerdict;
 
 /* What --verify or spvslim_compare found. */
@@ -145,8 +146,7 @@ SPVSLIM_API const void *spvslim_result_output(const SpvslimResult *result, Spvsl
 
 typedef enum { SPVSLIM_ERROR = 0, SPVSLIM_WARNING = 1, SPVSLIM_NOTE = 2 } SpvslimSeverity;
 
-/* All but the first two fields may be null or zero. The strings may quote any bytes of the input.
- */
+/* All but the first two fields may be null or zero. Strings may quote any bytes of the input. */
 typedef struct {
     SpvslimSeverity severity;
     const char *message;

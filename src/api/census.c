@@ -1,3 +1,4 @@
+/* Sorts a module's bytes by purpose, and draws the chart of --stats. */
 #include "api/census.h"
 
 #include "ir/keep.h"

@@ -1,3 +1,4 @@
+/* Spells a module as a C array, and makes an identifier of a file name. */
 #include "api/embed.h"
 
 #include "base/map.h"

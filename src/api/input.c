@@ -1,3 +1,4 @@
+/* Tells a binary from hex text, and names the likely mistake if the input is neither. */
 #include "api/input.h"
 
 #include "text/text.h"

@@ -1,3 +1,4 @@
+/* Observes each pass of a pipeline, and lays out what it saw. */
 #include "api/report.h"
 
 #include "ir/binary.h"

@@ -122,12 +122,16 @@ SpvslimResult *spvslim_run(const SpvslimOptions *options, const char *name, cons
 }
 
 SpvslimResult *spvslim_compare(const SpvslimOptions *options, const char *original_name,
-                               const void *original, size_t original_size, const char *name,
-                               const void *changed, size_t size)
+                               const void *original, size_t original_size, const char *changed_name,
+                               const void *changed, size_t changed_size)
 {
-    return perform(job_compare, (Job){options, name ? name : "<input>", given_bytes(changed, size),
-                                      .original_name = original_name ? original_name : "<original>",
-                                      .original = given_bytes(original, original_size)});
+    Job job = {.options = options,
+               .name = changed_name ? changed_name : "<input>",
+               .input = given_bytes(changed, changed_size),
+               .original_name = original_name ? original_name : "<original>",
+               .original = given_bytes(original, original_size)};
+
+    return perform(job_compare, job);
 }
 
 SpvslimVerdict spvslim_result_verdict(const SpvslimResult *result)
