@@ -1,9 +1,21 @@
 /* Compares two traces, and puts a difference into words. */
 #include "exec/trace.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 #include "base/text.h"
+
+static const char *describe_float(Arena *arena, uint64_t bits, uint32_t width)
+{
+    double number = decode_float(bits, width);
+    Text text = text_create(arena);
+
+    if (!isfinite(number))
+        return arena_printf(arena, "%g", number);
+    text_append_real(&text, number, width == 64 ? DBL_DECIMAL_DIG : FLT_DECIMAL_DIG);
+    return text.chars;
+}
 
 static const char *describe_value(Arena *arena, Cell value, Scalar scalar)
 {
@@ -12,9 +24,7 @@ static const char *describe_value(Arena *arena, Cell value, Scalar scalar)
     switch (scalar.kind) {
     case SCALAR_BOOL: return value.bits ? "true" : "false";
     case SCALAR_INT: return arena_printf(arena, "%" PRId64, as_signed(value.bits, scalar.width));
-    case SCALAR_FLOAT:
-        return arena_printf(arena, "%.*g", scalar.width == 64 ? 17 : 9,
-                            decode_float(value.bits, scalar.width));
+    case SCALAR_FLOAT: return describe_float(arena, value.bits, scalar.width);
     case SCALAR_POINTER: return arena_printf(arena, "address 0x%" PRIx64, value.bits);
     default: return arena_printf(arena, "resource 0x%" PRIx64, mix(value.bits, value.space) >> 40);
     }

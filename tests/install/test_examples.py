@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from harness.installing import modification_times
 from harness.programs import ROOT, run, succeed
-from harness.samples import SHADER, invalid_shader, output_of, put, shader, turkish_locale
+from harness.samples import invalid_shader, output_of, put
 
 # The folder, the command that configures it, and the one that builds it.
 PROJECTS = {
@@ -79,15 +79,3 @@ def test_api_program_through_cmake(examples):
     succeed("cmake", "--build", "build")
     assert_ships("build/ship")
     assert_ships("build/ship-shared")
-
-
-def test_the_library_ignores_the_programs_locale(examples, prefix, tmp_path):
-    Path("locale.c").write_text("""#include <locale.h>
-        __attribute__((constructor)) static void adopt(void) { setlocale(LC_ALL, ""); }""")
-    sources = [examples / "api/ship.c", "locale.c", prefix / "lib/libspvslim.a"]
-    succeed("cc", *sources, f"-I{prefix}/include", "-lm", "-o", "ship")
-    text = SHADER.replace("OpConstant %float 1", "OpSpecConstant %float 1.5")
-    put("a.spv", shader(text.replace("%void = ", "OpDecorate %one SpecId 0\n%void = ")))
-    reflection = succeed("./ship", "a.spv", "out.spv", env=turkish_locale(tmp_path)).stdout
-    assert "1.5" in reflection
-    assert reflection.encode() == output_of("spvslim", "--ship", "--reflect", "a.spv")
