@@ -11,6 +11,15 @@ void val_fail_type(Validator *v, uint32_t index, const char *vuid, const char *e
              ir_is_none(found) ? "not a value" : val_spell_type(v, found));
 }
 
+void val_fail_operand(Validator *v, uint32_t index, const char *vuid, const char *expected)
+{
+    const Inst *operand = val_operand(v, v->inst, index);
+
+    val_fail(v, vuid, "the %s of %s must be %s, but %s comes from %s",
+             val_spell_operand(v->inst, index), val_spell_opcode(v->inst), expected,
+             val_spell_id(v, operand), val_spell_opcode(operand));
+}
+
 Inst *val_expect_type_opcode(Validator *v, uint32_t index, Opcode wanted)
 {
     Inst *type = val_type_at(v, index);
@@ -20,14 +29,21 @@ Inst *val_expect_type_opcode(Validator *v, uint32_t index, Opcode wanted)
     return type;
 }
 
+Inst *val_expect_opcode(Validator *v, uint32_t index, Opcode wanted)
+{
+    Inst *operand = val_operand(v, v->inst, index);
+
+    if (operand->opcode != wanted)
+        val_fail_operand(v, index, NULL, arena_printf(v->arena, "an %s", opcode_name(wanted)));
+    return operand;
+}
+
 Inst *val_expect_constant(Validator *v, uint32_t index, const char *vuid)
 {
     Inst *operand = val_operand(v, v->inst, index);
 
-    val_require(v, opcode_is(operand->opcode, FAMILY_CONSTANT), vuid,
-                "the %s of %s must be a constant, but %s comes from %s",
-                val_spell_operand(v->inst, index), val_spell_opcode(v->inst),
-                val_spell_id(v, operand), val_spell_opcode(operand));
+    if (!opcode_is(operand->opcode, FAMILY_CONSTANT))
+        val_fail_operand(v, index, vuid, "a constant");
     return operand;
 }
 

@@ -113,6 +113,10 @@ static inline Inst *val_type_at(const Validator *v, uint32_t index)
 COLD _Noreturn void val_fail_type(Validator *v, uint32_t index, const char *vuid,
                                   const char *expected);
 
+/* "The Name of DebugFunction must be <expected>, but %1 comes from OpConstant". */
+COLD _Noreturn void val_fail_operand(Validator *v, uint32_t index, const char *vuid,
+                                     const char *expected);
+
 /* These return the type that they checked. */
 static inline Inst *val_expect_class(Validator *v, uint32_t index, TypeClass wanted,
                                      const char *vuid)
@@ -138,6 +142,9 @@ void val_expect_within(Validator *v, const char *option, const char *what, uint3
                        uint32_t limit);
 
 Inst *val_expect_type_opcode(Validator *v, uint32_t index, Opcode wanted);
+
+/* Returns the operand, which must come from this opcode. */
+Inst *val_expect_opcode(Validator *v, uint32_t index, Opcode wanted);
 
 /* Returns the operand, which must be a constant; specialization constants count. */
 Inst *val_expect_constant(Validator *v, uint32_t index, const char *vuid);

@@ -66,9 +66,8 @@ static void check_abort(Validator *v, const Inst *inst)
 {
     const Inst *declared = val_operand(v, inst, 0);
 
-    val_require(v, opcode_is(declared->opcode, FAMILY_TYPE), NULL,
-                "the Message Type of OpAbortKHR must be a type, but %s comes from %s",
-                val_spell_id(v, declared), val_spell_opcode(declared));
+    if (!opcode_is(declared->opcode, FAMILY_TYPE))
+        val_fail_operand(v, 0, NULL, "a type");
     if (!val_types_match_logically(v, val_type_at(v, 1), declared))
         val_fail_type(v, 1, NULL, val_spell_type(v, declared));
 }

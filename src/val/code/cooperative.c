@@ -189,15 +189,6 @@ static void check_per_element(Validator *v, const Inst *inst)
                 val_spell_opcode(inst));
 }
 
-static void check_length(Validator *v, const Inst *inst, Opcode wanted)
-{
-    const Inst *type = val_operand(v, inst, 0);
-
-    val_require(v, type->opcode == wanted, NULL, "%s needs an %s, but %s comes from %s",
-                val_spell_opcode(inst), opcode_name(wanted), val_spell_id(v, type),
-                val_spell_opcode(type));
-}
-
 static void expect_lanes(Validator *v, uint32_t vector_index, uint32_t count_index)
 {
     uint32_t lanes = type_lanes(v->module, val_type_at(v, vector_index));
@@ -240,8 +231,8 @@ void val_cooperative_rules(Validator *v, const Inst *inst)
     case OpCooperativeMatrixTransposeNV: check_transpose(v, inst); break;
     case OpCooperativeMatrixReduceNV: check_reduce(v, inst); break;
     case OpCooperativeMatrixPerElementOpNV: check_per_element(v, inst); break;
-    case OpCooperativeMatrixLengthKHR: check_length(v, inst, OpTypeCooperativeMatrixKHR); break;
-    case OpCooperativeMatrixLengthNV: check_length(v, inst, OpTypeCooperativeMatrixNV); break;
+    case OpCooperativeMatrixLengthKHR: val_expect_opcode(v, 0, OpTypeCooperativeMatrixKHR); break;
+    case OpCooperativeMatrixLengthNV: val_expect_opcode(v, 0, OpTypeCooperativeMatrixNV); break;
     case OpCooperativeVectorMatrixMulNV:
     case OpCooperativeVectorMatrixMulAddNV: check_vector_product(v, inst); break;
     default:

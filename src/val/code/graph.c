@@ -34,12 +34,9 @@ static void check_type(Validator *v, const Inst *type)
 
 static void check_entry_point(Validator *v, const Inst *inst)
 {
-    const Inst *graph = val_operand(v, inst, 0);
+    const Inst *graph = val_expect_opcode(v, 0, OpGraphARM);
     uint32_t first = ir_next_operand(inst, 1);
 
-    val_require(v, graph->opcode == OpGraphARM, NULL,
-                "the Graph of OpGraphEntryPointARM must be an OpGraphARM, but %s comes from %s",
-                val_spell_id(v, graph), val_spell_opcode(graph));
     val_require(v, inst->count - first + GRAPH_FIRST_PORT == graph->type->count, NULL,
                 "the graph has %d inputs and outputs, but its entry point lists %u variables",
                 graph->type->count - GRAPH_FIRST_PORT, inst->count - first);

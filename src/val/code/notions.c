@@ -80,10 +80,8 @@ static void expect_variable(Validator *v, uint32_t index, StorageClass one, Stor
     const Inst *operand = val_operand(v, v->inst, index);
     StorageClass storage = type_storage_class(operand->type);
 
-    val_require(v, opcode_is(operand->opcode, FAMILY_VARIABLE), NULL,
-                "the %s of %s must be a variable, but %s comes from %s",
-                val_spell_operand(v->inst, index), val_spell_opcode(v->inst),
-                val_spell_id(v, operand), val_spell_opcode(operand));
+    if (!opcode_is(operand->opcode, FAMILY_VARIABLE))
+        val_fail_operand(v, index, NULL, "a variable");
     if (storage != one && storage != other)
         val_fail_type(v, index, NULL,
                       arena_printf(v->arena, "in %s%s%s storage",

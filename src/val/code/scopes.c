@@ -21,13 +21,10 @@ static bool expect_setting(Validator *v, uint32_t index, uint64_t *value)
     if (ir_int_value(val_operand(v, v->inst, index), value))
         return true;
     if (val_has(v, CapabilityShader)) {
-        const Inst *operand = val_expect_constant(v, index, NULL);
-        val_require(v,
-                    val_has(v, CapabilityCooperativeMatrixNV) ||
-                        val_has(v, CapabilityCooperativeMatrixKHR),
-                    NULL, "in a shader the %s of %s must be an OpConstant, but %s comes from %s",
-                    val_spell_operand(v->inst, index), val_spell_opcode(v->inst),
-                    val_spell_id(v, operand), val_spell_opcode(operand));
+        val_expect_constant(v, index, NULL);
+        if (!val_has(v, CapabilityCooperativeMatrixNV) &&
+            !val_has(v, CapabilityCooperativeMatrixKHR))
+            val_fail_operand(v, index, NULL, "an OpConstant in a shader");
     }
     return false;
 }

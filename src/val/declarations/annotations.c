@@ -207,12 +207,9 @@ static void check_target(Validator *v, const Inst *inst, Decoration kind, const 
 /* The operand is a struct, and the next one the number of a member. */
 static void check_member_reference(Validator *v, const Inst *inst, uint32_t index)
 {
-    const Inst *type = val_operand(v, inst, index);
+    const Inst *type = val_expect_opcode(v, index, OpTypeStruct);
     uint32_t member = inst->words[index + 1];
 
-    val_require(v, type->opcode == OpTypeStruct, NULL,
-                "%s needs a struct type, but %s comes from %s", val_spell_opcode(inst),
-                val_spell_id(v, type), val_spell_opcode(type));
     val_require(v, member < type->count, NULL, "%s names member %u of %s, which has only %u",
                 val_spell_opcode(inst), member, val_spell_type(v, type), type->count);
 }
@@ -271,20 +268,16 @@ static void check_group_targets(Validator *v, const Inst *inst)
     }
 }
 
-static void check_file(Validator *v, const Inst *inst, uint32_t index)
-{
-    const Inst *file = val_operand(v, inst, index);
-
-    val_require(v, index >= inst->count || file->opcode == OpString, NULL,
-                "the file of %s must be an OpString, but %s comes from %s", val_spell_opcode(inst),
-                val_spell_id(v, file), val_spell_opcode(file));
-}
-
 void val_check_annotation(Validator *v, const Inst *inst)
 {
+    enum { LINE_FILE = 0, SOURCE_FILE = 2 };
+
     switch (inst->opcode) {
-    case OpLine: check_file(v, inst, 0); break;
-    case OpSource: check_file(v, inst, 2); break;
+    case OpLine: val_expect_opcode(v, LINE_FILE, OpString); break;
+    case OpSource:
+        if (inst->count > SOURCE_FILE)
+            val_expect_opcode(v, SOURCE_FILE, OpString);
+        break;
     case OpSourceContinued:
         val_require(v,
                     ir_prev(inst)->opcode == OpSource || ir_prev(inst)->opcode == OpSourceContinued,

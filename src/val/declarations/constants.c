@@ -16,14 +16,13 @@ void val_check_literal(Validator *v, const Inst *type, uint32_t index)
                     val_spell_type(v, type), is_signed ? "repeat its sign" : "be 0", top);
 }
 
-static void check_constituent(Validator *v, const Inst *inst, const Inst *constituent)
+static void check_constituent(Validator *v, const Inst *inst, uint32_t index)
 {
-    val_require(v,
-                opcode_is(constituent->opcode, FAMILY_CONSTANT) || constituent->opcode == OpUndef ||
-                    constituent->opcode == OpPoisonKHR,
-                NULL, "the constituents of %s must be constants or undefined, but %s comes from %s",
-                val_spell_opcode(inst), val_spell_id(v, constituent),
-                val_spell_opcode(constituent));
+    const Inst *constituent = val_operand(v, inst, index);
+
+    if (!opcode_is(constituent->opcode, FAMILY_CONSTANT) && constituent->opcode != OpUndef &&
+        constituent->opcode != OpPoisonKHR)
+        val_fail_operand(v, index, NULL, "constants or undefined");
     val_require(v,
                 opcode_is(inst->opcode, FAMILY_SPEC_CONSTANT) ||
                     !opcode_is(constituent->opcode, FAMILY_SPEC_CONSTANT),
@@ -85,7 +84,7 @@ static void check_composite(Validator *v, const Inst *inst, bool is_replicated)
     if (!is_replicated)
         check_constituent_count(v, inst);
     for (uint32_t index = 0; index < inst->count; index++) {
-        check_constituent(v, inst, val_operand(v, inst, index));
+        check_constituent(v, inst, index);
         if (is_tensor)
             check_tensor_slice(v, type, index);
         else

@@ -119,7 +119,7 @@ void val_clspv_rules(Validator *v, const Inst *inst)
         OperandSort sort =
             position < COUNT_OF(rows->operands) ? rows[number].operands[position] : NUMBER;
         if (!is_of_sort(inst, val_operand(v, inst, index), sort))
-            val_fail_operand(v, index, descriptions[sort]);
+            val_fail_operand(v, index, NULL, descriptions[sort]);
     }
     if (number == ClspvKernel)
         check_kernel(v, inst);

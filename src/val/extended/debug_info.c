@@ -178,7 +178,7 @@ static COLD _Noreturn void fail_sorts(Validator *v, uint32_t index, uint32_t sor
         if (sorts > 1)
             text_append(&text, (sorts >> 1) & ((sorts >> 1) - 1) ? ", " : " or ");
     }
-    val_fail_operand(v, index, text.chars);
+    val_fail_operand(v, index, NULL, text.chars);
 }
 
 static bool is_place(const uint32_t *row)
@@ -242,7 +242,7 @@ static void check_array(Validator *v, const Inst *inst)
 {
     for (uint32_t index = SECOND; index < inst->count; index++)
         if (!is_array_length(v, val_operand(v, inst, index)))
-            val_fail_operand(v, index,
+            val_fail_operand(v, index, NULL,
                              "a length: a 32- or 64-bit integer constant or unsigned variable");
 }
 
@@ -252,7 +252,7 @@ static void check_enum_size(Validator *v, const Inst *inst)
     uint64_t size;
 
     if (!ir_int_value(val_operand(v, inst, SIZE), &size) || !size)
-        val_fail_operand(v, SIZE, "an integer above 0");
+        val_fail_operand(v, SIZE, NULL, "an integer above 0");
 }
 
 static void check_line(Validator *v, const Inst *inst)
@@ -280,7 +280,7 @@ static void check_definition(Validator *v, const Inst *inst)
     val_require(v, function && inst->block == function->first_block, NULL,
                 "DebugFunctionDefinition must be in the first block of its function");
     if (ir_operand_function(v->module, inst, SECOND) != function)
-        val_fail_operand(v, SECOND, "the function that holds it");
+        val_fail_operand(v, SECOND, NULL, "the function that holds it");
 }
 
 void val_debug_info_rules(Validator *v, const Inst *inst)

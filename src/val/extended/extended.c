@@ -36,15 +36,6 @@ void val_expect_set_version(Validator *v, uint32_t version)
                 val_spell_opcode(v->inst), version, val_spell_string(v, import, 0));
 }
 
-void val_fail_operand(Validator *v, uint32_t index, const char *expected)
-{
-    const Inst *operand = val_operand(v, v->inst, index);
-
-    val_fail(v, NULL, "the %s of %s must be %s, but %s comes from %s",
-             val_spell_operand(v->inst, index), val_spell_opcode(v->inst), expected,
-             val_spell_id(v, operand), val_spell_opcode(operand));
-}
-
 /* The reader takes any number of ids for a non-semantic instruction, and a later version of its set
  * may add some. */
 static bool check_record(Validator *v, const Inst *inst)

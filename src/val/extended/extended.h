@@ -16,9 +16,6 @@ InstructionRule val_clspv_rules;
 /* The version in the name of the subject's import must be this one or later. */
 void val_expect_set_version(Validator *v, uint32_t version);
 
-/* "The Name of DebugFunction must be <expected>, but %1 comes from OpConstant". */
-COLD _Noreturn void val_fail_operand(Validator *v, uint32_t index, const char *expected);
-
 /* How non-semantic sets spell a number. */
 static inline bool val_is_uint_constant(const Inst *def)
 {

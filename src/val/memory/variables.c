@@ -38,9 +38,8 @@ static void check_initializer(Validator *v, const Variable *variable, uint32_t i
     bool is_global_variable =
         opcode_is(initializer->opcode, FAMILY_VARIABLE) && !ir_function_of(initializer);
 
-    val_require(v, is_global_variable || opcode_is(initializer->opcode, FAMILY_CONSTANT), NULL,
-                "an initializer must be a constant or a global variable, but %s comes from %s",
-                val_spell_id(v, initializer), val_spell_opcode(initializer));
+    if (!is_global_variable && !opcode_is(initializer->opcode, FAMILY_CONSTANT))
+        val_fail_operand(v, index, NULL, "a constant or a global variable");
     val_expect_type(v, index, variable->data);
 
     bool is_allowed = v->is_vulkan
