@@ -29,6 +29,11 @@ static inline int64_t sign_extend(uint64_t bits, uint32_t width)
     return (int64_t)((truncate_to_width(bits, width) ^ sign) - sign);
 }
 
+static inline bool is_power_of_two(uint64_t number)
+{
+    return number && !(number & (number - 1));
+}
+
 /* A boolean, integer or float scalar with these bits. */
 Inst *ir_const_scalar(Module *module, Inst *type, uint64_t bits);
 Inst *ir_const_bool(Module *module, bool value);

@@ -104,10 +104,9 @@ static const char *spell_type(Validator *v, const Inst *type, uint32_t depth)
     case OpTypeRuntimeArray: return arena_printf(arena, "array<%s>", part);
     case OpTypeStruct: return arena_printf(arena, "struct %s", val_spell_id(v, type));
     case OpTypePointer:
-        return arena_printf(arena, "ptr<%s, %s>", enumerant_name(KindStorageClass, type->words[0]),
-                            part);
+        return arena_printf(arena, "ptr<%s, %s>", val_spell_storage(type->words[0]), part);
     case OpTypeUntypedPointerKHR:
-        return arena_printf(arena, "ptr<%s>", enumerant_name(KindStorageClass, type->words[0]));
+        return arena_printf(arena, "ptr<%s>", val_spell_storage(type->words[0]));
     case OpTypeImage:
         return arena_printf(arena, "image<%s, %s>", enumerant_name(KindDim, type->words[1]), part);
     case OpTypeSampledImage: return arena_printf(arena, "sampled %s", part);

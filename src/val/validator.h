@@ -102,6 +102,11 @@ const char *val_spell_opcode(const Inst *inst);              /* OpLoad, or an ex
 const char *val_spell_operand(const Inst *inst,
                               uint32_t index); /* the grammar's name: Coordinate */
 
+static inline const char *val_spell_storage(StorageClass storage)
+{
+    return enumerant_name(KindStorageClass, storage);
+}
+
 /* Common requirements of the subject: expect.c. An index may be RESULT_TYPE_INDEX. */
 
 static inline Inst *val_type_at(const Validator *v, uint32_t index)

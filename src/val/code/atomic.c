@@ -64,7 +64,7 @@ void val_atomic_rules(Validator *v, const Inst *inst)
 
     val_require(v, allows_atomics(v, storage), STANDALONE("None-04686"),
                 "%s cannot work on %s storage in this environment", val_spell_opcode(inst),
-                enumerant_name(KindStorageClass, storage));
+                val_spell_storage(storage));
     switch (inst->opcode) {
     case OpAtomicFlagTestAndSet:
     case OpAtomicFlagClear:

@@ -43,7 +43,7 @@ static void check_rotation(Validator *v, const Inst *inst)
     uint64_t size;
 
     if (ir_int_value(val_operand(v, inst, GROUP_CLUSTER), &size))
-        val_require(v, size && !(size & (size - 1)), NULL,
+        val_require(v, is_power_of_two(size), NULL,
                     "the ClusterSize of %s must be a power of two, but is %llu",
                     val_spell_opcode(inst), (unsigned long long)size);
 }

@@ -4,8 +4,6 @@
 
 #define AT(notion) [(notion) >> NOTION_SHIFT]
 
-enum { STAGES_WITH_HIT_OBJECTS = STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS };
-
 /* The type that a notion stands for, or points to. */
 static const uint16_t notion_types[] = {
     AT(VOID) = OpTypeVoid,
@@ -84,10 +82,9 @@ static void expect_variable(Validator *v, uint32_t index, StorageClass one, Stor
         val_fail_operand(v, index, NULL, "a variable");
     if (storage != one && storage != other)
         val_fail_type(v, index, NULL,
-                      arena_printf(v->arena, "in %s%s%s storage",
-                                   enumerant_name(KindStorageClass, one),
+                      arena_printf(v->arena, "in %s%s%s storage", val_spell_storage(one),
                                    one == other ? "" : " or ",
-                                   one == other ? "" : enumerant_name(KindStorageClass, other)));
+                                   one == other ? "" : val_spell_storage(other)));
 }
 
 static void expect_several(Validator *v, uint32_t index, Opcode container, uint32_t count,
@@ -132,7 +129,7 @@ void val_expect_notion(Validator *v, uint32_t index, Expectation notion)
     case HIT_OBJECT_NV:
     case HIT_OBJECT:
         expect_pointer_to(v, index, notion_types[number]);
-        val_expect_stages(v, STAGES_WITH_HIT_OBJECTS, NULL, NULL);
+        val_expect_stages(v, STAGES_THAT_TRACE, NULL, NULL);
         break;
     case RAY_PAYLOAD:
         expect_variable(v, index, StorageClassRayPayloadKHR, StorageClassIncomingRayPayloadKHR);

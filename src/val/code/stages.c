@@ -23,9 +23,8 @@ static Stages stages_allowed(const Validator *v, Opcode opcode)
     case OpIgnoreIntersectionKHR:
     case OpTerminateRayKHR: return STAGE_ANY_HIT;
     case OpTraceRayKHR:
-    case OpTraceRayMotionNV: return STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS;
-    case OpExecuteCallableKHR:
-        return STAGE_RAY_GENERATION | STAGE_CLOSEST_HIT | STAGE_MISS | STAGE_CALLABLE;
+    case OpTraceRayMotionNV: return STAGES_THAT_TRACE;
+    case OpExecuteCallableKHR: return STAGES_THAT_TRACE | STAGE_CALLABLE;
     case OpReorderThreadWithHintNV:
     case OpReorderThreadWithHintEXT:
     case OpReorderThreadWithHitObjectNV:

@@ -201,7 +201,7 @@ static void check_target(Validator *v, const Inst *inst, Decoration kind, const 
         val_require(v, is_in_storage(storage, rule.storage), vuid[0] ? vuid : NULL,
                     "in Vulkan %s is for variables in %s, but %s is in %s", spell_decoration(kind),
                     storage_rules[rule.storage].name, val_spell_id(v, target),
-                    enumerant_name(KindStorageClass, storage));
+                    val_spell_storage(storage));
 }
 
 /* The operand is a struct, and the next one the number of a member. */

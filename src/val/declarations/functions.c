@@ -63,7 +63,7 @@ static void check_logical_argument(Validator *v, const Inst *argument)
     default:
         val_fail_without(v, "--relax-logical-pointer", NULL,
                          "%s points to %s, which cannot be passed to a function%s",
-                         val_spell_id(v, argument), enumerant_name(KindStorageClass, storage),
+                         val_spell_id(v, argument), val_spell_storage(storage),
                          storage == StorageClassStorageBuffer ? " without variable pointers" : "");
     }
     if (!may_be_partial && !opcode_is(argument->opcode, FAMILY_VARIABLE) &&

@@ -114,11 +114,6 @@ static const char *spell_model(const EntryPoint *entry)
     return enumerant_name(KindExecutionModel, entry->model);
 }
 
-static bool is_power_of_two(uint32_t number)
-{
-    return number && !(number & (number - 1));
-}
-
 static void check_mode_in_environment(Validator *v, const Inst *inst)
 {
     ExecutionMode mode = inst->words[MODE_KIND];

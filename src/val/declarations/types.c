@@ -239,9 +239,9 @@ static void check_pointer(Validator *v, const Inst *type)
         val_require(v, vulkan_has_untyped(v, storage), STANDALONE("OpTypeUntypedPointerKHR-11417"),
                     "in Vulkan an untyped pointer needs memory with an explicit layout, which %s "
                     "does not have here",
-                    enumerant_name(KindStorageClass, storage));
+                    val_spell_storage(storage));
     val_require(v, !v->is_vulkan || vulkan_has_storage(storage), STANDALONE("None-04643"),
-                "Vulkan has no storage class %s", enumerant_name(KindStorageClass, storage));
+                "Vulkan has no storage class %s", val_spell_storage(storage));
 }
 
 static void check_forward_pointer(Validator *v, const Inst *inst)
@@ -251,14 +251,13 @@ static void check_forward_pointer(Validator *v, const Inst *inst)
 
     val_require(v, type_storage_class(pointer) == storage, NULL,
                 "OpTypeForwardPointer announces a pointer to %s, but %s is %s",
-                enumerant_name(KindStorageClass, storage), val_spell_id(v, pointer),
-                val_spell_type(v, pointer));
+                val_spell_storage(storage), val_spell_id(v, pointer), val_spell_type(v, pointer));
     val_require(v, type_pointee(v->module, pointer)->opcode == OpTypeStruct, NULL,
                 "a forward pointer must point to a struct, but is %s", val_spell_type(v, pointer));
     val_require(v, !v->is_vulkan || storage == StorageClassPhysicalStorageBuffer,
                 STANDALONE("OpTypeForwardPointer-04711"),
                 "in Vulkan a forward pointer must be to PhysicalStorageBuffer, not %s",
-                enumerant_name(KindStorageClass, storage));
+                val_spell_storage(storage));
 }
 
 static void check_function_type(Validator *v, const Inst *type)

@@ -72,7 +72,7 @@ static const Inst *expect_pointer_into(Validator *v, uint32_t index, uint32_t cl
 
     val_require(v, storage <= StorageClassGeneric && (classes >> storage & 1), NULL,
                 "the %s of %s must not point into %s storage", val_spell_operand(v->inst, index),
-                val_spell_opcode(v->inst), enumerant_name(KindStorageClass, storage));
+                val_spell_opcode(v->inst), val_spell_storage(storage));
     return type_pointee(v->module, pointer);
 }
 

@@ -20,8 +20,7 @@ enum {
     AFTER_VERTEX = STAGES_TESSELLATION | STAGE_GEOMETRY,
     BEFORE_FRAGMENT = STAGE_VERTEX | AFTER_VERTEX | STAGES_MESH,
     LAST_BEFORE_FRAGMENT = BEFORE_FRAGMENT & ~STAGE_TESS_CONTROL,
-    HIT = STAGE_ANY_HIT | STAGE_CLOSEST_HIT,
-    CANDIDATE = HIT | STAGE_INTERSECTION,
+    CANDIDATE = STAGES_HIT | STAGE_INTERSECTION,
 };
 
 /* Most have consecutive VUIDs: for the stage if it is limited, the storage class and the type. */
@@ -179,9 +178,9 @@ static const BuiltInInfo built_ins[] = {
     {BuiltInInstanceId, CANDIDATE, 0, INT, VUIDS(4254)},
     {BuiltInInstanceCustomIndexKHR, CANDIDATE, 0, INT, VUIDS(4251)},
     {BuiltInRayGeometryIndexKHR, CANDIDATE, 0, INT, VUIDS(4345)},
-    {BuiltInHitKindKHR, HIT, 0, INT, VUIDS(4242)},
-    {BuiltInHitTNV, HIT, 0, FLOAT, VUIDS(4245)},
-    {BuiltInHitTriangleVertexPositionsKHR, HIT, 0, VEC3, VUIDS(8747), 3},
+    {BuiltInHitKindKHR, STAGES_HIT, 0, INT, VUIDS(4242)},
+    {BuiltInHitTNV, STAGES_HIT, 0, FLOAT, VUIDS(4245)},
+    {BuiltInHitTriangleVertexPositionsKHR, STAGES_HIT, 0, VEC3, VUIDS(8747), 3},
 
     /* Any stage */
     {BuiltInViewIndex, STAGES_ALL & ~STAGE_COMPUTE, 0, INT, VUIDS(4401)},

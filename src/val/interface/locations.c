@@ -19,11 +19,6 @@ typedef struct {
     Map taken; /* by space and location: a bit for each component */
 } Locations;
 
-static const Decor *decoration(const Validator *v, const Inst *target, Decoration kind)
-{
-    return ir_decoration(v->module, target, kind);
-}
-
 static uint32_t literal_or_zero(const Decor *decor)
 {
     return decor ? decor_word(decor, 0) : 0;
@@ -72,11 +67,11 @@ void val_check_member_components(Validator *v, const Inst *structure)
 void val_check_stage_variable(Validator *v, const Inst *variable)
 {
     const Inst *data = ir_variable_data_type(v->module, variable);
-    const Decor *component = decoration(v, variable, DecorationComponent);
+    const Decor *component = ir_decoration(v->module, variable, DecorationComponent);
 
-    if (component || decoration(v, variable, DecorationLocation))
+    if (component || ir_decoration(v->module, variable, DecorationLocation))
         val_require(v,
-                    !decoration(v, variable, DecorationBuiltIn) &&
+                    !ir_decoration(v->module, variable, DecorationBuiltIn) &&
                         !ir_any_member_has(v->module, data, DecorationBuiltIn),
                     STANDALONE("Location-04915"),
                     "%s is a built-in, so it cannot have a Location or a Component",
@@ -101,13 +96,14 @@ static uint32_t space_of(const Locations *locations, const Inst *variable)
     const Validator *v = locations->v;
     bool is_output = storage_of(variable) == StorageClassOutput;
     uint32_t stream = is_output && locations->entry->stage == STAGE_GEOMETRY
-                          ? literal_or_zero(decoration(v, variable, DecorationStream))
+                          ? literal_or_zero(ir_decoration(v->module, variable, DecorationStream))
                           : 0;
 
     return (is_output ? SPACE_OUTPUT : 0) |
-           (decoration(v, variable, DecorationPatch) ? SPACE_PATCH : 0) |
-           (literal_or_zero(decoration(v, variable, DecorationIndex)) == 1 ? SPACE_SECOND_SOURCE
-                                                                           : 0) |
+           (ir_decoration(v->module, variable, DecorationPatch) ? SPACE_PATCH : 0) |
+           (literal_or_zero(ir_decoration(v->module, variable, DecorationIndex)) == 1
+                ? SPACE_SECOND_SOURCE
+                : 0) |
            stream * SPACE_STREAM;
 }
 
@@ -169,10 +165,10 @@ static bool is_per_vertex(const Validator *v, Stages stage, const Inst *variable
     bool is_input = storage_of(variable) == StorageClassInput;
 
     if (stage == STAGE_FRAGMENT)
-        return is_input && decoration(v, variable, DecorationPerVertexKHR);
+        return is_input && ir_decoration(v->module, variable, DecorationPerVertexKHR);
     if (stage & STAGES_TESSELLATION)
         return (is_input || stage == STAGE_TESS_CONTROL) &&
-               !decoration(v, variable, DecorationPatch);
+               !ir_decoration(v->module, variable, DecorationPatch);
     return is_input && stage == STAGE_GEOMETRY;
 }
 
@@ -196,17 +192,17 @@ static void assign_variable(Locations *locations, const Inst *variable)
 {
     Validator *v = locations->v;
     const Inst *type = ir_variable_data_type(v->module, variable);
-    const Decor *location = decoration(v, variable, DecorationLocation);
+    const Decor *location = ir_decoration(v->module, variable, DecorationLocation);
 
     if (type_is_array(type) && is_per_vertex(v, locations->entry->stage, variable))
         type = type_element(v->module, type, 0);
-    if (decoration(v, variable, DecorationBuiltIn) ||
+    if (ir_decoration(v->module, variable, DecorationBuiltIn) ||
         ir_any_member_has(v->module, type, DecorationBuiltIn))
         return;
     if (location)
         assign(locations, variable, type, decor_word(location, 0),
-               literal_or_zero(decoration(v, variable, DecorationComponent)));
-    else if (decoration(v, type, DecorationBlock))
+               literal_or_zero(ir_decoration(v->module, variable, DecorationComponent)));
+    else if (ir_decoration(v->module, type, DecorationBlock))
         assign_members(locations, variable, type);
     else
         val_fail_at(v, variable,
@@ -219,7 +215,7 @@ static void assign_variable(Locations *locations, const Inst *variable)
 static void assign_tile_image(Locations *locations, const Inst *variable)
 {
     Validator *v = locations->v;
-    const Decor *location = decoration(v, variable, DecorationLocation);
+    const Decor *location = ir_decoration(v->module, variable, DecorationLocation);
 
     uint64_t count =
         MAX(type_element_count(v->module, ir_variable_data_type(v->module, variable)), 1);
@@ -249,15 +245,15 @@ static void check_interpolation(Validator *v, Stages stage, const Inst *variable
     const Inst *type = ir_variable_data_type(v->module, variable);
     bool is_input = storage_of(variable) == StorageClassInput;
 
-    if (decoration(v, variable, DecorationPerVertexKHR)) {
+    if (ir_decoration(v->module, variable, DecorationPerVertexKHR)) {
         val_require(v, stage == STAGE_FRAGMENT, STANDALONE("PerVertexKHR-06777"),
                     "PerVertexKHR is for the inputs of Fragment shaders, which %s is not",
                     val_spell_id(v, variable));
         val_require(v, type_is_array(type), STANDALONE("Input-06778"),
                     "%s is PerVertexKHR, so it must be an array", val_spell_id(v, variable));
     }
-    val_require(v, !decoration(v, variable, DecorationIndex) || stage == STAGE_FRAGMENT, NULL,
-                "Index is for the outputs of Fragment shaders, which %s is not",
+    val_require(v, !ir_decoration(v->module, variable, DecorationIndex) || stage == STAGE_FRAGMENT,
+                NULL, "Index is for the outputs of Fragment shaders, which %s is not",
                 val_spell_id(v, variable));
     if (stage == STAGE_VERTEX && is_input)
         check_not_interpolated(v, variable, STANDALONE("Flat-06202"), "a Vertex input");
@@ -266,7 +262,7 @@ static void check_interpolation(Validator *v, Stages stage, const Inst *variable
     else if (stage == STAGE_FRAGMENT &&
              (type_is(type, T_INT | T_SCALAR | T_VECTOR | T_VECTOR_ID) ||
               type_is(type, T_FLOAT | T_64 | T_SCALAR)) &&
-             !decoration(v, variable, DecorationFlat))
+             !ir_decoration(v->module, variable, DecorationFlat))
         val_fail_at(v, variable, STANDALONE("Flat-04744"),
                     "%s cannot be interpolated, so the Fragment input %s must be decorated Flat",
                     val_spell_type(v, type), val_spell_id(v, variable));

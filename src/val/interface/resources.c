@@ -3,11 +3,6 @@
 #include "val/image/image.h"
 #include "val/interface/interface.h"
 
-static bool has(const Validator *v, const Inst *target, Decoration kind)
-{
-    return ir_decoration(v->module, target, kind) != NULL;
-}
-
 void val_check_binding(Validator *v, const Inst *variable)
 {
     static const Decoration needed[] = {DecorationDescriptorSet, DecorationBinding};
@@ -20,7 +15,8 @@ void val_check_binding(Validator *v, const Inst *variable)
         return;
 
     for (size_t i = 0; i < COUNT_OF(needed); i++)
-        val_require(v, has(v, variable, needed[i]), STANDALONE("UniformConstant-06677"),
+        val_require(v, ir_decoration(v->module, variable, needed[i]),
+                    STANDALONE("UniformConstant-06677"),
                     "%s is in the %s storage class, so it needs a %s", val_spell_id(v, variable),
                     val_spell_storage(storage), enumerant_name(KindDecoration, needed[i]));
 }
@@ -35,7 +31,8 @@ static void check_buffer(Validator *v, const Inst *variable)
                     "%s is a Uniform buffer, so it must be decorated Block or BufferBlock",
                     val_spell_type(v, block));
     else
-        val_require(v, has(v, block, DecorationBlock), STANDALONE("PushConstant-06675"),
+        val_require(v, ir_decoration(v->module, block, DecorationBlock),
+                    STANDALONE("PushConstant-06675"),
                     "%s is in the %s storage class, so it must be decorated Block",
                     val_spell_type(v, block), val_spell_storage(storage));
 }
@@ -72,7 +69,8 @@ void val_check_resource(Validator *v, const Inst *variable)
     } else if (storage == StorageClassUniformConstant) {
         if (!val_is_heap(v, variable))
             check_not_laid_out(v, data, storage);
-    } else if (storage == StorageClassWorkgroup && has(v, data, DecorationBlock)) {
+    } else if (storage == StorageClassWorkgroup &&
+               ir_decoration(v->module, data, DecorationBlock)) {
         check_laid_out(v, data, storage);
     } else if (storage == StorageClassWorkgroup) {
         check_not_laid_out(v, data, storage);
@@ -91,14 +89,15 @@ void val_check_workgroup_blocks(Validator *v, const Interface *interface)
     vec_for_each (variable, &interface->listed) {
         if (storage_of(variable) != StorageClassWorkgroup)
             continue;
-        bool is_block = has(v, ir_variable_data_type(v->module, variable), DecorationBlock);
+        bool is_block =
+            ir_decoration(v->module, ir_variable_data_type(v->module, variable), DecorationBlock);
         val_require(v, is_block || variable->opcode == OpVariable || !val_has(v, CapabilityShader),
                     NULL,
                     "an untyped Workgroup variable must hold a struct that is decorated Block, "
                     "which %s does not",
                     val_spell_id(v, variable));
         blocks += is_block;
-        aliased += is_block && has(v, variable, DecorationAliased);
+        aliased += is_block && ir_decoration(v->module, variable, DecorationAliased);
         others += !is_block;
     }
     if (!blocks)
@@ -135,10 +134,11 @@ static void check_pointer_decorations(Validator *v, const Inst *pointer)
     bool is_local = opcode_is(pointer->opcode, FAMILY_VARIABLE) &&
                     (storage == StorageClassFunction || storage == StorageClassPrivate);
 
-    val_require(v, !has(v, pointer, DecorationComponent) || is_input_or_output(pointer), NULL,
-                "Component is for Input and Output variables, but %s is %s",
-                val_spell_id(v, pointer), val_spell_storage(storage));
-    if (has(v, pointer, DecorationNonWritable)) {
+    val_require(
+        v, !ir_decoration(v->module, pointer, DecorationComponent) || is_input_or_output(pointer),
+        NULL, "Component is for Input and Output variables, but %s is %s", val_spell_id(v, pointer),
+        val_spell_storage(storage));
+    if (ir_decoration(v->module, pointer, DecorationNonWritable)) {
         val_require(v, pointer->opcode != OpBufferPointerEXT || storage != StorageClassUniform,
                     NULL, "a uniform buffer from a heap cannot be decorated NonWritable");
         val_require(v,
@@ -151,7 +151,7 @@ static void check_pointer_decorations(Validator *v, const Inst *pointer)
                     "but %s is %s",
                     val_spell_id(v, pointer), val_spell_type(v, pointer->type));
     }
-    if (has(v, pointer, DecorationNonReadable))
+    if (ir_decoration(v->module, pointer, DecorationNonReadable))
         val_require(v,
                     pointer->opcode == OpRawAccessChainNV || is_buffer_or_storage_image(v, pointer),
                     NULL, "NonReadable is for storage images, tensors and buffers, but %s is %s",

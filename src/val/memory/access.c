@@ -7,7 +7,7 @@ enum { COPY_TARGET, COPY_SOURCE, COPY_SIZE };
 
 static void check_alignment(Validator *v, uint32_t alignment, const Inst *pointer_type)
 {
-    val_require(v, alignment && !(alignment & (alignment - 1)), NULL,
+    val_require(v, is_power_of_two(alignment), NULL,
                 "the Aligned memory operand must be a power of two, but is %u", alignment);
     if (type_storage_class(pointer_type) != StorageClassPhysicalStorageBuffer)
         return;
@@ -150,7 +150,7 @@ static void check_writable(Validator *v, const Inst *pointer)
     val_require(v, !val_storage_is(storage, STORAGE_READ_ONLY), NULL,
                 "%s points into the %s storage class, which is read-only", val_spell_id(v, pointer),
                 val_spell_storage(storage));
-    if (storage == StorageClassHitAttributeKHR && (v->stages & (STAGE_ANY_HIT | STAGE_CLOSEST_HIT)))
+    if (storage == StorageClassHitAttributeKHR && (v->stages & STAGES_HIT))
         val_expect_stages(v, STAGE_INTERSECTION, STANDALONE("HitAttributeKHR-04703"),
                           "writing a hit attribute");
     if (storage == StorageClassUniform && v->is_vulkan) {

@@ -33,11 +33,6 @@ static inline bool val_storage_is(StorageClass storage, unsigned flags)
     return val_storage_info(storage)->flags & flags;
 }
 
-static inline const char *val_spell_storage(StorageClass storage)
-{
-    return enumerant_name(KindStorageClass, storage);
-}
-
 void val_check_storage_stages(Validator *v, StorageClass storage);
 
 /* What types hold, beyond their traits: facts.c */
