@@ -107,6 +107,11 @@ static inline const char *val_spell_storage(StorageClass storage)
     return enumerant_name(KindStorageClass, storage);
 }
 
+static inline const char *val_spell_model(const EntryPoint *entry)
+{
+    return enumerant_name(KindExecutionModel, entry->model);
+}
+
 /* Common requirements of the subject: expect.c. An index may be RESULT_TYPE_INDEX. */
 
 static inline Inst *val_type_at(const Validator *v, uint32_t index)

@@ -1,4 +1,4 @@
-/* Entry points and their execution modes. */
+/* Execution modes: each in itself, and those of one entry point together. */
 #include "val/declarations/declarations.h"
 
 /* An entry point may have one mode from each of these. */
@@ -109,11 +109,6 @@ static const char *spell_mode(const Inst *inst)
     return enumerant_name(KindExecutionMode, inst->words[MODE_KIND]);
 }
 
-static const char *spell_model(const EntryPoint *entry)
-{
-    return enumerant_name(KindExecutionModel, entry->model);
-}
-
 static void check_mode_in_environment(Validator *v, const Inst *inst)
 {
     ExecutionMode mode = inst->words[MODE_KIND];
@@ -202,7 +197,7 @@ static void check_choices(Validator *v, const EntryPoint *entry)
         ModeRule rule = rule_for(inst->words[MODE_KIND]);
         if (!(entry->stage & rule.stages))
             val_fail_at(v, inst, rule.vuid, "%s is for %s entry points, not %s", spell_mode(inst),
-                        val_spell_stages(v, rule.stages), spell_model(entry));
+                        val_spell_stages(v, rule.stages), val_spell_model(entry));
         if (rule.choice != FREE && chosen[rule.choice])
             val_fail_at(v, inst, NULL, "an entry point cannot have both %s and %s",
                         spell_mode(chosen[rule.choice]), spell_mode(inst));
@@ -210,7 +205,7 @@ static void check_choices(Validator *v, const EntryPoint *entry)
     }
     for (Choice choice = FREE; choice < CHOICE_COUNT; choice++)
         val_require(v, chosen[choice] || !(entry->stage & choices[choice].required_in), NULL,
-                    "a %s entry point needs an execution mode that sets %s", spell_model(entry),
+                    "a %s entry point needs an execution mode that sets %s", val_spell_model(entry),
                     choices[choice].name);
 }
 
@@ -233,30 +228,6 @@ static void check_exclusion(Validator *v, const EntryPoint *entry, ExecutionMode
                 enumerant_name(KindExecutionMode, other));
 }
 
-void val_check_entry_function(Validator *v, const Inst *inst)
-{
-    uint32_t model_index = inst->opcode == OpConditionalEntryPointINTEL ? 1 : 0;
-    const Inst *function = val_operand(v, inst, model_index + 1);
-    const CallNode *node = &ir_call_graph(v->module)->nodes[ir_function_of(function)->index];
-
-    val_require(v, function->type->opcode == OpTypeVoid, STANDALONE("None-04633"),
-                "an entry point must return void, but %s returns %s", val_spell_id(v, function),
-                val_spell_type(v, function->type));
-    val_require(v,
-                inst->words[model_index] == ExecutionModelKernel ||
-                    val_operand(v, function, 1)->count == 1,
-                STANDALONE("None-04633"), "a shader's entry point takes no parameters, but %s does",
-                val_spell_id(v, function));
-    val_require(v, !ir_decoration(v->module, function, DecorationLinkageAttributes), NULL,
-                "%s is an entry point, so it cannot have LinkageAttributes",
-                val_spell_id(v, function));
-    val_require(v, node->call_sites == 0, NULL, "%s is an entry point, so nothing may call it",
-                val_spell_id(v, function));
-    val_require(v, !v->is_vulkan || !node->reaches_cycle, STANDALONE("None-04634"),
-                "Vulkan does not allow recursion, but %s reaches a function that calls itself",
-                val_spell_id(v, function));
-}
-
 void val_check_entry_point(Validator *v, const EntryPoint *entry)
 {
 
@@ -276,43 +247,7 @@ void val_check_entry_point(Validator *v, const EntryPoint *entry)
         val_require(v, entry->stage & (STAGE_FRAGMENT | STAGE_COMPUTE),
                     STANDALONE("TileShadingQCOM-10686"),
                     "the capability TileShadingQCOM is for Fragment and GLCompute shaders, not %s",
-                    spell_model(entry));
-}
-
-static bool is_same_entry_point(const void *object, const void *wanted)
-{
-    const EntryPoint *a = object;
-    const EntryPoint *b = wanted;
-
-    return a->model == b->model && strcmp(a->name, b->name) == 0;
-}
-
-void val_check_entry_points_differ(Validator *v)
-{
-    HashSet entries = {0};
-
-    vec_for_each (entry, ir_entry_points(v->module)) {
-        uint32_t hash = hash_word(hash_bytes(entry->name, strlen(entry->name)), entry->model);
-        if (entry->inst->opcode != OpEntryPoint)
-            continue;
-        if (hash_set_find(&entries, hash, is_same_entry_point, entry))
-            val_fail_at(v, entry->inst, NULL, "another %s entry point is already named %s",
-                        spell_model(entry), val_spell_string(v, entry->inst, 2));
-        hash_set_add(v->arena, &entries, hash, entry);
-    }
-}
-
-void val_check_mesh_flavours(Validator *v)
-{
-    Stages stages = 0;
-
-    vec_for_each (entry, ir_entry_points(v->module))
-        stages |= entry->stage;
-    val_require(v,
-                !(stages & (STAGE_TASK_NV | STAGE_MESH_NV)) ||
-                    !(stages & (STAGE_TASK_EXT | STAGE_MESH_EXT)),
-                STANDALONE("MeshEXT-07102"),
-                "a module cannot mix the NV and the EXT kinds of task and mesh shaders");
+                    val_spell_model(entry));
 }
 
 void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule)

@@ -69,7 +69,7 @@ static void check_entry_point(Validator *v, const EntryPoint *entry, const Workg
         !entry_point_mode(entry, ExecutionModeTileShadingRateQCOM))
         val_fail_at(v, entry->inst, STANDALONE("None-10685"),
                     "a %s entry point needs LocalSize, LocalSizeId or the WorkgroupSize built-in",
-                    enumerant_name(KindExecutionModel, entry->model));
+                    val_spell_model(entry));
 }
 
 /* The first type of cooperative matrix that a workgroup shares, or null. */

@@ -136,7 +136,7 @@ static void check_arguments(Validator *v, const Operand *operand)
     case ImageOperandsConstOffsetsMask: check_gather_offsets(v, operand); break;
     case ImageOperandsSampleMask:
         val_expect_samples(v, &operand->access->image, true, "the Sample image operand");
-        expect_argument(v, operand, operand->index, T_INT | T_SCALAR | T_32);
+        expect_argument(v, operand, operand->index, I32);
         break;
     case ImageOperandsMakeTexelAvailableMask:
     case ImageOperandsMakeTexelVisibleMask:

@@ -55,7 +55,7 @@ void val_image_query(Validator *v, const Inst *inst)
     case OpImageQuerySizeLod:
         expect_levels(v, &image);
         val_expect_samples(v, &image, false, NULL);
-        val_expect_class(v, SECOND_OPERAND, T_INT | T_SCALAR | T_32, NULL);
+        val_expect_class(v, SECOND_OPERAND, I32, NULL);
         check_size(v, &image);
         return;
     case OpImageQuerySize:
@@ -73,5 +73,5 @@ void val_image_query(Validator *v, const Inst *inst)
         break;
     default: val_expect_dim(v, &image, ~(unsigned)DIM_TILE, NULL, NULL);
     }
-    val_expect_class(v, RESULT_TYPE_INDEX, T_INT | T_SCALAR, NULL);
+    val_expect_class(v, RESULT_TYPE_INDEX, INT, NULL);
 }

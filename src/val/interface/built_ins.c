@@ -187,7 +187,7 @@ void val_built_in_constant_rules(Validator *v, const Inst *constant)
 static void check_stage(Validator *v, const EntryPoint *entry, const BuiltInUse *use)
 {
     const BuiltInInfo *info = use->info;
-    const char *model = enumerant_name(KindExecutionModel, entry->model);
+    const char *model = val_spell_model(entry);
     bool is_input = storage_of(use->variable) == StorageClassInput;
 
     val_require(v, entry->stage & (info->inputs | info->outputs),

@@ -124,8 +124,7 @@ static void check_mesh_variable(Validator *v, const EntryPoint *entry, const Ins
         ir_decoration(v->module, variable, DecorationPerPrimitiveEXT))
         val_require(v, storage_of(variable) == side, NULL,
                     "in a %s shader PerPrimitiveEXT is for %s variables, which %s is not",
-                    enumerant_name(KindExecutionModel, entry->model), val_spell_storage(side),
-                    val_spell_id(v, variable));
+                    val_spell_model(entry), val_spell_storage(side), val_spell_id(v, variable));
     if (entry->stage == STAGE_MESH_EXT && storage_of(variable) == StorageClassOutput &&
         !ir_decoration(v->module, variable, DecorationBuiltIn))
         val_require(v, type_is_array(ir_variable_data_type(v->module, variable)), NULL,

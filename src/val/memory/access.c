@@ -199,7 +199,7 @@ static uint32_t copy_unit(const Validator *v, const Inst *pointer_type)
 
 static void check_copy_size(Validator *v, const Inst *target, const Inst *source)
 {
-    const Inst *type = val_expect_class(v, COPY_SIZE, T_INT | T_SCALAR, NULL);
+    const Inst *type = val_expect_class(v, COPY_SIZE, INT, NULL);
     uint64_t size = 0;
 
     if (!ir_int_value(val_operand(v, v->inst, COPY_SIZE), &size))
