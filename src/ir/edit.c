@@ -199,6 +199,16 @@ Inst *ir_emit_chain(Cursor *cursor, const Inst *base, const Inst *part_type, Wor
     return chain;
 }
 
+Inst *ir_add_local_variable(Module *module, const Function *function, Inst *pointer_type)
+{
+    Cursor cursor = {module, function->first_block->label, 0};
+    Inst *variable = ir_emit(&cursor, OpVariable, pointer_type, WORDS(StorageClassFunction));
+
+    if (ir_holds_buffer_addresses(module, variable))
+        ir_decorate(module, variable, NO_MEMBER, DecorationAliasedPointer, NO_WORDS);
+    return variable;
+}
+
 static Id remapped(const Map *remap, Id id)
 {
     Id replacement = remap ? (Id)map_get(remap, id).number : 0;
@@ -338,6 +348,19 @@ void ir_note_origin(Module *module, const Inst *part, const Inst *whole)
     Id origin = ir_origin(module, whole->id);
 
     map_at(&module->arena, &module->origins, part->id)->number = origin;
+}
+
+void ir_set_interface(Module *module, const EntryPoint *entry, Words variables)
+{
+    WordVec operands = {0};
+
+    if (words_equal(variables, entry_point_interface(entry)))
+        return;
+    for (uint32_t i = 0; i < entry->first_interface; i++)
+        vec_push(&module->scratch, &operands, entry->inst->words[i]);
+    vec_for_each (variable, &variables)
+        vec_push(&module->scratch, &operands, variable);
+    ir_rewrite(module, entry->inst, entry->inst->opcode, WORDS_OF(&operands));
 }
 
 void ir_add_extension(Module *module, Extension extension)

@@ -3,6 +3,7 @@
 #ifndef SPVSLIM_IR_EDIT_H
 #define SPVSLIM_IR_EDIT_H
 
+#include "ir/analysis/entry_points.h"
 #include "ir/module.h"
 
 /* A place between two instructions. It moves past what is put there, and it survives the erasing
@@ -47,6 +48,10 @@ Inst *ir_emit_as(Cursor *cursor, Id id, Opcode opcode, Inst *type, Words operand
  * its base. */
 Inst *ir_emit_chain(Cursor *cursor, const Inst *base, const Inst *part_type, Words indexes);
 
+/* A variable at the top of a function. If it holds buffer addresses, it says that they may alias.
+ */
+Inst *ir_add_local_variable(Module *module, const Function *function, Inst *pointer_type);
+
 /* Copies an instruction with its decorations and location. Ids that `remap` has, the result
  * included, are replaced by the number there; any other result is new. `remap` may be null. */
 Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap);
@@ -88,6 +93,9 @@ void ir_refresh_types(Module *module);
 
 /* Records that a new global variable stands for a part of another, which reflection reports on. */
 void ir_note_origin(Module *module, const Inst *part, const Inst *whole);
+
+/* Makes an entry point list these variables. */
+void ir_set_interface(Module *module, const EntryPoint *entry, Words variables);
 
 /* Declares an extension, unless the module has it; or takes it back. */
 void ir_add_extension(Module *module, Extension extension);

@@ -63,6 +63,12 @@ bool ir_is_uniform_buffer(Module *module, const Inst *root)
            ir_decoration(module, ir_variable_block(module, root), DecorationBlock);
 }
 
+bool ir_holds_buffer_addresses(const Module *module, const Inst *variable)
+{
+    return type_storage_class(ir_variable_block(module, variable)) ==
+           StorageClassPhysicalStorageBuffer;
+}
+
 static bool may_have_member_with(Module *module, const Inst *block, Decoration kind)
 {
     const Inst *found[MOST_MEMBERS_SEARCHED] = {block};

@@ -36,6 +36,9 @@ Inst *ir_variable_block(const Module *module, const Inst *variable);
 /* Whether it is a variable that holds uniform buffers, which no shader can write. */
 bool ir_is_uniform_buffer(Module *module, const Inst *root);
 
+/* Such a variable must say whether they alias. */
+bool ir_holds_buffer_addresses(const Module *module, const Inst *variable);
+
 /* Whether a decoration may apply to what a root points to: on the variable, or on a member at any
  * depth. It may if the root is no variable. */
 bool ir_root_may_have_decoration(Module *module, const Inst *root, Decoration kind);

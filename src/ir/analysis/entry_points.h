@@ -25,6 +25,12 @@ enum { MODE_FUNCTION, MODE_KIND, MODE_FIRST_ARGUMENT };
 
 const EntryPoints *ir_entry_points(Module *module);
 
+/* The ids of the variables that it lists. */
+static inline Words entry_point_interface(const EntryPoint *entry)
+{
+    return ir_words_from(entry->inst, entry->first_interface);
+}
+
 /* The first instruction that gives it this mode, or null. */
 Inst *entry_point_mode(const EntryPoint *entry, ExecutionMode mode);
 

@@ -53,13 +53,11 @@ static const Inst *variable_for(Repair *repair, Inst *def)
 
     if (variable)
         return variable;
-    Cursor cursor = ir_after(module, repair->function->first_block->label);
-    variable =
-        ir_emit(&cursor, OpVariable, ir_type_pointer(module, StorageClassFunction, def->type),
-                WORDS(StorageClassFunction));
-    if (type_contains(def->type, HAS_BUFFER_POINTER))
-        ir_decorate(module, variable, NO_MEMBER, DecorationAliasedPointer, NO_WORDS);
-    cursor = def->opcode == OpPhi ? ir_after_phis(module, def->block) : ir_after(module, def);
+    variable = ir_add_local_variable(module, repair->function,
+                                     ir_type_pointer(module, StorageClassFunction, def->type));
+
+    Cursor cursor =
+        def->opcode == OpPhi ? ir_after_phis(module, def->block) : ir_after(module, def);
     ir_emit(&cursor, OpStore, NULL, WORDS(variable->id, def->id));
     map_at(&module->scratch, &repair->variables, def->id)->pointer = variable;
     return variable;

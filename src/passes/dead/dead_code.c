@@ -11,14 +11,13 @@ static bool is_live(const Module *module, const DeadCode *dead, Id id)
 
 static void prune_interface(Module *module, const DeadCode *dead, const EntryPoint *entry)
 {
-    Inst *inst = entry->inst;
+    const Words listed = entry_point_interface(entry);
     WordVec kept = {0};
 
-    for (uint32_t i = 0; i < inst->count; i++)
-        if (i < entry->first_interface || is_live(module, dead, inst->words[i]))
-            vec_push(&module->scratch, &kept, inst->words[i]);
-    if (kept.count < inst->count)
-        ir_rewrite(module, inst, inst->opcode, WORDS_OF(&kept));
+    vec_for_each (id, &listed)
+        if (is_live(module, dead, id))
+            vec_push(&module->scratch, &kept, id);
+    ir_set_interface(module, entry, WORDS_OF(&kept));
 }
 
 static void prune_counter_buffers(Module *module, const DeadCode *dead)

@@ -40,12 +40,11 @@ void successors_retire(Successors *successors, Inst *variable, InstVec parts)
 static void relist(const Successors *successors, const EntryPoint *entry)
 {
     Module *module = successors->module;
+    const Words before = entry_point_interface(entry);
     WordVec candidates = {0}, listed = {0};
 
-    for (uint32_t i = 0; i < entry->inst->count; i++) {
-        WordVec *words = i < entry->first_interface ? &listed : &candidates;
-        vec_push(&module->scratch, words, entry->inst->words[i]);
-    }
+    vec_for_each (id, &before)
+        vec_push(&module->scratch, &candidates, id);
     vec_for_each (id, &candidates) {
         const InstVec *parts = map_get(&successors->by_variable, id).pointer;
         if (parts)
@@ -54,8 +53,7 @@ static void relist(const Successors *successors, const EntryPoint *entry)
         else
             vec_push(&module->scratch, &listed, id);
     }
-    if (!words_equal(WORDS_OF(&listed), ir_words_from(entry->inst, 0)))
-        ir_rewrite(module, entry->inst, entry->inst->opcode, WORDS_OF(&listed));
+    ir_set_interface(module, entry, WORDS_OF(&listed));
 }
 
 void successors_finish(Successors *successors)

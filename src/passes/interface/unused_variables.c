@@ -14,17 +14,15 @@ void pass_unlist_unused_variables(Module *module, const PassOptions *options)
     for (uint32_t number = 0; number < entries->count; number++) {
         const EntryPoint *entry = entries->items[number];
         const InstVec used = used_globals_of(search, entry->function);
+        const Words listed = entry_point_interface(entry);
         vec_for_each (variable, &used)
             last_user[variable->id] = entry;
-        for (uint32_t i = 0; i < entry->inst->count; i++)
-            if (i < entry->first_interface || last_user[entry->inst->words[i]] == entry)
-                vec_push(&module->scratch, &lists[number], entry->inst->words[i]);
+        vec_for_each (id, &listed)
+            if (last_user[id] == entry)
+                vec_push(&module->scratch, &lists[number], id);
     }
 
     /* Afterwards, because each edit would have the call graph rebuilt. */
-    for (uint32_t number = 0; number < entries->count; number++) {
-        Inst *inst = entries->items[number]->inst;
-        if (lists[number].count < inst->count)
-            ir_rewrite(module, inst, inst->opcode, WORDS_OF(&lists[number]));
-    }
+    for (uint32_t number = 0; number < entries->count; number++)
+        ir_set_interface(module, entries->items[number], WORDS_OF(&lists[number]));
 }

@@ -12,12 +12,9 @@ static void pass_by_temporary(Module *module, Inst *call, uint32_t index)
 {
     const Inst *part = ir_operand(module, call, index);
     Inst *type = type_pointee(module, part->type);
-    Cursor cursor = ir_after(module, call->block->function->first_block->label);
-    const Inst *temporary = ir_emit(&cursor, OpVariable, part->type, WORDS(StorageClassFunction));
+    const Inst *temporary = ir_add_local_variable(module, ir_function_of(call), part->type);
+    Cursor cursor = ir_before(module, call);
 
-    if (type_storage_class(type_without_arrays(module, type)) == StorageClassPhysicalStorageBuffer)
-        ir_decorate(module, temporary, NO_MEMBER, DecorationAliasedPointer, NO_WORDS);
-    cursor = ir_before(module, call);
     Id before = ir_emit(&cursor, OpLoad, type, WORDS(part->id))->id;
     ir_emit(&cursor, OpStore, NULL, WORDS(temporary->id, before));
     ir_set_operand(module, call, index, temporary->id);

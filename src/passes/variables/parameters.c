@@ -63,13 +63,13 @@ static bool can_pass_by_value(Module *module, const Inst *parameter, const InstV
 static void pass_by_value(Module *module, Inst *parameter, const InstVec *calls, uint32_t index)
 {
     Function *function = ir_function_of(parameter);
-    Cursor cursor = {module, function->first_block->label, 0};
-    Inst *variable = ir_emit(&cursor, OpVariable, parameter->type, WORDS(StorageClassFunction));
+    Inst *variable = ir_add_local_variable(module, function, parameter->type);
 
     ir_copy_decorations(module, parameter, variable);
     ir_replace_uses(module, parameter, variable);
     ir_set_type(module, parameter, type_pointee(module, parameter->type));
-    cursor = ir_after(module, cfg_prologue_end(module, function));
+
+    Cursor cursor = ir_after(module, cfg_prologue_end(module, function));
     ir_emit(&cursor, OpStore, NULL, WORDS(variable->id, parameter->id));
 
     /* OpenCL debug info may declare a parameter before the first block. */

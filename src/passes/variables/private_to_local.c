@@ -52,13 +52,13 @@ static void move_into(Module *module, const Accesses *accesses, const Function *
 
 static void unlist_local_variables(Module *module, const EntryPoint *entry)
 {
+    const Words listed = entry_point_interface(entry);
     WordVec kept = {0};
 
-    for (uint32_t i = 0; i < entry->inst->count; i++)
-        if (i < entry->first_interface || !ir_operand(module, entry->inst, i)->block)
-            vec_push(&module->scratch, &kept, entry->inst->words[i]);
-    if (kept.count < entry->inst->count)
-        ir_rewrite(module, entry->inst, entry->inst->opcode, WORDS_OF(&kept));
+    vec_for_each (id, &listed)
+        if (!ir_def(module, id)->block)
+            vec_push(&module->scratch, &kept, id);
+    ir_set_interface(module, entry, WORDS_OF(&kept));
 }
 
 void pass_private_to_local(Module *module, const PassOptions *options)

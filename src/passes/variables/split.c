@@ -121,14 +121,12 @@ static void declare_part(Splitter *splitter, const Inst *part, uint32_t index)
 static void decorate_part(const Splitter *splitter, const Inst *part, uint32_t index)
 {
     Module *module = splitter->module;
-    const Inst *type = type_without_arrays(module, type_pointee(module, part->type));
 
     if (ir_decoration(module, splitter->variable, DecorationRelaxedPrecision) ||
         ir_member_decoration(module, splitter->type, index, DecorationRelaxedPrecision))
         ir_decorate(module, part, NO_MEMBER, DecorationRelaxedPrecision, NO_WORDS);
 
-    /* A variable that holds a buffer's address must say whether it aliases. */
-    if (type_storage_class(type) == StorageClassPhysicalStorageBuffer) {
+    if (ir_holds_buffer_addresses(module, part)) {
         bool is_restricted = ir_decoration(module, splitter->variable, DecorationRestrictPointer);
         ir_decorate(module, part, NO_MEMBER,
                     is_restricted ? DecorationRestrictPointer : DecorationAliasedPointer, NO_WORDS);
