@@ -54,8 +54,7 @@ static bool has_same_contents(const void *one, const void *other)
     const Inst *a = one;
     const Inst *b = other;
 
-    return a->opcode == b->opcode && a->count == b->count &&
-           memcmp(a->words, b->words, a->count * sizeof(uint32_t)) == 0;
+    return a->opcode == b->opcode && words_equal(ir_words_from(a, 0), ir_words_from(b, 0));
 }
 
 static bool has_same_markers(const void *one, const void *other)

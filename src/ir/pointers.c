@@ -3,6 +3,7 @@
 #include "ir/analysis/features.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "ir/operands.h"
 #include "ir/types.h"
 
 /* These keep each query constant in time, on chains and types of any size. */
@@ -43,6 +44,12 @@ bool ir_pointer_is_safe(const Module *module, const Inst *pointer)
     return pointer->opcode == OpVariable &&
            (storage == StorageClassFunction || storage == StorageClassPrivate ||
             storage == StorageClassInput || storage == StorageClassPushConstant);
+}
+
+bool ir_store_types_agree(const Module *module, const Inst *store)
+{
+    return type_pointee(module, ir_operand_type(module, store, STORE_POINTER)) ==
+           ir_operand_type(module, store, STORE_VALUE);
 }
 
 bool ir_storage_is_internal(Module *module, StorageClass storage)

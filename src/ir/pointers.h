@@ -27,6 +27,9 @@ bool ir_pointer_is_volatile(Module *module, const Inst *pointer);
 /* Whether it points into memory that is always there and that no other invocation writes. */
 bool ir_pointer_is_safe(const Module *module, const Inst *pointer);
 
+/* Whether the value has the very type that is pointed to. --relax-struct-store waives that. */
+bool ir_store_types_agree(const Module *module, const Inst *store);
+
 /* Whether nothing outside the module's code sees such memory, or how it is laid out. */
 bool ir_storage_is_internal(Module *module, StorageClass storage);
 

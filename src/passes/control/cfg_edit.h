@@ -8,10 +8,6 @@
 
 #include "ir/ir.h"
 
-enum { MERGE_BLOCK, MERGE_CONTINUE_TARGET, MERGE_LOOP_CONTROL, MERGE_SELECTION_CONTROL = 1 };
-enum { BRANCH_CONDITION, BRANCH_IF_TRUE, BRANCH_IF_FALSE };
-enum { SWITCH_SELECTOR, SWITCH_DEFAULT, SWITCH_FIRST_CASE };
-
 /* SPIR-V's universal limit on the nesting of constructs. */
 enum { CFG_DEEPEST_NESTING = 1023 };
 

@@ -83,7 +83,7 @@ static Callee *prepare(Inliner *inliner, Function *function)
 static bool tightens_access(Module *module, const Function *function, const Inst *call)
 {
     static const Decoration strict[] = {DecorationVolatile, DecorationCoherent};
-    uint32_t index = 1;
+    uint32_t index = CALL_FIRST_ARGUMENT;
 
     ir_for_each_parameter (parameter, function) {
         const Inst *root = ir_pointer_root(module, ir_operand(module, call, index++));
@@ -175,7 +175,7 @@ static void splice(Inliner *inliner, Inst *call, Function *function)
     Module *module = inliner->module;
     Inst *leave = find_return(function);
     bool has_branches = function->first_block != function->last_block || !leave;
-    uint32_t index = 1;
+    uint32_t index = CALL_FIRST_ARGUMENT;
 
     ir_for_each_in_function (inst, function)
         inst->location = ir_inlined_location(module, inst->location, call->location);
@@ -276,6 +276,7 @@ void pass_remove_dont_inline(Module *module, const PassOptions *options)
 {
     (void)options;
     ir_for_each_function (function, module)
-        ir_set_operand(module, function->inst, 0,
-                       function->inst->words[0] & ~(uint32_t)FunctionControlDontInlineMask);
+        ir_set_operand(module, function->inst, FUNCTION_CONTROL,
+                       function->inst->words[FUNCTION_CONTROL] &
+                           ~(uint32_t)FunctionControlDontInlineMask);
 }

@@ -20,8 +20,6 @@ enum {
     LEAST_BODY_WORDS = 1,   /* so that copying empty functions is not free */
 };
 
-enum { FUNCTION_CONTROL, FUNCTION_TYPE };
-
 typedef struct {
     int64_t body;  /* of one inlined copy */
     int64_t frame; /* what goes when the function does */
@@ -55,7 +53,7 @@ static int64_t weigh_call(Module *module, const Inst *call)
 {
     int64_t words = ir_word_count(call);
 
-    for (uint32_t index = 1; index < call->count; index++) {
+    for (uint32_t index = CALL_FIRST_ARGUMENT; index < call->count; index++) {
         const Inst *argument = ir_operand(module, call, index);
         if (argument->opcode == OpVariable && is_local(argument) &&
             feeds_one_call(module, argument))
@@ -169,7 +167,9 @@ static int64_t weigh_constant_arguments(Module *module, const Function *function
         const Inst *call = use->user;
         Parameters constant = 0;
         for (uint32_t i = 0; call->opcode == OpFunctionCall && i < TRACKED_PARAMETERS; i++)
-            constant |= (Parameters)ir_is_fixed_constant(ir_operand(module, call, 1 + i)) << i;
+            constant |=
+                (Parameters)ir_is_fixed_constant(ir_operand(module, call, CALL_FIRST_ARGUMENT + i))
+                << i;
         for (Parameters subset = constant; subset; subset = (subset - 1) & constant)
             words += foldable[subset];
     }

@@ -6,11 +6,10 @@
 #include "ir/debug_info.h"
 #include "passes/dead/liveness.h"
 #include "passes/passes.h"
+#include "passes/values/fold.h"
 
 /* A bit for each lane. Any value but a small vector counts as one lane. */
 typedef uint32_t Lanes;
-
-enum { MOST_LANES = 16 };
 
 typedef struct {
     Module *module;
@@ -82,11 +81,11 @@ static bool is_componentwise(Module *module, const Inst *inst)
 
 static void demand_shuffled(LaneFlow *flow, const Inst *shuffle, Lanes lanes)
 {
-    Inst *first = ir_operand(flow->module, shuffle, 0);
-    Inst *second = ir_operand(flow->module, shuffle, 1);
+    Inst *first = ir_operand(flow->module, shuffle, SHUFFLE_FIRST_VECTOR);
+    Inst *second = ir_operand(flow->module, shuffle, SHUFFLE_SECOND_VECTOR);
 
     for (uint32_t lane = 0; lane < lane_count(shuffle); lane++) {
-        uint32_t source = ir_word(shuffle, 2 + lane);
+        uint32_t source = ir_word(shuffle, SHUFFLE_FIRST_LANE + lane);
         if (!(lanes >> lane & 1))
             continue;
         if (source < lane_count(first))
@@ -117,9 +116,9 @@ static bool demand_routed(LaneFlow *flow, const Inst *inst, Lanes lanes)
         demand(flow, ir_operand(module, inst, 0), 1U << ir_word(inst, 1) % MOST_LANES);
         return true;
     case OpCompositeInsert: {
-        Lanes inserted = 1U << ir_word(inst, 2) % MOST_LANES;
-        demand(flow, ir_operand(module, inst, 0), (lanes & inserted) != 0);
-        demand(flow, ir_operand(module, inst, 1), lanes & ~inserted);
+        Lanes inserted = 1U << ir_word(inst, INSERT_FIRST_INDEX) % MOST_LANES;
+        demand(flow, ir_operand(module, inst, INSERT_OBJECT), (lanes & inserted) != 0);
+        demand(flow, ir_operand(module, inst, INSERT_COMPOSITE), lanes & ~inserted);
         return true;
     }
     case OpVectorShuffle: demand_shuffled(flow, inst, lanes); return true;
@@ -184,12 +183,12 @@ static void drop_dead_lanes(LaneFlow *flow, Inst *inst)
     Module *module = flow->module;
 
     if (inst->opcode == OpCompositeInsert && lane_count(inst) > 1 &&
-        !(flow->demand[inst->id] >> ir_word(inst, 2) % MOST_LANES & 1)) {
+        !(flow->demand[inst->id] >> ir_word(inst, INSERT_FIRST_INDEX) % MOST_LANES & 1)) {
         ir_for_each_use (use, module, inst) {
             if (ir_use_role(module, use) != ROLE_STRONG)
                 continue;
             vec_push(&module->scratch, &flow->altered, use->user);
-            ir_set_operand(module, use->user, ir_use_index(use), inst->words[1]);
+            ir_set_operand(module, use->user, ir_use_index(use), inst->words[INSERT_COMPOSITE]);
         }
         return;
     }

@@ -119,8 +119,7 @@ static bool is_indifferent(Members *members, const Inst *inst)
     case OpStore:
         return ir_storage_is_internal(module,
                                       type_storage_class(ir_operand_type(module, inst, 0))) &&
-               type_pointee(module, ir_operand_type(module, inst, 0)) ==
-                   ir_operand_type(module, inst, 1);
+               ir_store_types_agree(module, inst);
     default: return builds_composite(inst) || path_of(module, inst).type || ir_is_debug_info(inst);
     }
 }

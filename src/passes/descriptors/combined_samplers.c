@@ -11,8 +11,6 @@
 
 typedef enum { HALF_IMAGE, HALF_SAMPLER, HALF_COUNT } Half;
 
-enum { CALL_FUNCTION, CALL_FIRST_ARGUMENT, FUNCTION_TYPE = 1 };
-
 /* Twice as many are within SPIR-V's universal limit. */
 enum { MOST_PARAMETERS = 127 };
 

@@ -25,7 +25,6 @@ static void decorate_variables(Module *module)
 
 static void mark_loads(Module *module)
 {
-    enum { LOAD_POINTER, LOAD_ACCESS };
     const Stages *stages = ir_call_graph(module)->stages;
 
     ir_for_each_in_section (load, module, SECTION_FUNCTIONS) {
@@ -34,9 +33,9 @@ static void mark_loads(Module *module)
         const Inst *root = ir_pointer_root(module, ir_operand(module, load, LOAD_POINTER));
         if (!(changes_in(module, root) & stages[load->block->function->index]))
             continue;
-        if (load->count > LOAD_ACCESS)
-            ir_set_operand(module, load, LOAD_ACCESS,
-                           load->words[LOAD_ACCESS] | MemoryAccessVolatileMask);
+        if (load->count > LOAD_MEMORY_OPERANDS)
+            ir_set_operand(module, load, LOAD_MEMORY_OPERANDS,
+                           load->words[LOAD_MEMORY_OPERANDS] | MemoryAccessVolatileMask);
         else
             ir_rewrite(module, load, OpLoad,
                        WORDS(load->words[LOAD_POINTER], MemoryAccessVolatileMask));

@@ -49,11 +49,7 @@ static inline Words arguments_of(const Inst *inst)
     return ir_words_from(inst, inst->opcode == OpExtInst ? EXT_FIRST_ARGUMENT : 0);
 }
 
-/* In OpVectorShuffle. */
-enum { SHUFFLE_FIRST_LANE = 2 };
+/* In OpVectorShuffle: a lane that is left undefined. */
 #define NO_LANE UINT32_MAX
-
-/* In OpCompositeInsert. */
-enum { INSERT_OBJECT, INSERT_COMPOSITE, INSERT_FIRST_INDEX };
 
 #endif

@@ -2,8 +2,7 @@
 
 static bool derives_pointer(const Inst *inst)
 {
-    return inst->block && (inst->opcode == OpAccessChain || inst->opcode == OpInBoundsAccessChain ||
-                           inst->opcode == OpCopyObject);
+    return inst->block && (ir_is_plain_chain(inst) || inst->opcode == OpCopyObject);
 }
 
 static InstVec *list_for(Module *module, Accesses *accesses, const Use *use)
@@ -23,10 +22,7 @@ static InstVec *list_for(Module *module, Accesses *accesses, const Use *use)
     if (user->opcode == OpLoad)
         return &accesses->loads;
 
-    /* --relax-struct-store lets the two differ. */
-    bool types_agree =
-        type_pointee(module, ir_operand_type(module, user, 0)) == ir_operand_type(module, user, 1);
-    return types_agree ? &accesses->stores : &accesses->others;
+    return ir_store_types_agree(module, user) ? &accesses->stores : &accesses->others;
 }
 
 void find_accesses(Module *module, Inst *variable, Accesses *accesses)

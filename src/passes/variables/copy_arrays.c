@@ -17,7 +17,7 @@ typedef struct {
  * buffers may not: they need an index that all invocations agree on. */
 static bool can_stand_in(Module *module, const Inst *origin)
 {
-    const Inst *variable = ir_pointer_root(module, ir_operand(module, origin, 0));
+    const Inst *variable = ir_pointer_root(module, ir_operand(module, origin, LOAD_POINTER));
     StorageClass storage = type_storage_class(variable->type);
 
     if (variable->opcode != OpVariable || ir_decoration(module, variable, DecorationBuiltIn) ||
@@ -63,7 +63,7 @@ static const Inst *type_in_source(Copies *copies, const Inst *source, const Inst
 {
     Module *module = copies->module;
 
-    find_access_path(module, ir_operand(module, load, 0), &copies->path);
+    find_access_path(module, ir_operand(module, load, LOAD_POINTER), &copies->path);
     vec_for_each (id, &copies->path) {
         uint64_t index = 0;
         ir_int_value(ir_def(module, id), &index);
@@ -83,7 +83,7 @@ static void redirect_load(Copies *copies, Inst *load, const Inst *base,
     vec_push(&module->scratch, words, base->id);
     for (uint32_t i = reversed_indexes->count; i-- > 0;)
         vec_push(&module->scratch, words, ir_const_uint(module, reversed_indexes->items[i])->id);
-    find_access_path(module, ir_operand(module, load, 0), &copies->path);
+    find_access_path(module, ir_operand(module, load, LOAD_POINTER), &copies->path);
     vec_for_each (index, &copies->path)
         vec_push(&module->scratch, words, index);
 
@@ -99,7 +99,8 @@ static void read_from_origin(Copies *copies, Inst *store)
     Module *module = copies->module;
     Accesses *accesses = &copies->accesses;
     WordVec reversed_indexes = {0};
-    const Inst *origin = find_origin(module, ir_operand(module, store, 1), &reversed_indexes);
+    const Inst *origin =
+        find_origin(module, ir_operand(module, store, STORE_VALUE), &reversed_indexes);
 
     if (!origin || !can_stand_in(module, origin))
         return;
@@ -112,7 +113,7 @@ static void read_from_origin(Copies *copies, Inst *store)
         if (!runs_before(cfg, store, load) || type_in_source(copies, type, load) != load->type)
             return;
     vec_for_each (load, &accesses->loads)
-        redirect_load(copies, load, ir_operand(module, origin, 0), &reversed_indexes);
+        redirect_load(copies, load, ir_operand(module, origin, LOAD_POINTER), &reversed_indexes);
     ir_erase(module, store);
     ir_erase_all(module, &accesses->pointers);
 }
@@ -121,7 +122,7 @@ static void read_from_origin(Copies *copies, Inst *store)
 static void initialize_with(Copies *copies, Inst *variable, Inst *store)
 {
     Module *module = copies->module;
-    Id constant = store->words[1];
+    Id constant = store->words[STORE_VALUE];
     MapValue *table = map_at(&module->scratch, &copies->tables,
                              map_pair_key(variable->block->function->index, constant));
     Inst *same = table->pointer;
@@ -144,9 +145,9 @@ static void propagate(Copies *copies, Inst *variable)
     if (accesses->others.count || accesses->stores.count != 1 || variable->count > 1)
         return;
     Inst *store = accesses->stores.items[0];
-    if (store->words[0] != variable->id)
+    if (store->words[STORE_POINTER] != variable->id)
         return;
-    if (opcode_is(ir_operand(module, store, 1)->opcode, FAMILY_CONSTANT))
+    if (opcode_is(ir_operand(module, store, STORE_VALUE)->opcode, FAMILY_CONSTANT))
         initialize_with(copies, variable, store);
     else
         read_from_origin(copies, store);

@@ -6,8 +6,6 @@
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
 
-enum { CALL_FIRST_ARGUMENT = 1, FUNCTION_TYPE = 1, STORE_VALUE = 1 };
-
 /* False if anything but a call refers to the function, or may do so from outside. */
 static bool find_calls(Module *module, const Function *function, InstVec *calls)
 {
@@ -38,7 +36,7 @@ static Inst *store_to_temporary(Module *module, const Inst *call, uint32_t index
             store = use->user;
     }
     if (!store || store->block != call->block || store->order > call->order ||
-        (ir_effects(module, store) & EFFECT_VOLATILE))
+        !ir_store_types_agree(module, store) || (ir_effects(module, store) & EFFECT_VOLATILE))
         return NULL;
     return store;
 }

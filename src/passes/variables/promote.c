@@ -105,7 +105,7 @@ static const Block *find_birthplace(const Promoter *promoter, const Variable *va
     vec_for_each (store, &accesses->stores)
         if (runs_before(promoter->cfg, store, first))
             first = store;
-    if (!first || first->words[0] != variable->inst->id)
+    if (!first || first->words[STORE_POINTER] != variable->inst->id)
         return NULL;
     vec_for_each (store, &accesses->stores)
         if (store != first && !runs_before(promoter->cfg, first, store))
@@ -344,7 +344,7 @@ static void follow_store(Promoter *promoter, Variable *variable, Inst *store)
     Module *module = promoter->module;
     Cursor cursor = ir_before(module, store);
     Part part = find_part(promoter, variable, store);
-    Inst *value = ir_operand(module, store, 1);
+    Inst *value = ir_operand(module, store, STORE_VALUE);
 
     if (part.indexes.count || part.dynamic_lane) {
         Inst *whole = materialize(promoter, variable, variable->current);

@@ -209,7 +209,7 @@ static void split_store(Splitter *splitter, Inst *store)
         Id part = part_at(splitter, index)->id;
         const Inst *element =
             ir_emit(&cursor, OpCompositeExtract, type_element(module, splitter->type, index),
-                    WORDS(store->words[1], index));
+                    WORDS(store->words[STORE_VALUE], index));
         ir_emit(&cursor, OpStore, NULL, WORDS(part, element->id));
     }
     ir_erase(module, store);

@@ -4,8 +4,6 @@
 #include "val/declarations/declarations.h"
 #include "val/memory/memory.h"
 
-enum { FUNCTION_CONTROL, FUNCTION_TYPE };
-
 bool val_is_import(const Decor *linkage)
 {
     return linkage && linkage->inst->words[linkage->inst->count - 1] == LinkageTypeImport;

@@ -31,8 +31,6 @@ typedef struct BlockMemory {
     Regions written;
 } BlockMemory;
 
-enum { STORE_POINTER, STORE_VALUE, STORE_MEMORY_OPERANDS, LOAD_MEMORY_OPERANDS = 1 };
-
 Memory memory_create(Simplifier *simplifier)
 {
     return (Memory){.simplifier = simplifier, .places = places_create(simplifier->module)};

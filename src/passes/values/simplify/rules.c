@@ -248,7 +248,8 @@ static bool simplify_chain(Simplifier *simplifier, Inst *chain)
 
 static bool simplify_store(Simplifier *simplifier, Inst *store)
 {
-    return operand(simplifier, store, 1)->opcode == OpUndef && store->count == 2 &&
+    return operand(simplifier, store, STORE_VALUE)->opcode == OpUndef &&
+           store->count == STORE_MEMORY_OPERANDS &&
            !(ir_effects(simplifier->module, store) & EFFECT_VOLATILE) &&
            simplifier_erase(simplifier, store);
 }
