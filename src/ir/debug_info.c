@@ -64,17 +64,21 @@ Inst *ir_debug_stand_in(Module *module, const Inst *user, const Inst *target)
     }
 }
 
+void ir_release_observer(Module *module, Inst *user, uint32_t index)
+{
+    const Inst *stand_in = ir_debug_stand_in(module, user, ir_operand(module, user, index));
+
+    if (stand_in)
+        ir_set_operand(module, user, index, stand_in->id);
+    else
+        ir_erase(module, user);
+}
+
 void ir_release_observers(Module *module, const Inst *target)
 {
-    ir_for_each_use (use, module, target) {
-        if (ir_use_role(module, use) != ROLE_OBSERVER)
-            continue;
-        const Inst *stand_in = ir_debug_stand_in(module, use->user, target);
-        if (stand_in)
-            ir_set_operand(module, use->user, ir_use_index(use), stand_in->id);
-        else
-            ir_erase(module, use->user);
-    }
+    ir_for_each_use (use, module, target)
+        if (ir_use_role(module, use) == ROLE_OBSERVER)
+            ir_release_observer(module, use->user, ir_use_index(use));
 }
 
 void ir_redeclare(Module *module, Inst *declare, const Inst *target)

@@ -26,6 +26,9 @@ Inst *ir_debug_stand_in(Module *module, const Inst *user, const Inst *target);
  * had been erased. */
 void ir_release_observers(Module *module, const Inst *target);
 
+/* The same for one operand of one debug instruction. */
+void ir_release_observer(Module *module, Inst *user, uint32_t index);
+
 /* Points a DebugDeclare elsewhere. It can only name a variable or a parameter, so it becomes a
  * DebugValue for any other value, and goes for any other pointer. */
 void ir_redeclare(Module *module, Inst *declare, const Inst *target);

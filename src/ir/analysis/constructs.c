@@ -86,3 +86,17 @@ const Constructs *ir_constructs(Module *module, Function *function)
         constructs->innermost[block->index] = head(module, enter(module, constructs, block), block);
     return function->cfg->constructs = constructs;
 }
+
+BlockVec construct_blocks(Module *module, const Constructs *constructs, const Construct *construct)
+{
+    Blocks dominated = cfg_dominated(constructs->cfg, construct->entry);
+    BlockVec blocks = {0};
+
+    for (uint32_t i = 0; i < dominated.count; i++) {
+        if (dominated.items[i] == construct->merge)
+            i += cfg_dominated(constructs->cfg, construct->merge).count - 1;
+        else
+            vec_push(&module->scratch, &blocks, dominated.items[i]);
+    }
+    return blocks;
+}

@@ -39,6 +39,9 @@ static inline const Construct *constructs_innermost(const Constructs *constructs
     return cfg_is_reachable(constructs->cfg, block) ? constructs->innermost[block->index] : NULL;
 }
 
+/* Header first, and each after its dominators; in scratch memory. */
+BlockVec construct_blocks(Module *module, const Constructs *constructs, const Construct *construct);
+
 /* In constant time. A loop contains its continue construct. */
 static inline bool construct_contains(const Constructs *constructs, const Construct *construct,
                                       const Block *block)

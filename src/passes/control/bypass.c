@@ -63,11 +63,9 @@ static EdgeMatch match_edges(Bypass *bypass, const Block *source, const Block *e
 static void pass_record_on(Bypass *bypass, Inst *record)
 {
     Module *module = bypass->module;
-    const Inst *value = ir_operand(module, record, DEBUG_RECORD_VALUE);
     Cursor cursor = ir_after_phis(module, bypass->target);
 
-    ir_set_operand(module, record, DEBUG_RECORD_VALUE,
-                   ir_debug_stand_in(module, record, value)->id);
+    ir_release_observer(module, record, DEBUG_RECORD_VALUE);
     ir_move(&cursor, record);
 }
 

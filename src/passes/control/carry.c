@@ -89,11 +89,7 @@ static void repair_operand(Repair *repair, Inst *user, uint32_t index)
     if (!cfg_is_reachable(repair->cfg, block) || cfg_dominates(repair->cfg, def->block, block))
         return;
     if (ir_is_debug_info(user)) {
-        const Inst *stand_in = ir_debug_stand_in(module, user, def);
-        if (stand_in)
-            ir_set_operand(module, user, index, stand_in->id);
-        else
-            ir_erase(module, user);
+        ir_release_observer(module, user, index);
         return;
     }
     Cursor cursor = place_of_use(module, user, index);

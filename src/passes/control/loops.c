@@ -5,20 +5,6 @@
 #include "passes/control/cfg_edit.h"
 #include "passes/values/fold.h"
 
-BlockVec loop_blocks(Module *module, const Constructs *constructs, const Construct *loop)
-{
-    Blocks dominated = cfg_dominated(constructs->cfg, loop->entry);
-    BlockVec blocks = {0};
-
-    for (uint32_t i = 0; i < dominated.count; i++) {
-        if (dominated.items[i] == loop->merge)
-            i += cfg_dominated(constructs->cfg, loop->merge).count - 1;
-        else
-            vec_push(&module->scratch, &blocks, dominated.items[i]);
-    }
-    return blocks;
-}
-
 Block *loop_latch(Module *module, const Construct *loop)
 {
     const Cfg *structural = ir_structural_cfg(module, loop->entry->function);

@@ -4,9 +4,6 @@
 
 #include "ir/ir.h"
 
-/* Header first, and each after its dominators; in scratch memory. */
-BlockVec loop_blocks(Module *module, const Constructs *constructs, const Construct *loop);
-
 /* The block that has the back edge. */
 Block *loop_latch(Module *module, const Construct *loop);
 

@@ -62,7 +62,7 @@ static bool weigh(const Unroller *unroller, const Construct *loop, TripCount cou
 {
     Module *module = unroller->module;
     const Cfg *cfg = ir_cfg(module, loop->entry->function);
-    BlockVec blocks = loop_blocks(module, unroller->constructs, loop);
+    BlockVec blocks = construct_blocks(module, unroller->constructs, loop);
     uint64_t exits = cfg_predecessors(cfg, loop->merge).count;
     int64_t words = 0;
     int64_t saved = LOOP_WORDS + count.counting_words;
@@ -305,7 +305,7 @@ static bool unroll_innermost(Unroller *unroller, Function *function)
     vec_for_each (choice, &unroller->choices) {
         const Construct *loop = constructs_innermost(unroller->constructs, choice.header);
         vec_push(&module->scratch, &copiers,
-                 (Copier){module, loop, loop_blocks(module, unroller->constructs, loop),
+                 (Copier){module, loop, construct_blocks(module, unroller->constructs, loop),
                           loop_latch(module, loop), choice.count});
     }
     for (uint32_t i = 0; i < copiers.count; i++)

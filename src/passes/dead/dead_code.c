@@ -1,5 +1,6 @@
 /* Erases what liveness.c finds dead. Names, decorations and debug records go with it through
  * ir_erase_all; only the references that keep nothing alive need letting go of here. */
+#include "ir/debug_info.h"
 #include "passes/control/cfg_edit.h"
 #include "passes/dead/liveness.h"
 #include "passes/passes.h"
@@ -28,19 +29,40 @@ static void prune_counter_buffers(Module *module, const DeadCode *dead)
             ir_erase(module, inst);
 }
 
+/* What a construct may have assigned is unknown after it, and a debugger must not go on showing
+ * the value from before. So each record in it gets a copy at its merge block, to be emptied. */
+static void copy_debug_values_out(Module *module, const Block *header, InstVec *copies)
+{
+    const Constructs *constructs = ir_constructs(module, header->function);
+    const Construct *construct = constructs_innermost(constructs, header);
+    const BlockVec blocks = construct_blocks(module, constructs, construct);
+    Cursor cursor = ir_after_phis(module, construct->merge);
+
+    for (uint32_t i = cfg_loop_merge(header) ? 0 : 1; i < blocks.count; i++)
+        ir_for_each_in_block (inst, blocks.items[i])
+            if (ir_is_debug_inst(inst, DebugValue))
+                vec_push(&module->scratch, copies, ir_clone(&cursor, inst, NULL));
+}
+
 void erase_dead_code(Module *module, const PassOptions *options, unsigned mortal)
 {
     const DeadCode dead = find_dead_code(module, options, mortal);
     const EntryPoints *entries = ir_entry_points(module);
+    InstVec unknown_values = {0};
 
     if (!dead.insts.count && !dead.headers.count)
         return;
     vec_for_each (entry, entries)
         prune_interface(module, &dead, entry);
     prune_counter_buffers(module, &dead);
+    if (ir_has_debug_info(module))
+        vec_for_each (header, &dead.headers)
+            copy_debug_values_out(module, header, &unknown_values);
     vec_for_each (header, &dead.headers)
         cfg_remove_construct(module, header);
     ir_erase_all(module, &dead.insts);
+    vec_for_each (record, &unknown_values)
+        ir_release_observer(module, record, DEBUG_RECORD_VALUE);
 }
 
 void pass_dead_code(Module *module, const PassOptions *options)
