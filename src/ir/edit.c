@@ -276,9 +276,20 @@ static void note_new_contents(Module *module, Inst *inst)
     ir_index_global(module, inst);
 }
 
+static void refuse_unknown(Module *module, const char *consequence)
+{
+    context_fail(
+        module->context, FAILURE_REFUSED,
+        "%s: the module has instructions newer than the grammar of SPIRV-Headers " GRAMMAR_RELEASE
+        ", and any word of those may be an id",
+        consequence);
+}
+
 void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
 {
-    ir_require(module, index < inst->count && inst->kinds[index] != KindUnknown);
+    ir_require(module, index < inst->count);
+    if (inst->kinds[index] == KindUnknown)
+        refuse_unknown(module, "a value cannot be replaced");
     word = permitted_operand(module, inst, index, word);
     if (inst->words[index] == word)
         return;
@@ -386,9 +397,7 @@ void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)
     bool differs = bound != module->written_bound;
 
     if (module->has_unknown)
-        context_fail(module->context, FAILURE_REFUSED,
-                     "ids cannot be renumbered: the module has instructions newer than the grammar "
-                     "of SPIRV-Headers " GRAMMAR_RELEASE ", and any word of those may be an id");
+        refuse_unknown(module, "ids cannot be renumbered");
     for (Id id = 1; id < module->id_limit && !differs; id++)
         differs = module->defs[id] && numbers[id] != ir_written_id(module, id);
     if (!differs)
