@@ -163,7 +163,7 @@ void pass_propagate_constants(Module *module, const PassOptions *options)
         propagate(&propagation, function);
         ir_for_each_in_function (inst, function) {
             Inst *value = propagation.values[inst->id];
-            if (value && ir_is_fixed_constant(value))
+            if (value && value != inst && ir_is_fixed_constant(value))
                 ir_replace(module, inst, value);
         }
     }
