@@ -31,6 +31,17 @@ static inline bool bitset_add(Bitset *set, uint32_t number)
     return true;
 }
 
+/* The least member from `number` on, or the set's size if there is none. */
+static inline uint32_t bitset_next(const Bitset *set, uint32_t number)
+{
+    for (; number < set->size; number = (number | 63) + 1) {
+        uint64_t rest = set->words[number / 64] >> number % 64;
+        if (rest)
+            return number + (uint32_t)__builtin_ctzll(rest);
+    }
+    return set->size;
+}
+
 static inline void bitset_remove(Bitset *set, uint32_t number)
 {
     if (number < set->size)

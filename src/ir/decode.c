@@ -1,7 +1,8 @@
 /* Works out what each operand word of an instruction is, once, for the reader and for edits.
  *
- * Most instructions have only plain ids, and need no more than counting. The others are taken by
- * recursive descent, which the grammar keeps shallow: only an enumerant's parameters nest. */
+ * Most instructions have only plain ids, and need no more than counting. Most of the others are
+ * done by one loop over the grammar's list. What that leaves is taken by recursive descent, which
+ * the grammar keeps shallow: only an enumerant's parameters nest. */
 #include "base/text.h"
 #include "ir/internal.h"
 
@@ -20,6 +21,45 @@ typedef struct {
 } Decoder;
 
 static const char *take_list(Decoder *decoder, Span operands);
+
+static void require(Module *module, uint32_t requirement)
+{
+    if (requirement != NO_REQUIREMENT)
+        bitset_add(&module->requirements, requirement);
+}
+
+/* Null if the grammar lacks it. */
+static inline const EnumerantInfo *use_enumerant(Module *module, OperandKind kind, uint32_t value)
+{
+    const EnumerantInfo *info = enumerant_info(kind, value);
+
+    if (info)
+        require(module, info->requirement);
+    return info;
+}
+
+static const InstructionInfo *use_ext_inst(Module *module, ExtSet set, uint32_t number)
+{
+    const InstructionInfo *info = ext_inst_info(set, number);
+
+    if (info)
+        require(module, info->requirement);
+    return info;
+}
+
+void ir_note_requirements(Module *module, const Inst *inst, uint32_t index)
+{
+    OperandKind kind = inst->kinds[index];
+    uint32_t word = inst->words[index];
+
+    if (kind == KindLiteralExtInstInteger)
+        use_ext_inst(module, inst->ext_set, word);
+    else if (grammar_kinds[kind].category == CATEGORY_VALUE)
+        use_enumerant(module, kind, word);
+    else if (grammar_kinds[kind].category == CATEGORY_MASK)
+        for (; word; word &= word - 1)
+            use_enumerant(module, kind, word & -word);
+}
 
 static bool has_more(const Decoder *decoder)
 {
@@ -71,15 +111,22 @@ static COLD const char *lack(const Decoder *decoder, const OperandInfo *operand)
                         grammar_string(operand->name));
 }
 
-/* It ends in the first word that has a zero byte. */
+/* Returns the word after the string, which ends with the first zero byte; 0 if it has no end. */
+static inline uint32_t mark_string(Inst *inst, uint32_t at)
+{
+    for (OperandKind kind = KindLiteralString; at < inst->count; kind = KindContinued) {
+        uint32_t word = inst->words[at];
+        inst->kinds[at++] = (uint8_t)kind;
+        if ((word - 0x01010101U) & ~word & 0x80808080U)
+            return at;
+    }
+    return 0;
+}
+
 static const char *take_string(Decoder *decoder)
 {
-    for (OperandKind kind = KindLiteralString; has_more(decoder); kind = KindContinued) {
-        uint32_t word = take_word(decoder, kind);
-        if ((word - 0x01010101U) & ~word & 0x80808080U)
-            return NULL;
-    }
-    return "has a string with no end";
+    decoder->at = mark_string(decoder->inst, decoder->at);
+    return decoder->at ? NULL : "has a string with no end";
 }
 
 static const char *take_number(Decoder *decoder, const Inst *type)
@@ -134,6 +181,8 @@ static const char *take_ext_inst(Decoder *decoder)
         return "needs a set that an earlier OpExtInstImport declares";
     decoder->inst->ext_set = import->ext_set;
 
+    const InstructionInfo *info = use_ext_inst(decoder->module, import->ext_set, number);
+
     /* A non-semantic set has ids for operands whatever its version, so it can always be stripped.
      * Counting them is left to the validator. */
     if (ext_set_is_non_semantic(import->ext_set)) {
@@ -141,7 +190,6 @@ static const char *take_ext_inst(Decoder *decoder)
         take_rest_as(decoder, KindIdRef);
         return NULL;
     }
-    const InstructionInfo *info = ext_inst_info(import->ext_set, number);
     if (info)
         go_on_with(decoder, info->operands);
     else
@@ -162,7 +210,7 @@ static void take_opcode(Decoder *decoder)
 /* NOLINTBEGIN(misc-no-recursion): the grammar bounds the depth. */
 static inline const char *take_parameters(Decoder *decoder, OperandKind kind, uint32_t value)
 {
-    const EnumerantInfo *info = enumerant_info(kind, value);
+    const EnumerantInfo *info = use_enumerant(decoder->module, kind, value);
 
     if (!info)
         take_rest_as_unknown(decoder);
@@ -219,16 +267,12 @@ static const char *take_list(Decoder *decoder, Span operands)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static NO_INLINE const char *take_operands(Module *module, Inst *inst,
-                                           const IdTranslator *translator,
-                                           const InstructionInfo *info)
+static NO_INLINE const char *descend(Module *module, Inst *inst, const IdTranslator *translator)
 {
-    uint16_t ids = translator || inst->count < info->leading_ids ? 0 : info->leading_ids;
-    Decoder decoder = {module, inst, translator, .at = ids, .id_end = ids};
+    Decoder decoder = {module, inst, translator};
 
-    if (info->name)
-        go_on_with(&decoder, (Span){(uint16_t)(info->operands.first + ids),
-                                    (uint16_t)(info->operands.count - ids)});
+    if (opcode_is_known(inst->opcode))
+        go_on_with(&decoder, opcode_info(inst->opcode)->operands);
     else
         take_rest_as_unknown(&decoder);
     while (decoder.has_sequel) {
@@ -239,11 +283,59 @@ static NO_INLINE const char *take_operands(Module *module, Inst *inst,
     }
     if (has_more(&decoder))
         return "has more operands than it takes";
-
     inst->literal_tail = (uint8_t)MIN(inst->count - decoder.id_end, UINT8_MAX);
+    return NULL;
+}
+
+/* The loop, for when there are more words than leading ids. Returns false if it meets anything
+ * that nests, depends on another instruction, or is wrong. */
+static bool take_flat_list(Module *module, Inst *inst, const InstructionInfo *info)
+{
+    uint32_t at = info->leading_ids, id_end = at, count = inst->count;
+    const OperandInfo *operand = &grammar_operands[info->operands.first + at];
+    const OperandInfo *end = &grammar_operands[info->operands.first + info->operands.count];
+
+    while (at < count && operand < end) {
+        OperandKind kind = operand->kind;
+        operand += operand->quantifier != QUANTIFIER_ANY;
+        inst->kinds[at++] = (uint8_t)kind;
+        if (kind == KindLiteralInteger)
+            continue;
+        if (kind_is_id(kind)) {
+            id_end = at;
+        } else if (kind == KindLiteralString) {
+            at = mark_string(inst, at - 1);
+            if (!at)
+                return false;
+        } else if (grammar_kinds[kind].category == CATEGORY_VALUE) {
+            const EnumerantInfo *enumerant = use_enumerant(module, kind, inst->words[at - 1]);
+            if (!enumerant || (enumerant->parameters.count && operand < end))
+                return false;
+            if (enumerant->parameters.count) {
+                operand = &grammar_operands[enumerant->parameters.first];
+                end = operand + enumerant->parameters.count;
+            }
+        } else {
+            return false;
+        }
+    }
+    inst->literal_tail = (uint8_t)MIN(count - id_end, UINT8_MAX);
+    return at == count && (operand == end || operand->quantifier != QUANTIFIER_ONE);
+}
+
+static NO_INLINE const char *decode_in_full(Module *module, Inst *inst,
+                                            const IdTranslator *translator,
+                                            const InstructionInfo *info)
+{
+    require(module, info->requirement);
+    if (translator || inst->count <= info->leading_ids || !take_flat_list(module, inst, info)) {
+        const char *problem = descend(module, inst, translator);
+        if (problem)
+            return problem;
+    }
     if (inst->opcode == OpExtInstImport)
         inst->ext_set = ext_set_by_name(ir_string(inst, 0));
-    else if (opcode_is(inst->opcode, FAMILY_TYPE))
+    else if (inst->sort == SORT_TYPE)
         inst->traits = ir_compute_type_traits(module, inst);
     return NULL;
 }
@@ -251,16 +343,16 @@ static NO_INLINE const char *take_operands(Module *module, Inst *inst,
 const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator)
 {
     const InstructionInfo *info = opcode_info(inst->opcode);
-    const OpcodeFacts *facts = opcode_facts(inst->opcode);
-    Sort usual_sort = info->flags & INSTRUCTION_HAS_TYPE ? SORT_VALUE : SORT_OTHER;
+    Sort sort = opcode_facts(inst->opcode)->sort;
 
     inst->literal_tail = 0;
     inst->ext_set = ExtSetNone;
-    inst->sort = facts->sort == SORT_VALUE ? usual_sort : facts->sort;
+    inst->sort = sort == SORT_VALUE && !(info->flags & INSTRUCTION_HAS_TYPE) ? SORT_OTHER : sort;
     if (inst->count > info->leading_ids || inst->count < info->least_operands || translator ||
         !info->name)
-        return take_operands(module, inst, translator, info);
-    if (facts->families & FAMILY_TYPE)
+        return decode_in_full(module, inst, translator, info);
+    require(module, info->requirement);
+    if (sort == SORT_TYPE)
         inst->traits = ir_compute_type_traits(module, inst);
     return NULL;
 }

@@ -297,6 +297,8 @@ void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
         module->decorations = NULL;
     ir_unlink_use(module, inst, index);
     inst->words[index] = word;
+    if (!kind_is_id(inst->kinds[index]))
+        ir_note_requirements(module, inst, index);
     ir_link_use(module, inst, index);
     note_new_contents(module, inst);
 }

@@ -15,6 +15,9 @@ typedef struct {
  * instruction's shape, or null. */
 const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator);
 
+/* Keeps module->requirements complete when one word has changed. */
+void ir_note_requirements(Module *module, const Inst *inst, uint32_t index);
+
 uint32_t ir_compute_type_traits(const Module *module, const Inst *type);
 
 /* The list, and the blocks and functions on it. */

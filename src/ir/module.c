@@ -16,6 +16,8 @@ Module *ir_module_create(Context *context, Id id_limit)
     module->analyses = arena_create(context);
     module->none.type = module->none.prev = module->none.next = &module->none;
     module->none.section = SECTION_END;
+    module->none.sort = SORT_OTHER;
+    module->requirements = bitset_create(&module->arena, grammar_requirement_count);
     for (Section section = 0; section <= SECTION_END; section++) {
         Inst *head = &module->heads[section];
         head->prev = section == 0 ? &module->none : head - 1;

@@ -10,6 +10,7 @@
 #ifndef SPVSLIM_IR_MODULE_H
 #define SPVSLIM_IR_MODULE_H
 
+#include "base/bitset.h"
 #include "base/context.h"
 #include "base/map.h"
 #include "base/vec.h"
@@ -98,6 +99,9 @@ typedef struct {
     uint64_t revision;    /* grows with every edit */
     uint32_t last_order;  /* 0 while the instructions' `order` is out of date */
     Changes changes;
+
+    /* The rows of grammar_requirements that its opcodes and enumerants have, or once had. */
+    Bitset requirements;
 
     Inst none;
     Inst heads[SECTION_END + 1];

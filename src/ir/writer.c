@@ -27,12 +27,11 @@ static uint32_t *write_instruction(const Module *module, const Inst *inst, uint3
         *out++ = ir_written_id(module, inst->type->id);
     if (flags & INSTRUCTION_HAS_RESULT)
         *out++ = ir_written_id(module, inst->id);
-    for (uint32_t i = 0; i < inst->count; i++) {
-        bool is_renumbered =
-            module->written_ids && (kind_is_id(inst->kinds[i]) || inst->kinds[i] == KindUnknown);
-        *out++ = is_renumbered ? ir_written_id(module, inst->words[i]) : inst->words[i];
-    }
-    return out;
+    memcpy(out, inst->words, inst->count * sizeof *out);
+    for (uint32_t i = 0; module->written_ids && i + inst->literal_tail < inst->count; i++)
+        if (kind_is_id(inst->kinds[i]) || inst->kinds[i] == KindUnknown)
+            out[i] = ir_written_id(module, out[i]);
+    return out + inst->count;
 }
 
 Words ir_write(const Module *module, Arena *arena)

@@ -172,18 +172,38 @@ static void save_twin_before(Pipeline *pipeline, const Pass *pass)
                      "--debug-out needs the strips to come after all other passes, as in --ship");
 }
 
-static void remember_interface(Pipeline *pipeline, const Pass *pass)
+/* Strips seldom touch the interface, so while nothing else has run it is left in the input. */
+static bool has_only_stripped(const Pipeline *pipeline)
 {
-    Module *module = pipeline->module;
-
-    if (pass->traits & PASS_CHANGES_INTERFACE)
-        pipeline->interface = NULL;
-    else if (!pipeline->interface && pipeline->has_sound_structure)
-        pipeline->interface = ir_remember_interface(module, &module->arena, INTERFACE_IN_FULL);
+    vec_for_each (run, &pipeline->history)
+        if (!(run.pass->traits & PASS_STRIPS))
+            return false;
+    return !pipeline->options.skip_validation;
 }
 
-static void require_same_interface(const Pipeline *pipeline)
+static void remember_interface(Pipeline *pipeline, Module *source)
 {
+    pipeline->interface =
+        ir_remember_interface(source, &pipeline->module->arena, INTERFACE_IN_FULL);
+}
+
+static void prepare_interface(Pipeline *pipeline, const Pass *pass)
+{
+    if (pass->traits & PASS_CHANGES_INTERFACE)
+        pipeline->interface = NULL;
+    else if (!pipeline->interface && pipeline->has_sound_structure && !has_only_stripped(pipeline))
+        remember_interface(pipeline, pipeline->module);
+}
+
+static void require_same_interface(Pipeline *pipeline)
+{
+    if (!pipeline->interface && has_only_stripped(pipeline)) {
+        Module *input =
+            ir_read(pipeline->module->context, pipeline->input.items, pipeline->input.count);
+        remember_interface(pipeline, input);
+        ir_module_destroy(input);
+    }
+
     const char *change =
         pipeline->interface ? ir_interface_change(pipeline->interface, pipeline->module) : NULL;
 
@@ -212,9 +232,9 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
     notify(pipeline, PASS_STARTS, pass);
     if (!(pass->traits & PASS_NEEDS_NO_STRUCTURE))
         require_sound_structure(pipeline);
-    remember_interface(pipeline, pass);
     vec_push(&module->context->arena, &pipeline->history,
              (PassRun){pass, pipeline->options.passes});
+    prepare_interface(pipeline, pass);
     perform(module, &vec_last(&pipeline->history));
     notify(pipeline, PASS_ENDED, pass);
 

@@ -33,12 +33,20 @@ ValOptions val_default_options(void)
                         .max_errors = DEFAULT_MAX_ERRORS};
 }
 
-static void set_subject(Validator *v, const Inst *inst)
+static Reach reach_in(const Module *module, const Function *function)
+{
+    uint32_t code = module->first_function->inst->order;
+
+    return (Reach){code, function->inst->order - code, function->end ? function->end->order : 0};
+}
+
+static NO_INLINE void set_subject(Validator *v, const Inst *inst)
 {
     const Function *function = ir_function_of(inst);
 
     v->inst = inst;
     v->stages = function ? ir_call_graph(v->module)->stages[function->index] : 0;
+    v->reach = function ? reach_in(v->module, function) : (Reach){.end = UINT32_MAX};
 }
 
 static bool uses_broken(const Validator *v, const Inst *inst)
@@ -75,7 +83,7 @@ static inline void apply(Validator *v, InstructionRule *rule, const Inst *inst)
 
 static void resume_every_instruction(Run *run)
 {
-    for (const Inst *inst; (inst = run->next_inst)->section < run->end;) {
+    for (const Inst *inst = run->next_inst; inst->section < run->end; inst = run->next_inst) {
         run->next_inst = ir_next(inst);
         apply(&run->v, run->instruction_rule, inst);
     }
@@ -199,7 +207,7 @@ static void check_meaning(Run *run)
 {
     Validator *v = &run->v;
 
-    v->met_requirements = bitset_create(v->arena, grammar_requirement_count);
+    v->meets_all_requirements = val_meets_all_requirements(v);
     v->used_globals = ir_used_globals(v->module, v->arena);
 
     bool globals_hold =
@@ -230,7 +238,8 @@ static bool validate(Module *module, const ValOptions *options, const Suspects *
                      .arena = &arena,
                      .is_vulkan = options->environment->api == API_VULKAN,
                      .is_opencl = options->environment->api == API_OPENCL,
-                     .inst = &module->none},
+                     .inst = &module->none,
+                     .reach = {.end = UINT32_MAX}},
                .suspects = suspects};
 
     if (structure_only)

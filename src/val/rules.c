@@ -22,7 +22,13 @@ void val_control_flow_rules(Validator *v, Function *function)
 
 /* The next four share the module between them. A family ignores opcodes that are not its own. */
 
-static void check_decorations(Validator *v, const Inst *inst)
+static inline void check_requirements(Validator *v, const Inst *inst)
+{
+    if (!v->meets_all_requirements)
+        val_check_requirements(v, inst);
+}
+
+static inline void check_decorations(Validator *v, const Inst *inst)
 {
     if (ir_decoration_list(v->module, inst))
         val_check_decorated(v, inst);
@@ -31,7 +37,7 @@ static void check_decorations(Validator *v, const Inst *inst)
 /* From the capabilities to the execution modes. */
 void val_preamble_rules(Validator *v, const Inst *inst)
 {
-    val_check_requirements(v, inst);
+    check_requirements(v, inst);
     if (inst->section == SECTION_EXECUTION_MODES)
         val_check_mode(v, inst);
     else if (inst->section == SECTION_ENTRY_POINTS)
@@ -46,7 +52,7 @@ void val_preamble_rules(Validator *v, const Inst *inst)
 /* Sources, names and decorations. */
 void val_annotation_rules(Validator *v, const Inst *inst)
 {
-    val_check_requirements(v, inst);
+    check_requirements(v, inst);
     val_check_annotation(v, inst);
     check_decorations(v, inst);
 }
@@ -70,7 +76,7 @@ static inline void check_as_code(Validator *v, const Inst *inst)
 
 void val_global_rules(Validator *v, const Inst *inst)
 {
-    val_check_requirements(v, inst);
+    check_requirements(v, inst);
     if (opcode_is(inst->opcode, FAMILY_CONSTANT)) {
         val_check_constant(v, inst);
     } else {
@@ -83,7 +89,7 @@ void val_global_rules(Validator *v, const Inst *inst)
 
 void val_code_rules(Validator *v, const Inst *inst)
 {
-    val_check_requirements(v, inst);
+    check_requirements(v, inst);
     check_as_code(v, inst);
     check_decorations(v, inst);
 }
@@ -98,7 +104,8 @@ void val_function_rules(Validator *v, Function *function)
  * walks a type or weighs a target's decorations together. */
 void val_declaration_rules(Validator *v, const Inst *inst)
 {
-    val_heap_declaration_rules(v, inst);
+    if (val_has(v, CapabilityDescriptorHeapEXT))
+        val_heap_declaration_rules(v, inst);
     val_interface_declaration_rules(v, inst);
 }
 

@@ -47,6 +47,9 @@ ModuleRule val_check_entry_points_differ;
 ModuleRule val_check_mesh_flavours;
 ModuleRule val_check_workgroup_sizes;
 
+/* If so, val_check_requirements would pass every instruction. */
+bool val_meets_all_requirements(Validator *v);
+
 /* Applies a rule to the functions that entry points with the mode reach. */
 void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule);
 

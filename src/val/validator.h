@@ -14,6 +14,12 @@
 #include "ir/ir.h"
 #include "val/val.h"
 
+/* What the subject can see, by position: up to the end of its function, except for the functions
+ * before its own. Comparing positions needs no branch on whether an operand is local or global. */
+typedef struct {
+    uint32_t first_hidden, hidden_count, end;
+} Reach;
+
 typedef struct {
     Module *module;
     const ValOptions *options;
@@ -23,10 +29,11 @@ typedef struct {
 
     const Inst *inst; /* the subject: what an error is reported at */
     Stages stages;    /* of the entry points that reach the subject's function; 0 for a global */
+    Reach reach;
     uint32_t error_count;
-    Bitset broken;           /* ids whose definitions failed, or use one that did */
-    Bitset forward_pointers; /* those that OpTypeForwardPointer has announced so far */
-    Bitset met_requirements; /* of grammar_requirements, those that the module is known to meet */
+    Bitset broken;               /* ids whose definitions failed, or use one that did */
+    Bitset forward_pointers;     /* those that OpTypeForwardPointer has announced so far */
+    bool meets_all_requirements; /* so that none needs checking where it arises */
     struct UsedGlobals *used_globals;
 
     /* Caches, each null until the file that defines its type needs it. */

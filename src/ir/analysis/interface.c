@@ -53,7 +53,7 @@ static void remember(Interface *interface, uint64_t key, Fact fact)
 
     if (slot->pointer)
         return;
-    fact.entry_name = arena_printf(interface->arena, "%s", fact.entry_name);
+    fact.entry_name = arena_copy(interface->arena, fact.entry_name, strlen(fact.entry_name) + 1);
     slot->pointer = arena_copy(interface->arena, &fact, sizeof fact);
     vec_push(interface->arena, &interface->lasting, slot->pointer);
 }

@@ -28,7 +28,7 @@ static void expect_computable(Validator *v, const Inst *value)
                 val_spell_id(v, value), val_spell_opcode(v->inst));
 }
 
-static void check_storage_only(Validator *v, const Inst *inst)
+static NO_INLINE void check_storage_only(Validator *v, const Inst *inst)
 {
     switch (inst->opcode) {
     case OpStore:
@@ -96,7 +96,7 @@ static void check_miscellaneous(Validator *v, const Inst *inst)
 }
 
 /* Classes that mix the instructions of several families. */
-static void check_unsorted(Validator *v, const Inst *inst)
+static NO_INLINE void check_unsorted(Validator *v, const Inst *inst)
 {
     check_miscellaneous(v, inst);
     val_stage_rules(v, inst);
@@ -136,7 +136,7 @@ static void check_operation(Validator *v, const Inst *inst)
 }
 
 /* The operation in an OpSpecConstantOp obeys the same rules as it would in a function. */
-static void check_embedded_operation(Validator *v, const Inst *host)
+static NO_INLINE void check_embedded_operation(Validator *v, const Inst *host)
 {
     Inst *operation = arena_copy(v->arena, host, sizeof(Inst));
 

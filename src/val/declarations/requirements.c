@@ -114,26 +114,17 @@ static const char *spell_enumerant(Validator *v, OperandKind kind, uint32_t valu
     return arena_printf(v->arena, "%s %s", kind_name(kind), enumerant_name(kind, value));
 }
 
-static NO_INLINE void check_enumerant_needs(Validator *v, OperandKind kind,
-                                            const EnumerantInfo *info)
-{
-    const Requirement *requirement = &grammar_requirements[info->requirement];
-    bool has_capability = has_capability_for(v, requirement);
-
-    if (!has_capability && !needs_no_capability(v, kind, info->value))
-        fail_capability(v, spell_enumerant(v, kind, info->value), requirement->capabilities);
-    if (!has_version_for(v, requirement))
-        fail_version(v, spell_enumerant(v, kind, info->value), requirement);
-    if (has_capability)
-        bitset_add(&v->met_requirements, info->requirement);
-}
-
-static inline void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
+static void check_enumerant(Validator *v, OperandKind kind, uint32_t value)
 {
     const EnumerantInfo *info = enumerant_info(kind, value);
 
-    if (info && !bitset_has(&v->met_requirements, info->requirement))
-        check_enumerant_needs(v, kind, info);
+    if (!info || info->requirement == NO_REQUIREMENT)
+        return;
+    const Requirement *requirement = &grammar_requirements[info->requirement];
+    if (!has_capability_for(v, requirement) && !needs_no_capability(v, kind, value))
+        fail_capability(v, spell_enumerant(v, kind, value), requirement->capabilities);
+    if (!has_version_for(v, requirement))
+        fail_version(v, spell_enumerant(v, kind, value), requirement);
 }
 
 static void check_operand(Validator *v, const Inst *inst, OperandKind kind, uint32_t word)
@@ -160,4 +151,19 @@ void val_check_requirements(Validator *v, const Inst *inst)
     if (info->flags & INSTRUCTION_HAS_ENUMERANTS)
         for (uint32_t index = info->leading_ids; index < inst->count; index++)
             check_operand(v, inst, inst->kinds[index], inst->words[index]);
+}
+
+/* What is in no version and no extension may be reserved, which its instruction must tell. */
+bool val_meets_all_requirements(Validator *v)
+{
+    const Bitset *rows = &v->module->requirements;
+
+    for (uint32_t row = bitset_next(rows, 0); row < rows->size; row = bitset_next(rows, row + 1)) {
+        const Requirement *requirement = &grammar_requirements[row];
+        if (!has_capability_for(v, requirement) || !has_version_for(v, requirement) ||
+            (requirement->first_minor_version == NO_MINOR_VERSION &&
+             !requirement->extensions.count))
+            return false;
+    }
+    return true;
 }

@@ -93,8 +93,6 @@ static void check_amounts(Validator *v, const Inst *type)
 
 void val_heap_declaration_rules(Validator *v, const Inst *inst)
 {
-    if (!val_has(v, CapabilityDescriptorHeapEXT))
-        return;
     if (inst->opcode == OpTypeBufferEXT) {
         StorageClass storage = (StorageClass)ir_word(inst, 0);
         val_require(

@@ -61,6 +61,9 @@ static const IdShape shapes[OPCODE_LIMIT] = {
     [OpExecutionModeId] = {0, CALLEE, LATER_VALUE | ID_TYPE | ID_OTHER},
     [OpTypeForwardPointer] = {0, ID_TYPE | ID_FORWARD},
 
+    [OpExtInst] = {EXT_IMPORT, ID_OTHER, ID_VALUE},
+    [OpExtInstWithForwardRefsKHR] = {EXT_IMPORT, ID_OTHER, ID_VALUE},
+    [OpPhi] = {0, LATER_VALUE, LABEL}, /* by turns */
     [OpFunction] = {1, ID_FUNCTION_TYPE},
     [OpBranch] = {0, LABEL, LABEL},
     [OpSelectionMerge] = {0, LABEL, LABEL},
@@ -111,7 +114,7 @@ static IdShape shape_of(uint32_t opcode)
 static unsigned sorts_in_shape(const Inst *inst, IdShape shape, uint32_t index)
 {
     if (inst->opcode == OpPhi)
-        return index % 2 ? LABEL : LATER_VALUE;
+        index %= 2;
     return index == shape.index ? shape.sorts : shape.other_sorts;
 }
 
@@ -183,7 +186,7 @@ static const char *spell_sort(unsigned sorts)
     return sort_names[__builtin_ctz((sorts & TYPE_OR_VALUE) == TYPE_OR_VALUE ? ID_TYPE : sorts)];
 }
 
-static NO_INLINE void check_operand(Validator *v, const Inst *inst, uint32_t index, const Inst *def)
+static void check_operand(Validator *v, const Inst *inst, uint32_t index, const Inst *def)
 {
     val_require(v, def->id, NULL, "%s uses %%%u, which nothing defines", val_spell_opcode(inst),
                 ir_written_id(v->module, inst->words[index]));
@@ -201,7 +204,7 @@ static NO_INLINE void check_operand(Validator *v, const Inst *inst, uint32_t ind
                     val_spell_id(v, def), val_spell_id(v, def->block->function->inst));
 }
 
-static NO_INLINE void check_result_type(Validator *v, const Inst *inst)
+static void check_result_type(Validator *v, const Inst *inst)
 {
     const Inst *type = inst->type;
 
@@ -214,40 +217,6 @@ static NO_INLINE void check_result_type(Validator *v, const Inst *inst)
                 val_spell_opcode(inst), val_spell_id(v, type));
 }
 
-/* What its operands usually are: a part of what check_operand allows. */
-static IdShape usual_shape(const Inst *inst)
-{
-    if (opcode_is(inst->opcode, FAMILY_TYPE))
-        return (IdShape){0, TYPE_OR_VALUE, TYPE_OR_VALUE};
-    if (opcode_is(inst->opcode, FAMILY_EXT_INST))
-        return (IdShape){EXT_IMPORT, ID_OTHER, ir_is_non_semantic(inst) ? ID_ANY : ID_VALUE};
-    return shape_of(inst->opcode);
-}
-
-/* An instruction sees up to the end of its function, except into the functions before its own.
- * Comparing positions needs no branch on whether an operand is local or global. */
-typedef struct {
-    uint32_t first_hidden, hidden_count, end;
-} Reach;
-
-static Reach reach_of(const Module *module, const Inst *inst)
-{
-    const Function *function = ir_function_of(inst);
-
-    if (!function)
-        return (Reach){.end = UINT32_MAX};
-    uint32_t code = module->first_function->inst->order;
-    return (Reach){code, function->inst->order - code, function->end ? function->end->order : 0};
-}
-
-static bool is_plainly_right(const Inst *inst, Reach reach, unsigned sorts, const Inst *def)
-{
-    bool is_in_reach = def->order < (sorts & ID_FORWARD ? reach.end : inst->order) &&
-                       def->order - reach.first_hidden >= reach.hidden_count;
-
-    return def->id && (sorts & sort_of(def)) && (is_in_reach || sorts == CALLEE);
-}
-
 static void announce_forward_pointer(Validator *v, const Inst *inst)
 {
     if (!v->forward_pointers.size)
@@ -256,20 +225,61 @@ static void announce_forward_pointer(Validator *v, const Inst *inst)
         bitset_add(&v->forward_pointers, inst->words[0]);
 }
 
-void val_check_ids(Validator *v, const Inst *inst)
+/* The rule itself. What follows lets the usual instructions through in fewer steps. */
+static NO_INLINE void check_in_full(Validator *v, const Inst *inst)
 {
-    const Module *module = v->module;
-    IdShape shape = usual_shape(inst);
-    Reach reach = reach_of(module, inst);
-
-    if ((opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE) &&
-        (inst->type->sort != SORT_TYPE || inst->type->order >= inst->order))
+    if (opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE)
         check_result_type(v, inst);
-    ir_for_each_id_operand (index, inst) {
-        const Inst *def = ir_def(module, inst->words[index]);
-        if (!is_plainly_right(inst, reach, sorts_in_shape(inst, shape, index), def))
-            check_operand(v, inst, index, def);
-    }
+    ir_for_each_id_operand (index, inst)
+        check_operand(v, inst, index, val_operand(v, inst, index));
     if (inst->opcode == OpTypeForwardPointer)
         announce_forward_pointer(v, inst);
+}
+
+static bool is_visible(const Validator *v, const Inst *def, uint32_t end)
+{
+    return def->order < end && def->order - v->reach.first_hidden >= v->reach.hidden_count;
+}
+
+static inline bool are_all_earlier(const Validator *v, const Inst *inst, unsigned sorts)
+{
+    ir_for_each_id_operand (index, inst) {
+        const Inst *def = val_operand(v, inst, index);
+        if (!(sorts & sort_of(def)) || !is_visible(v, def, inst->order))
+            return false;
+    }
+    return true;
+}
+
+static NO_INLINE void check_shaped(Validator *v, const Inst *inst, IdShape shape)
+{
+    ir_for_each_id_operand (index, inst) {
+        const Inst *def = val_operand(v, inst, index);
+        unsigned sorts = sorts_in_shape(inst, shape, index);
+        uint32_t end = sorts & ID_FORWARD ? v->reach.end : inst->order;
+        if (!def->id || !(sorts & sort_of(def)) || !(is_visible(v, def, end) || sorts == CALLEE)) {
+            check_in_full(v, inst);
+            return;
+        }
+    }
+}
+
+static bool has_sound_type(const Inst *inst)
+{
+    return (inst->type->sort == SORT_TYPE && inst->type->order < inst->order) ||
+           !(opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE);
+}
+
+void val_check_ids(Validator *v, const Inst *inst)
+{
+    uint32_t opcode = inst->opcode;
+
+    if (!has_sound_type(inst) || opcode == OpTypeForwardPointer || opcode >= OPCODE_LIMIT)
+        check_in_full(v, inst);
+    else if (inst->sort == SORT_NON_SEMANTIC)
+        check_shaped(v, inst, (IdShape){EXT_IMPORT, ID_OTHER, ID_ANY});
+    else if (shapes[opcode].sorts)
+        check_shaped(v, inst, shapes[opcode]);
+    else if (!are_all_earlier(v, inst, opcode_is(opcode, FAMILY_TYPE) ? TYPE_OR_VALUE : ID_VALUE))
+        check_in_full(v, inst);
 }
