@@ -110,8 +110,8 @@ static Inst *start_of_code(const Module *module)
     return ir_next(before);
 }
 
-/* A marker that refers to something in its function, or that a vendor's non-semantic instruction
- * refers to, must stay where it is. */
+/* A marker that refers to something in its function, or that a name or a vendor's non-semantic
+ * instruction refers to, must stay where it is. */
 static bool is_free_marker(Module *module, const Inst *inst)
 {
     if (marker_kind(inst) == MARKER_KINDS)
@@ -119,7 +119,7 @@ static bool is_free_marker(Module *module, const Inst *inst)
     ir_for_each_id_operand (index, inst)
         if (ir_operand(module, inst, index)->section >= SECTION_FUNCTIONS)
             return false;
-    return !inst->id || !ir_has_strong_use(module, inst);
+    return !inst->id || !ir_first_use(module, inst);
 }
 
 static bool has_markers(const Module *module)

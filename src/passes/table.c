@@ -117,7 +117,7 @@ const Pass pass_table[] = {
     /* Features */
     {"trim-capabilities", pass_trim_capabilities, PASS_SEES_MARKERS,
      "Remove the capabilities and extensions that nothing relies on."},
-    {"flatten-decorations", pass_flatten_decorations, PASS_SEES_MARKERS,
+    {"flatten-decorations", pass_flatten_decorations, PASS_SEES_MARKERS | PASS_REVEALS_ERRORS,
      "Replace decoration groups by a decoration on each target."},
     {"relax-float-ops", pass_relax_floats, PASS_SEES_MARKERS | PASS_CHANGES_RESULTS,
      "Decorate 32-bit float operations with RelaxedPrecision."},

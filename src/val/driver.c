@@ -242,10 +242,12 @@ static bool validate(Module *module, const ValOptions *options, const Suspects *
                      .reach = {.end = UINT32_MAX}},
                .suspects = suspects};
 
-    if (structure_only)
-        check_structure(&run);
-    else if (check_module(&run, val_check_header) && check_structure(&run))
+    if (structure_only) {
+        if (check_structure(&run))
+            check_sections(&run, SECTION_ENTRY_POINTS, SECTION_END, val_check_essentials);
+    } else if (check_module(&run, val_check_header) && check_structure(&run)) {
         check_meaning(&run);
+    }
     arena_clear(&arena);
     return run.v.error_count == 0;
 }
@@ -257,7 +259,11 @@ bool val_validate(Module *module, const ValOptions *options)
 
 bool val_validate_structure(Module *module, const ValOptions *options)
 {
-    return validate(module, options, NULL, true);
+    ValOptions lenient = *options;
+
+    lenient.environment = environment_default();
+    lenient.before_hlsl_legalization = lenient.awaits_legalization = true;
+    return validate(module, &lenient, NULL, true);
 }
 
 bool val_revalidate(Module *module, const ValOptions *options)

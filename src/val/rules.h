@@ -23,6 +23,7 @@ InstructionRule val_check_place;
 InstructionRule val_check_ids;
 FunctionRule val_check_dominance;
 FunctionRule val_check_structured_flow;
+InstructionRule val_check_essentials; /* in place of val_instruction_rules */
 
 /* declarations/ */
 InstructionRule val_check_requirements;
@@ -31,6 +32,7 @@ InstructionRule val_check_annotation;
 InstructionRule val_check_decorated;
 InstructionRule val_check_type;
 InstructionRule val_check_constant;
+InstructionRule val_check_constant_value; /* whatever capabilities its type needs */
 InstructionRule val_check_function_inst;
 InstructionRule val_check_branch;
 InstructionRule val_check_entry_function;
@@ -55,6 +57,7 @@ void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule);
 
 /* code/ */
 InstructionRule val_check_code;
+InstructionRule val_check_operation; /* whatever capabilities its types need */
 ModuleRule val_check_graphs;
 
 /* extended/ */

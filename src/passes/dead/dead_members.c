@@ -13,6 +13,7 @@ typedef struct {
     uint32_t **numbers; /* by struct id, then by member: DEAD_MEMBER, or else its new number */
     Bitset whole;       /* types whose members all stay, at every depth */
     Bitset reshaped;    /* types that lose a member at some depth */
+    Bitset unplaced;    /* types in which some part lies wherever the one before it ends */
 } Members;
 
 static void keep_whole(Members *members, Inst *root)
@@ -31,15 +32,36 @@ static void keep_whole(Members *members, Inst *root)
     }
 }
 
-static bool may_reshape_in(const Members *members, StorageClass storage)
+static bool lacks_layout(const Members *members, const Inst *type)
 {
+    Module *module = members->module;
+
+    if (type_is_array(type) && !ir_decoration(module, type, DecorationArrayStride)) {
+        const Inst *element = ir_operand(module, type, 0);
+        if (!type_is_array(element) && !ir_decoration(module, element, DecorationBlock) &&
+            !ir_decoration(module, element, DecorationBufferBlock))
+            return true;
+    }
+    ir_for_each_id_operand (index, type)
+        if (bitset_has(&members->unplaced, type->words[index]) ||
+            (type->opcode == OpTypeStruct &&
+             !ir_member_decoration(module, type, index, DecorationOffset)))
+            return true;
+    return false;
+}
+
+static bool may_reshape_through(const Members *members, const Inst *pointer)
+{
+    StorageClass storage = type_storage_class(pointer);
+    Id pointee = type_pointee(members->module, pointer)->id;
     bool has_offsets = storage == StorageClassUniform || storage == StorageClassStorageBuffer ||
                        storage == StorageClassPushConstant ||
                        storage == StorageClassShaderRecordBufferKHR;
 
     /* OpenGL matches blocks between stages member by member. */
     return ir_storage_is_internal(members->module, storage) ||
-           (has_offsets && !members->options->preserve_bindings &&
+           (has_offsets && !bitset_has(&members->unplaced, pointee) &&
+            !members->options->preserve_bindings &&
             members->options->environment->api != API_OPENGL);
 }
 
@@ -114,7 +136,7 @@ static bool is_indifferent(Members *members, const Inst *inst)
     case OpCopyObject:
     case OpSelect:
     case OpPhi: return true;
-    case OpTypePointer: return may_reshape_in(members, type_storage_class(inst));
+    case OpTypePointer: return may_reshape_through(members, inst);
     case OpLoad: return !(ir_effects(module, inst) & EFFECT_VOLATILE);
     case OpStore:
         return ir_storage_is_internal(module,
@@ -132,6 +154,8 @@ static void find_used_members(Members *members, Inst *inst)
         size_t size = inst->count * sizeof(uint32_t);
         members->numbers[inst->id] = memset(arena_allocate(&module->scratch, size), 0xFF, size);
     }
+    if ((inst->opcode == OpTypeStruct || type_is_array(inst)) && lacks_layout(members, inst))
+        bitset_add(&members->unplaced, inst->id);
     if (is_indifferent(members, inst)) {
         visit_path(members, inst, keep_member);
         return;
@@ -203,9 +227,10 @@ static void drop_dead_operands(Members *members, Inst *inst, const uint32_t *num
 static void renumber_annotation(const Members *members, Inst *inst)
 {
     Module *module = members->module;
-    const uint32_t *numbers = new_numbers(members, ir_operand(module, inst, 0));
+    const Inst *type = ir_operand(module, inst, 0);
+    const uint32_t *numbers = new_numbers(members, type);
 
-    if (!numbers ||
+    if (!numbers || ir_word(inst, 1) >= type->count ||
         !(inst->opcode == OpMemberName || opcode_is(inst->opcode, FAMILY_MEMBER_DECORATE)))
         return;
     if (numbers[inst->words[1]] == DEAD_MEMBER)
@@ -220,7 +245,7 @@ static void reshape(Members *members)
     Module *module = members->module;
 
     ir_for_each_inst (inst, module) {
-        if (builds_composite(inst))
+        if (builds_composite(inst) && inst->count == inst->type->count)
             drop_dead_operands(members, inst, new_numbers(members, inst->type));
         else if (inst->block)
             visit_path(members, inst, renumber_index);
@@ -245,7 +270,8 @@ void pass_dead_members(Module *module, const PassOptions *options)
                        .options = options,
                        .numbers = ARENA_ARRAY(scratch, uint32_t *, module->id_limit),
                        .whole = bitset_create(scratch, module->id_limit),
-                       .reshaped = bitset_create(scratch, module->id_limit)};
+                       .reshaped = bitset_create(scratch, module->id_limit),
+                       .unplaced = bitset_create(scratch, module->id_limit)};
 
     /* Kernels lay structs out by position, and other modules link to them by type. */
     if (ir_has_capability(module, CapabilityKernel) ||

@@ -36,7 +36,8 @@ static void assign(Numbering *numbering, Id id, uint32_t wanted)
 
 static uint32_t hash_of(const Module *module, const uint32_t *hashes, const Inst *inst)
 {
-    uint32_t hash = hash_word(hash_word(1, inst->opcode), hashes[inst->type->id]);
+    Id type = ir_def(module, inst->type->id)->id; /* 0 if nothing defines it */
+    uint32_t hash = hash_word(hash_word(1, inst->opcode), hashes[type]);
 
     for (uint32_t i = 0; !inst->block && i < inst->count; i++)
         hash = hash_word(hash, kind_is_id(inst->kinds[i]) ? hashes[ir_operand(module, inst, i)->id]

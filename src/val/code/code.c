@@ -149,12 +149,17 @@ static NO_INLINE void check_embedded_operation(Validator *v, const Inst *host)
     v->inst = host;
 }
 
-void val_check_code(Validator *v, const Inst *inst)
+void val_check_operation(Validator *v, const Inst *inst)
 {
     if (inst->opcode == OpSpecConstantOp)
         check_embedded_operation(v, inst);
     else
         check_operation(v, inst);
+}
+
+void val_check_code(Validator *v, const Inst *inst)
+{
+    val_check_operation(v, inst);
     if (!v->has_storage_only_types)
         find_storage_only_types(v);
     if (*v->has_storage_only_types)

@@ -174,7 +174,7 @@ static void check_operation(Validator *v, const Inst *inst)
                 enumerant_name(KindCapability, capability));
 }
 
-void val_check_constant(Validator *v, const Inst *inst)
+void val_check_constant_value(Validator *v, const Inst *inst)
 {
     switch (inst->opcode) {
     case OpConstantTrue:
@@ -200,6 +200,11 @@ void val_check_constant(Validator *v, const Inst *inst)
     case OpSpecConstantOp: check_operation(v, inst); break;
     default: break;
     }
+}
+
+void val_check_constant(Validator *v, const Inst *inst)
+{
+    val_check_constant_value(v, inst);
     val_require(v, !type_is_storage_only(v->module, inst->type), NULL,
                 "a constant of type %s needs the capability Int8, Int16 or Float16: one for "
                 "storage is not enough",

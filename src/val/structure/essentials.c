@@ -1,0 +1,51 @@
+/* What passes take for granted beside the structure, even with --skip-validation. Above all,
+ * numeric types have a shape, and operations have operands that fit, as folding needs. These are a
+ * part of the full rules, without those on environments. */
+#include "val/extended/extended.h"
+#include "val/rules.h"
+
+static bool has_shape(const Validator *v, const Inst *type)
+{
+    uint32_t size = ir_word(type, 1);
+
+    switch (type->opcode) {
+    case OpTypeInt: return type->words[0] > 0;
+    case OpTypeFloat:
+        return type_is(type, T_16 | T_32 | T_64) || type_is(type, T_ENCODED_FLOAT | T_8);
+    case OpTypeVector: return size > 0 && type_is(val_operand(v, type, 0), T_SCALAR);
+    case OpTypeMatrix: return size > 0 && type_is(val_operand(v, type, 0), T_VECTOR | T_FLOAT);
+    case OpTypeVectorIdEXT:
+    case OpTypeCooperativeMatrixKHR:
+    case OpTypeCooperativeMatrixNV: return type_is(val_operand(v, type, 0), T_SCALAR);
+    default: return true;
+    }
+}
+
+static bool is_operation(const Inst *inst)
+{
+    switch (opcode_info(inst->opcode)->opcode_class) {
+    case ClassArithmetic:
+    case ClassBit:
+    case ClassRelationalAndLogical:
+    case ClassConversion:
+    case ClassComposite: return true;
+    default: return inst->opcode == OpSpecConstantOp;
+    }
+}
+
+void val_check_essentials(Validator *v, const Inst *inst)
+{
+    val_require(v, inst->section != SECTION_ENTRY_POINTS || !(inst->flags & INST_UNKNOWN), NULL,
+                "this kind of entry point is newer than the grammar");
+    val_require(v, has_shape(v, inst), NULL, "this is no type that numbers can have");
+
+    /* HLSL that is not legal yet moves pointers and handles around under the wrong types. */
+    if ((inst->flags & INST_UNKNOWN) || type_contains(inst->type, HAS_POINTER | HAS_OPAQUE))
+        return;
+    if (opcode_is(inst->opcode, FAMILY_CONSTANT))
+        val_check_constant_value(v, inst);
+    if (is_operation(inst))
+        val_check_operation(v, inst);
+    else if (inst->opcode == OpExtInst && inst->ext_set == ExtSetGlsl)
+        val_glsl_rules(v, inst);
+}

@@ -1,0 +1,68 @@
+"""With --skip-validation, a pass works on an invalid module or refuses it, and nothing worse."""
+
+import pytest
+from harness.case_format import apply_edit
+from harness.samples import call, shader
+
+MODULE = """
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %out
+OpExecutionMode %main OriginUpperLeft
+OpMemberName %Pair 1 "second"
+%void = OpTypeVoid
+%action = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%float = OpTypeFloat 32
+%vec2 = OpTypeVector %float 2
+%Pair = OpTypeStruct %float %float
+%pointer = OpTypePointer Output %float
+%out = OpVariable %pointer Output
+%zero = OpConstant %uint 0
+%one = OpConstant %float 1
+%ones = OpConstantComposite %vec2 %one %one
+%main = OpFunction %void None %action
+%entry = OpLabel
+%pair = OpCompositeConstruct %Pair %one %one
+%built = OpCompositeConstruct %vec2 %one %one
+%dot = OpDot %float %built %ones
+OpStore %out %dot
+OpReturn
+OpFunctionEnd
+"""
+
+
+def run_edited(flag, edit):
+    module = shader(apply_edit(MODULE, edit))
+    return call("spvslim", "--skip-validation", flag, "-", "-o", "-", stdin=module)
+
+
+@pytest.mark.parametrize(
+    ("flag", "edit"),
+    [
+        ("--eliminate-dead-members", "%Pair 1 => %Pair 1000000"),
+        ("--canonicalize-ids", "OpDot %float => OpDot !1000"),
+        ("-O", "OpCapability Shader => OpCapability Matrix"),
+        ("-O", "OpStore %out %dot => OpStore %out %pair"),
+    ],
+)
+def test_a_pass_copes(flag, edit):
+    result = run_edited(flag, edit)
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flag", "edit"),
+    [
+        ("-O", "OpDot %float => OpDot %uint"),
+        ("-O", "OpTypeVector %float 2 => OpTypeVector %float 0"),
+        ("-O", "OpTypeVector %float 2 => OpTypeVector %Pair 2"),
+        ("-O", "OpCompositeConstruct %vec2 => OpCompositeConstruct %vec2" + " %one" * 40),
+        ("-O", "OpConstantComposite %vec2 %one => OpConstantComposite %vec2 %zero"),
+        ("--remove-unused-interface-variables", "Fragment %main => !999 !1000000"),
+    ],
+)
+def test_a_pass_refuses(flag, edit):
+    result = run_edited(flag, edit)
+    assert result.returncode == 1
+    assert b"cannot work on such a module" in result.stderr

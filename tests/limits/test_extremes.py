@@ -1,0 +1,266 @@
+"""Modules at and past the limits of docs/limits.md, on a 256 KB stack and within 256 MB."""
+
+import struct
+
+import pytest
+from harness.confined import MB, OK, OVER_LIMIT, REFUSED, confined
+from harness.samples import shader
+
+WORKS = [
+    "val --target-env=vulkan1.1",
+    "dis --comment --nested-indent --reorder-blocks",
+    "opt -O --verify --reflect --stats",
+    "opt --ship --debug-out --verify",
+    "opt --legalize-hlsl",
+    "opt --scalar-replacement=0 --reduce-load-size --merge-return --canonicalize-ids",
+    "compare",
+]
+
+
+def lines(template, numbers):
+    if isinstance(numbers, int):
+        numbers = range(numbers)
+    return "".join(template.format(n=n, next=n + 1) + "\n" for n in numbers)
+
+
+def compute(body="", types="", decorations="", entries="", functions=""):
+    """A shader whose body may use the input %x, and writes to %out."""
+    start, _, rest = body.rpartition("VARIABLES END")
+    return f"""
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        {entries}
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %Data BufferBlock
+        OpMemberDecorate %Data 0 Offset 0
+        OpDecorate %data DescriptorSet 0
+        OpDecorate %data Binding 0
+        {decorations}
+        %void = OpTypeVoid
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %zero = OpConstant %uint 0
+        %one = OpConstant %uint 1
+        %four = OpConstant %uint 4
+        %huge = OpConstant %uint 0x3fffffff
+        %action = OpTypeFunction %void
+        %mapping = OpTypeFunction %uint %uint
+        %Data = OpTypeStruct %uint
+        %data_pointer = OpTypePointer Uniform %Data
+        %shared = OpTypePointer Uniform %uint
+        %local = OpTypePointer Function %uint
+        %data = OpVariable %data_pointer Uniform
+        {types}
+        %main = OpFunction %void None %action
+        %entry = OpLabel
+        {start}
+        %out = OpAccessChain %shared %data %zero
+        %x = OpLoad %uint %out
+        {rest}
+        OpReturn
+        OpFunctionEnd
+        {functions}"""
+
+
+def copied_local(types, type_name, depth):
+    """A local is set to null, changed in one place, copied whole and read."""
+    path = " %zero" * depth
+    return compute(
+        f"""%a = OpVariable %whole Function %null
+        %b = OpVariable %whole Function
+        VARIABLES END
+        %to = OpAccessChain %local %a {path}
+        OpStore %to %x
+        %value = OpLoad {type_name} %a
+        OpStore %b %value
+        %from = OpAccessChain %local %b {path}
+        %y = OpLoad %uint %from
+        OpStore %out %y""",
+        f"{types}\n%whole = OpTypePointer Function {type_name}\n%null = OpConstantNull {type_name}",
+    )
+
+
+def resource(types, type_name, decorations):
+    return compute(
+        types=f"""{types}
+        %Block = OpTypeStruct {type_name}
+        %block_pointer = OpTypePointer Uniform %Block
+        %block = OpVariable %block_pointer Uniform""",
+        decorations=f"""{decorations}
+        OpDecorate %Block BufferBlock
+        OpMemberDecorate %Block 0 Offset 0
+        OpDecorate %block DescriptorSet 0
+        OpDecorate %block Binding 1""",
+    )
+
+
+def tower(first, step, height):
+    return f"%t0 = {first}\n" + lines("%t{next} = " + step, height - 1)
+
+
+def group(decorations, targets):
+    return compute(
+        decorations="OpDecorate %group RelaxedPrecision\n" * decorations
+        + f"%group = OpDecorationGroup\nOpGroupDecorate %group {lines('%c{n}', targets)}",
+        types=lines("%c{n} = OpSpecConstant %uint {n}", targets),
+    )
+
+
+def nested_selections(depth):
+    enter = """%c{n} = OpUGreaterThan %bool %x %k{n}
+        OpSelectionMerge %end{n} None
+        OpBranchConditional %c{n} %in{n} %end{n}
+        %in{n} = OpLabel"""
+    leave = "OpStore %out %k{n}\nOpBranch %end{n}\n%end{n} = OpLabel"
+    return compute(
+        lines(enter, depth) + lines(leave, reversed(range(depth))),
+        lines("%k{n} = OpConstant %uint {n}", depth),
+    )
+
+
+LOOP_START = """OpBranch %loop{n}
+    %loop{n} = OpLabel
+    %i{n} = OpPhi %uint %zero %before{n} %j{n} %again{n}
+    %c{n} = OpULessThan %bool %i{n} %four
+    OpLoopMerge %end{n} %again{n} Unroll
+    OpBranchConditional %c{n} %body{n} %end{n}
+    %body{n} = OpLabel
+    %old{n} = OpLoad %uint %out
+    %new{n} = OpIMul %uint %old{n} %x
+    OpStore %out %new{n}"""
+LOOP_START = "OpBranch %before{n}\n%before{n} = OpLabel\n" + LOOP_START
+LOOP_END = """OpBranch %again{n}
+    %again{n} = OpLabel
+    %j{n} = OpIAdd %uint %i{n} %one
+    OpBranch %loop{n}
+    %end{n} = OpLabel"""
+
+
+def call_chain(depth):
+    head = "%f{n} = OpFunction %uint None %mapping\n%p{n} = OpFunctionParameter %uint\n"
+    head += "%l{n} = OpLabel\n"
+    call = "%r{n} = OpFunctionCall %uint %f{next} %p{n}\n%s{n} = OpIMul %uint %r{n} %p{n}\n"
+    return compute(
+        "%y = OpFunctionCall %uint %f0 %x\nOpStore %out %y",
+        functions=lines(head + call + "OpReturnValue %s{n}\nOpFunctionEnd", depth)
+        + lines(head + "OpReturnValue %p{n}\nOpFunctionEnd", [depth]),
+    )
+
+
+def with_bound(module, bound):
+    return module[:12] + struct.pack("<I", bound) + module[16:]
+
+
+# A few hundred bytes or kilobytes each, which stand for gigabytes.
+CLAIMS = {
+    "local array": lambda: copied_local("%t = OpTypeArray %uint %huge", "%t", 1),
+    "array of arrays": lambda: copied_local(
+        tower("OpTypeArray %uint %four", "OpTypeArray %t{n} %four", 40), "%t39", 40
+    ),
+    "struct of structs": lambda: copied_local(
+        tower("OpTypeStruct %uint", "OpTypeStruct %t{n} %t{n}", 60), "%t59", 60
+    ),
+    "buffer array": lambda: resource(
+        "%t = OpTypeArray %uint %huge", "%t", "OpDecorate %t ArrayStride 4"
+    ),
+    "buffer of structs": lambda: resource(
+        tower("OpTypeStruct %uint %uint", "OpTypeStruct %t{n} %t{n}", 28),
+        "%t27",
+        "".join(
+            f"OpMemberDecorate %t{n} 0 Offset 0\nOpMemberDecorate %t{n} 1 Offset {4 << n}\n"
+            for n in range(28)
+        ),
+    ),
+}
+
+LARGE = {
+    "selections": lambda: nested_selections(1023),
+    "loops": lambda: compute(lines(LOOP_START, 1023) + lines(LOOP_END, reversed(range(1023)))),
+    "structs": lambda: copied_local(
+        tower("OpTypeStruct %uint", "OpTypeStruct %t{n}", 255), "%t254", 255
+    ),
+    "structs in a buffer": lambda: resource(
+        tower("OpTypeStruct %uint", "OpTypeStruct %t{n}", 254),
+        "%t253",
+        lines("OpMemberDecorate %t{n} 0 Offset 0", 254),
+    ),
+    "arrays": lambda: copied_local(
+        tower("OpTypeArray %uint %one", "OpTypeArray %t{n} %one", 255), "%t254", 255
+    ),
+    "arrays in a buffer": lambda: resource(
+        tower("OpTypeArray %uint %one", "OpTypeArray %t{n} %one", 10000),
+        "%t9999",
+        lines("OpDecorate %t{n} ArrayStride 4", 10000),
+    ),
+    "constants": lambda: compute(
+        """%a = OpVariable %whole Function %k10000
+        VARIABLES END
+        %value = OpLoad %t9999 %a
+        OpStore %kept %value""",
+        tower("OpTypeArray %uint %one", "OpTypeArray %t{n} %one", 10000)
+        + "%k0 = OpConstant %uint 7\n"
+        + lines("%k{next} = OpConstantComposite %t{n} %k{n}", 10000)
+        + """%whole = OpTypePointer Function %t9999
+        %group_pointer = OpTypePointer Workgroup %t9999
+        %kept = OpVariable %group_pointer Workgroup""",
+    ),
+    "specialization": lambda: compute(
+        "OpStore %out %k10000",
+        "%k0 = OpSpecConstant %uint 7\n"
+        + lines("%k{next} = OpSpecConstantOp %uint IAdd %k{n} %one", 10000),
+    ),
+    "calls": lambda: call_chain(10000),
+    "loops in a row": lambda: compute(lines(LOOP_START + "\n" + LOOP_END, 2000)),
+    "entry points": lambda: compute(
+        entries=lines('OpEntryPoint GLCompute %main "e{n}"', 5000),
+    ),
+    "decoration group": lambda: group(1, 60000),
+}
+
+
+@pytest.fixture
+def measure(tmp_path):
+    def run(work, module):
+        (tmp_path / "a.spv").write_bytes(module)
+        return confined("measure", work, tmp_path / "a.spv")
+
+    return run
+
+
+def assert_every_tool_takes(measure, module, most_memory):
+    for work in WORKS:
+        outcome = measure(work, module)
+        assert outcome.status == OK, f"{work}: {outcome.messages}"
+        assert outcome.most_held < most_memory, work
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_huge_type_costs_little(measure, name):
+    assert_every_tool_takes(measure, shader(CLAIMS[name]()), 8 * MB)
+
+
+def test_a_huge_id_bound_costs_little(measure):
+    assert_every_tool_takes(measure, with_bound(shader(compute()), 0x3FFFFF), MB)
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_the_deepest_and_widest_modules_work(measure, name):
+    assert_every_tool_takes(measure, shader(LARGE[name]()), 256 * MB)
+
+
+@pytest.mark.parametrize("work", ["val", "opt -O", "opt --reflect", "compare"])
+@pytest.mark.parametrize(
+    ("make", "status", "message"),
+    [
+        (lambda: with_bound(shader(compute()), 0xFFFFFFFF), REFUSED, "--max-id-bound"),
+        (lambda: shader(nested_selections(1024)), REFUSED, "--max-control-flow-nesting-depth"),
+        (lambda: shader(group(2000, 2000)), OVER_LIMIT, "decoration groups apply more than"),
+    ],
+    ids=["id bound", "nesting", "decoration group"],
+)
+def test_past_a_limit_the_refusal_names_it(measure, work, make, status, message):
+    outcome = measure(work, make())
+    assert outcome.status == status
+    assert message in outcome.messages
+    assert outcome.most_held < 64 * MB
