@@ -13,7 +13,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # A report must not pass for a refusal, whose exit status is 1.
 SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
-.PHONY: test test-python test-sanitize setup-test setup-lint setup-grammar
+.PHONY: test test-python test-sanitize test-threads setup-test setup-lint setup-grammar
 
 test: test-unit test-python
 
@@ -24,6 +24,12 @@ test-python: all corpus $(VKRUN) $(INTERPRET) $(CONFINED) | setup-test
 test-sanitize:
 	$(SANITIZER_OPTIONS) $(MAKE) test BUILD=$(BUILD)-sanitize CFLAGS="-O1 -g $(SANITIZERS)" \
 	    PYTEST_FLAGS="$(PYTEST_FLAGS) --ignore=tests/install"
+
+# A batch with every output, under ThreadSanitizer. Building at -O0 keeps it quick.
+test-threads: corpus
+	$(MAKE) $(BUILD)-threads/spvslim BUILD=$(BUILD)-threads CFLAGS="-O0 -g1 -fsanitize=thread"
+	$(BUILD)-threads/spvslim -j4 --ship --reflect --debug-out --embed \
+	    --out-dir $(BUILD)-threads/out $(BUILD)/corpus
 
 setup-test setup-lint setup-grammar: setup-%:
 	@tools/setup.sh $*

@@ -32,11 +32,11 @@ int main(int argc, char **argv)
     spvslim_options_set(optimizer, "--reflect");
     SpvslimResult *listing = spvslim_run(disassembler, NULL, module, size);
     SpvslimResult *reflection = spvslim_run(optimizer, NULL, module, size);
-    SpvslimResult *verdict = spvslim_compare(optimizer, NULL, module, size, NULL, other, other_size);
+    SpvslimResult *report = spvslim_compare(optimizer, NULL, module, size, NULL, other, other_size);
 
     fputs(spvslim_result_output(listing, SPVSLIM_OUTPUT_MAIN, NULL), stdout);
     fputs(spvslim_result_output(reflection, SPVSLIM_OUTPUT_REFLECTION, NULL), stdout);
-    fputs(spvslim_result_output(verdict, SPVSLIM_OUTPUT_MESSAGES, NULL), stderr);
+    fputs(spvslim_result_output(report, SPVSLIM_OUTPUT_MESSAGES, NULL), stderr);
     return 0;
 }
 """
