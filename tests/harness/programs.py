@@ -22,12 +22,10 @@ Result = subprocess.CompletedProcess[str]
 
 
 def product(name: str) -> Path:
-    """One of our programs, from the folders in $SPVSLIM_BIN or else the build folder."""
-    folders = os.environ.get("SPVSLIM_BIN") or str(BUILD)
-    found = shutil.which(name, path=folders)
-    if not found:
-        raise FileNotFoundError(f"{name} is not in {folders}; run make")
-    return Path(found).absolute()
+    """One of our programs, from the build under test."""
+    if not (BUILD / name).is_file():
+        raise FileNotFoundError(f"{name} is not in {BUILD}; run make")
+    return BUILD / name
 
 
 @functools.cache
