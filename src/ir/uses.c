@@ -3,6 +3,12 @@
 #include "ir/debug_info.h"
 #include "ir/internal.h"
 
+/* The result type has the first slot, and the literals at the end have none. */
+static uint32_t slot_count(const Inst *user)
+{
+    return 1U + user->count - user->literal_tail;
+}
+
 /* The id that a slot refers to, or 0. */
 static Id used_id(const Module *module, const Inst *user, uint32_t index)
 {
@@ -32,13 +38,13 @@ static inline void link_use(Module *module, Inst *user, uint32_t index)
 
 void ir_link_use(Module *module, Inst *user, uint32_t index)
 {
-    if (module->first_uses)
+    if (module->first_uses && index + 1 < slot_count(user))
         link_use(module, user, index);
 }
 
 void ir_unlink_use(Module *module, Inst *user, uint32_t index)
 {
-    Use *use = user->uses ? &user->uses[index + 1] : NULL;
+    Use *use = user->uses && index + 1 < slot_count(user) ? &user->uses[index + 1] : NULL;
 
     if (!use || !use->user)
         return;
@@ -55,9 +61,9 @@ void ir_link_uses(Module *module, Inst *user)
 {
     if (!module->first_uses)
         return;
-    user->uses = arena_allocate(&module->arena, (user->count + 1U) * sizeof(Use));
+    user->uses = arena_allocate(&module->arena, slot_count(user) * sizeof(Use));
     link_use(module, user, RESULT_TYPE_INDEX);
-    for (uint32_t i = 0; i < user->count; i++)
+    for (uint32_t i = 0; i + 1 < slot_count(user); i++)
         link_use(module, user, i);
 }
 
@@ -66,7 +72,7 @@ void ir_unlink_uses(Module *module, Inst *user)
     if (!user->uses)
         return;
     ir_unlink_use(module, user, RESULT_TYPE_INDEX);
-    for (uint32_t i = 0; i < user->count; i++)
+    for (uint32_t i = 0; i + 1 < slot_count(user); i++)
         ir_unlink_use(module, user, i);
 }
 
