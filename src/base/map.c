@@ -2,7 +2,7 @@
 
 #include "base/context.h"
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 32 };
 
 static uint32_t first_probe(const Map *map, uint64_t stored_key)
 {

@@ -78,10 +78,13 @@ void ir_forget_changes(Module *module)
 
 uint32_t ir_number_instructions(Module *module)
 {
-    if (!module->last_order)
-        ir_for_each_inst (inst, module)
-            inst->order = ++module->last_order;
-    return module->last_order;
+    uint32_t order = 0;
+
+    if (module->last_order)
+        return module->last_order;
+    ir_for_each_inst (inst, module)
+        inst->order = ++order;
+    return module->last_order = order;
 }
 
 static int compare_order(const void *left, const void *right)

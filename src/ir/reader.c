@@ -19,7 +19,6 @@ typedef struct {
     size_t offset; /* of the instruction being read */
     uint32_t bound;
     Inst *last;
-    uint32_t order;                 /* of the last */
     Map dense_ids;                  /* by the number in the binary */
     const IdTranslator *translator; /* null while ids keep their numbers */
     InstVec with_late_type;         /* whose result type was not declared in time */
@@ -105,36 +104,48 @@ static void read_result_id(Reader *reader, Inst *inst, uint32_t number)
 }
 
 /* Sections only advance, so that a misplaced instruction stays where it was found. */
-static Section section_for(const Reader *reader, const Inst *inst)
+static Section section_for(Section current, const Inst *inst)
 {
-    Section current = reader->last->section;
-
-    if (reader->last->block && reader->last->opcode != OpFunctionEnd)
-        return current;
     Section home = opcode_home(inst->opcode);
+
     if (home == SECTION_FUNCTIONS && inst->opcode != OpFunction)
         home = opcode_is_known(inst->opcode) ? SECTION_GLOBALS : current;
     return MAX(current, home);
 }
 
-static void append(Reader *reader, Inst *inst)
+static void append_outside_functions(Module *module, Inst *last, Inst *inst)
 {
-    Module *module = reader->module;
-    Inst *last = reader->last;
-    Section section = section_for(reader, inst);
+    Section section = section_for(last->section, inst);
 
     ir_list_insert(module, section == last->section ? last : &module->heads[section], inst);
+}
+
+static void append_to_function(Module *module, Inst *last, Inst *inst)
+{
+    Block *block = last->block;
+    bool follows_terminator = opcode_is(last->opcode, FAMILY_TERMINATOR);
+
+    if (inst->opcode == OpFunctionCall)
+        block->function->may_call = true;
+    ir_list_insert(module, last, inst);
 
     /* What follows a terminator, such as OpNoLine, is in the function but in no block. */
-    if (opcode_is(last->opcode, FAMILY_TERMINATOR) && inst->block == last->block &&
-        ir_is_in_block(last)) {
-        last->block->last = last;
-        inst->block = &last->block->function->frame;
+    if (follows_terminator && inst->block == block && block->label) {
+        block->last = last;
+        inst->block = &block->function->frame;
     }
-    if (inst->opcode == OpFunctionCall && inst->block)
-        inst->block->function->may_call = true;
-    inst->order = ++reader->order;
+}
+
+static void append(Reader *reader, Inst *inst)
+{
+    Inst *last = reader->last;
+
+    inst->order = last->order + 1;
     reader->last = inst;
+    if (last->block && last->opcode != OpFunctionEnd)
+        append_to_function(reader->module, last, inst);
+    else
+        append_outside_functions(reader->module, last, inst);
 }
 
 static void read_instruction(Reader *reader, uint32_t length)
@@ -228,7 +239,7 @@ Module *ir_read(Context *context, const uint32_t *words, size_t count)
     module->schema = reader.words[HEADER_SCHEMA];
     read_instructions(&reader);
     resolve_late_types(&reader);
-    module->last_order = reader.order;
+    module->last_order = reader.last->order;
     module->written_bound = bound;
     arena_clear(&module->scratch);
     return module;

@@ -93,6 +93,8 @@ uint64_t type_element_count(const Module *module, const Inst *type)
 
 uint32_t type_lanes(const Module *module, const Inst *type)
 {
+    if (type->opcode == OpTypeVector)
+        return ir_word(type, 1);
     if (type->traits & (T_VECTOR | T_VECTOR_ID))
         return (uint32_t)type_element_count(module, type);
     return type->traits & T_SCALAR ? 1 : 0;

@@ -15,7 +15,7 @@ typedef struct {
     Function *next_function;
     FunctionRule *function_rule;
     uint32_t next_entry;
-    ModuleRule *module_rule;
+    ModuleRule *const *next_module_rule;
 } Run;
 
 ValOptions val_default_options(void)
@@ -96,7 +96,7 @@ static void resume_some_instructions(Run *run)
 
     for (;;) {
         const Inst *inst = run->next_inst;
-        if (run->suspects)
+        if (run->suspects && !suspects_include(run->suspects, inst))
             inst = suspects_seek(run->suspects, v->module, inst, run->end);
         if (inst->section >= run->end)
             return;
@@ -147,12 +147,12 @@ static void resume_entry_points(void *argument)
 static void resume_module(void *argument)
 {
     Run *run = argument;
-    ModuleRule *rule = run->module_rule;
 
-    run->module_rule = NULL;
-    set_subject(&run->v, &run->v.module->none);
-    if (rule)
+    while (*run->next_module_rule) {
+        ModuleRule *rule = *run->next_module_rule++;
+        set_subject(&run->v, &run->v.module->none);
         rule(&run->v);
+    }
 }
 
 /* Returns whether the phase found nothing. */
@@ -190,9 +190,9 @@ static bool check_functions(Run *run, FunctionRule *rule)
     return run_phase(run, resume_functions);
 }
 
-static bool check_module(Run *run, ModuleRule *rule)
+static bool check_module(Run *run, ModuleRule *const *rules)
 {
-    run->module_rule = rule;
+    run->next_module_rule = rules;
     return run_phase(run, resume_module);
 }
 
@@ -208,6 +208,7 @@ static void check_meaning(Run *run)
     Validator *v = &run->v;
 
     v->meets_all_requirements = val_meets_all_requirements(v);
+    v->has_storage_only_types = val_has_storage_only_types(v);
     v->used_globals = ir_used_globals(v->module, v->arena);
 
     bool globals_hold =
@@ -222,8 +223,7 @@ static void check_meaning(Run *run)
         return;
     check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
     run_phase(run, resume_entry_points);
-    for (ModuleRule *const *rule = val_module_rules; *rule; rule++)
-        check_module(run, *rule);
+    check_module(run, val_module_rules);
     if (run->v.options->require_stripped)
         check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
 }
@@ -231,6 +231,7 @@ static void check_meaning(Run *run)
 static bool validate(Module *module, const ValOptions *options, const Suspects *suspects,
                      bool structure_only)
 {
+    static ModuleRule *const header_rules[] = {val_check_header, NULL};
     Arena arena = arena_create(module->context);
     Run run = {.v = {.module = module,
                      .options = options,
@@ -245,7 +246,7 @@ static bool validate(Module *module, const ValOptions *options, const Suspects *
     if (structure_only) {
         if (check_structure(&run))
             check_sections(&run, SECTION_ENTRY_POINTS, SECTION_END, val_check_essentials);
-    } else if (check_module(&run, val_check_header) && check_structure(&run)) {
+    } else if (check_module(&run, header_rules) && check_structure(&run)) {
         check_meaning(&run);
     }
     arena_clear(&arena);

@@ -61,7 +61,9 @@ static inline void check_as_code(Validator *v, const Inst *inst)
 {
     if (inst->opcode == OpExtInstWithForwardRefsKHR)
         val_check_feature(v, inst);
-    val_check_code(v, inst);
+    val_check_operation(v, inst);
+    if (v->has_storage_only_types)
+        val_check_storage_only(v, inst);
     switch ((OpcodeClass)opcode_info(inst->opcode)->opcode_class) {
     case ClassDebug: val_check_annotation(v, inst); break;
     case ClassExtension: val_check_extended(v, inst); break;

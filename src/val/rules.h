@@ -56,7 +56,8 @@ bool val_meets_all_requirements(Validator *v);
 void val_check_under_mode(Validator *v, ExecutionMode mode, FunctionRule *rule);
 
 /* code/ */
-InstructionRule val_check_code;
+InstructionRule val_check_storage_only;
+bool val_has_storage_only_types(const Validator *v);
 InstructionRule val_check_operation; /* whatever capabilities its types need */
 ModuleRule val_check_graphs;
 

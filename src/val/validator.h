@@ -34,10 +34,10 @@ typedef struct {
     Bitset broken;               /* ids whose definitions failed, or use one that did */
     Bitset forward_pointers;     /* those that OpTypeForwardPointer has announced so far */
     bool meets_all_requirements; /* so that none needs checking where it arises */
+    bool has_storage_only_types;
     struct UsedGlobals *used_globals;
 
     /* Caches, each null until the file that defines its type needs it. */
-    bool *has_storage_only_types;
     struct MeshLimits *mesh_limits; /* by function index */
     uint32_t *modes_lacking;        /* by function index */
     Map *logical_matches;           /* pairs of type ids */

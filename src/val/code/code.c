@@ -5,11 +5,12 @@
 
 enum { FIRST_EXTENSION_OPCODE = 4096 };
 
-static COLD void find_storage_only_types(Validator *v)
+bool val_has_storage_only_types(const Validator *v)
 {
-    v->has_storage_only_types = ARENA_NEW(v->arena, bool);
     ir_for_each_in_section (global, v->module, SECTION_GLOBALS)
-        *v->has_storage_only_types |= type_is_storage_only(v->module, global);
+        if (type_contains(global, HAS_SMALL_NUMBER) && type_is_storage_only(v->module, global))
+            return true;
+    return false;
 }
 
 static const char *missing_arithmetic(const Validator *v, const Inst *type)
@@ -28,7 +29,7 @@ static void expect_computable(Validator *v, const Inst *value)
                 val_spell_id(v, value), val_spell_opcode(v->inst));
 }
 
-static NO_INLINE void check_storage_only(Validator *v, const Inst *inst)
+void val_check_storage_only(Validator *v, const Inst *inst)
 {
     switch (inst->opcode) {
     case OpStore:
@@ -155,13 +156,4 @@ void val_check_operation(Validator *v, const Inst *inst)
         check_embedded_operation(v, inst);
     else
         check_operation(v, inst);
-}
-
-void val_check_code(Validator *v, const Inst *inst)
-{
-    val_check_operation(v, inst);
-    if (!v->has_storage_only_types)
-        find_storage_only_types(v);
-    if (*v->has_storage_only_types)
-        check_storage_only(v, inst);
 }

@@ -100,6 +100,14 @@ static bool has_null(const Inst *type)
     }
 }
 
+/* Half of all types are these, and they hold nothing of what they point to. */
+static TypeFacts gather_pointer(Validator *v, const Inst *type)
+{
+    return (TypeFacts){.locations = count_locations(v, type, 0),
+                       .holds = own_holdings(v, type) | (has_null(type) ? 0 : HOLDS_NO_NULL),
+                       .largest_scalar = POINTER_BYTES};
+}
+
 static TypeFacts gather(Validator *v, const Inst *type)
 {
     TypeFacts facts = {.holds = own_holdings(v, type) | own_opaqueness(type) |
@@ -108,9 +116,7 @@ static TypeFacts gather(Validator *v, const Inst *type)
     uint32_t parts = type->opcode == OpTypeStruct ? type->count : 1;
     uint64_t locations = 0;
 
-    if (type_is_pointer(type))
-        facts.largest_scalar = POINTER_BYTES;
-    else if (type_is(type, T_SCALAR | T_NUMBER))
+    if (type_is(type, T_SCALAR | T_NUMBER))
         facts.largest_scalar = (uint8_t)(type_width(v->module, type) / 8);
     for (uint32_t i = 0; i < parts; i++) {
         const Inst *part_type = type_element(v->module, type, i);
@@ -135,7 +141,8 @@ TypeFacts val_type_facts(Validator *v, const Inst *type)
         v->type_facts = ARENA_ARRAY(v->arena, TypeFacts, v->module->id_limit + 1);
         ir_for_each_in_section (inst, v->module, SECTION_GLOBALS)
             if (opcode_is(inst->opcode, FAMILY_TYPE))
-                v->type_facts[inst->id] = gather(v, inst);
+                v->type_facts[inst->id] =
+                    type_is_pointer(inst) ? gather_pointer(v, inst) : gather(v, inst);
     }
     return v->type_facts[type->id];
 }
