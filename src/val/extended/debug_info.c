@@ -41,7 +41,7 @@ enum {
     REPEATED = 1 << 30,    /* this and the rest of the row go on to the instruction's end */
 
     UNCHECKED = SORTS,
-    VALUE_TYPE = TYPE | TEMPLATE_PARAMETER,
+    VALUE_TYPE = TYPE | TEMPLATE_PARAMETER | NONE,
 };
 
 static const char sort_names[][32] = {
@@ -87,13 +87,13 @@ static const struct {
     [DebugInfoNone] = {NONE},
     [DebugCompilationUnit] = {UNIT | SCOPE, {NUMBER, NUMBER, SOURCE, NUMBER}},
     [DebugTypeBasic] = {TYPE | BASIC_TYPE, {STRING, LITERAL, NUMBER, NUMBER, NUMBER}},
-    [DebugTypePointer] = {TYPE, {VALUE_TYPE | NONE, NUMBER, NUMBER}},
+    [DebugTypePointer] = {TYPE, {VALUE_TYPE, NUMBER, NUMBER}},
     [DebugTypeQualifier] = {TYPE, {VALUE_TYPE, NUMBER}},
     [DebugTypeArray] = {TYPE, {VALUE_TYPE, ANY_CONSTANT | LOCAL | GLOBAL | REPEATED}},
     [DebugTypeVector] = {TYPE | VECTOR_TYPE, {BASIC_TYPE, NUMBER}},
     [DebugTypedef] = {TYPE, {STRING, VALUE_TYPE, PLACE, SCOPE}},
     [DebugTypeFunction] = {TYPE | SIGNATURE_TYPE,
-                           {NUMBER, VALUE_TYPE | NO_TYPE | NONE, VALUE_TYPE | NONE | REPEATED}},
+                           {NUMBER, VALUE_TYPE | NO_TYPE, VALUE_TYPE | REPEATED}},
     [DebugTypeEnum] = {TYPE,
                        {STRING, TYPE | NONE, PLACE, SCOPE, LITERAL, NUMBER, LITERAL | REPEATED,
                         STRING}},
