@@ -25,6 +25,15 @@ Chain val_chain(const Validator *v, const Inst *inst)
     return chain;
 }
 
+static void check_negative_index(Validator *v, const Inst *index)
+{
+    if (val_is_logical(v) && !val_relaxes_pointers(v) &&
+        type_storage_class(v->inst->type) != StorageClassPhysicalStorageBuffer)
+        val_fail_without(v, "--relax-logical-pointer", NULL,
+                         "the index %s is negative, which a logical pointer does not allow",
+                         val_spell_id(v, index));
+}
+
 /* Returns the part of the composite that the index selects. */
 static const Inst *check_index(Validator *v, const Inst *composite, uint32_t operand)
 {
@@ -37,11 +46,7 @@ static const Inst *check_index(Validator *v, const Inst *composite, uint32_t ope
     bool is_fixed = ir_int_value(index, &value);
     if (is_fixed && type_is(index->type, T_SIGNED) &&
         sign_extend(value, ir_word(index->type, 0)) < 0)
-        val_require(v,
-                    !val_is_logical(v) ||
-                        type_storage_class(v->inst->type) == StorageClassPhysicalStorageBuffer,
-                    NULL, "the index %s is negative, which a logical pointer does not allow",
-                    val_spell_id(v, index));
+        check_negative_index(v, index);
     if (composite->opcode == OpTypeStruct) {
         val_require(v, is_fixed, NULL,
                     "an index into a struct must be an OpConstant, but %s comes from %s",
@@ -110,7 +115,7 @@ static void check_element(Validator *v, const Chain *chain, const Inst *base_typ
         val_require(v, value == 0, NULL,
                     "the element must be 0, since %s is a block and has no neighbours",
                     val_spell_type(v, chain->type));
-    if (is_laid_out && val_has(v, CapabilityShader))
+    if (is_laid_out && val_has(v, CapabilityShader) && v->inst->opcode != OpInBoundsPtrAccessChain)
         val_require(v,
                     ir_decoration(v->module, base_type, DecorationArrayStride) ||
                         ir_decoration(v->module, base_type, DecorationArrayStrideIdEXT),
