@@ -50,7 +50,7 @@ Inst *val_expect_constant(Validator *v, uint32_t index, const char *vuid)
 void val_expect_stages(Validator *v, Stages allowed, const char *vuid, const char *what)
 {
     val_require(v, !(v->stages & ~allowed), vuid,
-                "%s is for %s shaders only, but a %s entry point reaches it",
+                "%s is for %s shaders only, but is reached from the %s stage",
                 what ? what : val_spell_opcode(v->inst), val_spell_stages(v, allowed),
                 enumerant_name(KindExecutionModel, model_of_stage(v->stages & ~allowed)));
 }

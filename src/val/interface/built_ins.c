@@ -192,11 +192,11 @@ static void check_stage(Validator *v, const EntryPoint *entry, const BuiltInUse 
 
     val_require(v, entry->stage & (info->inputs | info->outputs),
                 vuid_of(v, info, info->vuids.stage),
-                "the %s built-in is for %s shaders only, but a %s entry point uses it",
+                "the %s built-in is for %s shaders only, but is used in the %s stage",
                 name_of(info), val_spell_stages(v, info->inputs | info->outputs), model);
     val_require(v, entry->stage & (is_input ? info->inputs : info->outputs),
                 vuid_of(v, info, is_input ? info->vuids.not_input : info->vuids.not_output),
-                "in a %s shader the %s built-in must be an %s", model, name_of(info),
+                "in the %s stage the %s built-in must be an %s", model, name_of(info),
                 is_input ? "Output" : "Input");
     if (use->member == NO_MEMBER && entry->stage & (STAGE_VERTEX | STAGE_FRAGMENT))
         check_type(v, info, ir_variable_data_type(v->module, use->variable), false);
