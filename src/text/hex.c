@@ -67,25 +67,51 @@ static bool scan_word(Lexer *lexer, unsigned digits, uint32_t *word)
     return true;
 }
 
-static bool starts_with_magic(Lexer lexer, unsigned digits)
+/* Zero, which is no magic number, if there is none. */
+static uint32_t first_word(Lexer lexer, unsigned digits)
 {
     uint32_t word;
 
-    return scan_word(&lexer, digits, &word) &&
-           (word == SPIRV_MAGIC || __builtin_bswap32(word) == SPIRV_MAGIC);
+    return scan_word(&lexer, digits, &word) ? word : 0;
+}
+
+/* Zero if the text does not start with the magic number. A bare 03022307 fits both, and is taken as
+ * the bytes of a little-endian file: `xxd -p` writes those, and breaks its lines inside words. */
+static unsigned digits_per_number(Lexer lexer)
+{
+    uint32_t word = first_word(lexer, WORD_DIGITS), bytes = first_word(lexer, BYTE_DIGITS);
+
+    if (bytes == SPIRV_MAGIC)
+        return BYTE_DIGITS;
+    if (word == SPIRV_MAGIC || __builtin_bswap32(word) == SPIRV_MAGIC)
+        return WORD_DIGITS;
+    return __builtin_bswap32(bytes) == SPIRV_MAGIC ? BYTE_DIGITS : 0;
+}
+
+/* The whole text, or else the initializer of its first C array. */
+static Lexer find_dump(Context *context, const char *source, size_t length)
+{
+    Lexer lexer = lexer_create(context, source, length);
+
+    if (digits_per_number(lexer))
+        return lexer;
+    skip_past(&lexer, "{");
+
+    Lexer rest = lexer;
+    skip_past(&rest, "};");
+    lexer.end = rest.at;
+    return lexer;
 }
 
 bool text_is_hex(const char *source, size_t length)
 {
-    Lexer lexer = lexer_create(NULL, source, length);
-
-    return starts_with_magic(lexer, WORD_DIGITS) || starts_with_magic(lexer, BYTE_DIGITS);
+    return digits_per_number(find_dump(NULL, source, length)) != 0;
 }
 
 Words text_read_hex(Context *context, const char *source, size_t length)
 {
-    Lexer lexer = lexer_create(context, source, length);
-    unsigned digits = starts_with_magic(lexer, WORD_DIGITS) ? WORD_DIGITS : BYTE_DIGITS;
+    Lexer lexer = find_dump(context, source, length);
+    unsigned digits = digits_per_number(lexer);
     WordVec words = {0};
 
     while (skip_separators(&lexer)) {

@@ -46,8 +46,8 @@ typedef struct {
 Words text_assemble(Context *context, const char *source, size_t length,
                     const AssemblyOptions *options);
 
-/* Whether the bytes are text that starts with the magic number in hex: as a word, or as four bytes
- * in either order, with or without 0x, x or \x. */
+/* Whether the text, or its first C array, starts with the magic number in hex: as a word, or as
+ * four bytes in either order, with or without 0x, x or \x. */
 bool text_is_hex(const char *source, size_t length);
 
 /* The words of such a text, in the context's arena. Refuses like text_assemble. */

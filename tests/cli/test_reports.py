@@ -24,6 +24,11 @@ def test_an_embedded_module_compiles_to_the_same_bytes():
     assert Path("b.spv").read_bytes() == stripped()
 
 
+def test_an_embedded_module_can_be_read_back():
+    header = output_of("spvslim", "--embed", "a.spv", "-o", "-")
+    assert output_of("spvslim", "-o", "-", stdin=header) == shader()
+
+
 def test_two_modules_of_one_name_cannot_hide_each_other():
     put("in/day/sky.spv")
     put("in/night/sky.spv", stripped())

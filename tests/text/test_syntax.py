@@ -241,8 +241,10 @@ def test_blocks_nest_and_reorder_but_keep_their_offsets():
         lambda binary: "".join(f"\\x{byte:02x}" for byte in binary),
         lambda binary: " ".join(struct.pack(">I", word).hex(" ") for word in words(binary)),
         bytes.hex,
+        lambda binary: binary.hex("\n", -30),
+        lambda binary: "char a[] = {" + ", ".join(map(hex, binary)) + "\n};\nint a_len = 40;",
     ],
-    ids=["c_words", "bare_words", "c_bytes", "escapes", "big_endian", "unbroken"],
+    ids=["c_words", "bare_words", "c_bytes", "escapes", "big_endian", "unbroken", "xxd_p", "xxd_i"],
 )
 def test_hex_dumps_read_like_binaries(dump):
     binary = assemble("OpCapability Shader OpMemoryModel Logical GLSL450")
