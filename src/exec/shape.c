@@ -88,8 +88,7 @@ static void make_struct(Module *module, Arena *arena, const Shape *const *shapes
         shape->bytes = members[i].byte_offset + part->bytes;
         hold(shape, part);
     }
-    if (ir_decoration(module, type, DecorationBlock) ||
-        ir_decoration(module, type, DecorationBufferBlock))
+    if (ir_is_block_type(module, type))
         shape->bytes = HUGE_SIZE;
 }
 

@@ -108,6 +108,13 @@ bool ir_any_member_has(Module *module, const Inst *structure, Decoration kind);
 /* Whether they and their members have the same ones, in any order. */
 bool ir_same_decorations(Module *module, const Inst *a, const Inst *b);
 
+/* Whether the type is a struct with Block or BufferBlock. */
+static inline bool ir_is_block_type(Module *module, const Inst *type)
+{
+    return type->opcode == OpTypeStruct && (ir_decoration(module, type, DecorationBlock) ||
+                                            ir_decoration(module, type, DecorationBufferBlock));
+}
+
 /* Of a decorating instruction: the operand index of the Decoration, which its arguments follow. */
 static inline uint32_t ir_decoration_index(const Inst *annotation)
 {

@@ -127,17 +127,11 @@ static bool has_distinct_ssbo_blocks(Reflector *r, const Lists *lists)
 
 /* Describing */
 
-static bool is_block(Module *module, const Inst *type)
-{
-    return ir_decoration(module, type, DecorationBlock) ||
-           ir_decoration(module, type, DecorationBufferBlock);
-}
-
 static const char *public_name(const Reflector *r, const Lists *lists, const Variable *variable)
 {
     const char *own = reflect_name(r, variable->inst, NO_MEMBER);
     const char *block = reflect_name(r, variable->base, NO_MEMBER);
-    bool goes_by_block = is_block(r->module, variable->base) &&
+    bool goes_by_block = ir_is_block_type(r->module, variable->base) &&
                          variable->list != LIST_PUSH_CONSTANTS &&
                          (variable->list != LIST_SSBOS || lists->names_ssbos_by_block);
 

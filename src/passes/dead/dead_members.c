@@ -38,8 +38,7 @@ static bool lacks_layout(const Members *members, const Inst *type)
 
     if (type_is_array(type) && !ir_decoration(module, type, DecorationArrayStride)) {
         const Inst *element = ir_operand(module, type, 0);
-        if (!type_is_array(element) && !ir_decoration(module, element, DecorationBlock) &&
-            !ir_decoration(module, element, DecorationBufferBlock))
+        if (!type_is_array(element) && !ir_is_block_type(module, element))
             return true;
     }
     ir_for_each_id_operand (index, type)

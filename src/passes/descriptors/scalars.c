@@ -47,8 +47,7 @@ typedef struct {
 static bool is_struct_of_resources(Module *module, const Inst *type)
 {
     return type->opcode == OpTypeStruct && !ir_any_member_has(module, type, DecorationOffset) &&
-           !ir_decoration(module, type, DecorationBlock) &&
-           !ir_decoration(module, type, DecorationBufferBlock);
+           !ir_is_block_type(module, type);
 }
 
 static uint64_t count_bindings(Splitter *splitter, const Inst *type)

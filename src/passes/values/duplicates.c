@@ -98,8 +98,7 @@ static bool is_any_but_block(Module *module, const Inst *inst)
 {
     if (inst->opcode != OpTypeStruct)
         return is_any_but_struct(module, inst);
-    return !ir_decoration(module, inst, DecorationBlock) &&
-           !ir_decoration(module, inst, DecorationBufferBlock);
+    return !ir_is_block_type(module, inst);
 }
 
 static bool is_decoration(Module *module, const Inst *inst)

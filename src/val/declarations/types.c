@@ -139,7 +139,7 @@ static void check_array(Validator *v, const Inst *type)
     val_require(v, !v->is_vulkan || element->opcode != OpTypeRuntimeArray,
                 STANDALONE("OpTypeRuntimeArray-04680"),
                 "in Vulkan an array's elements cannot be runtime arrays");
-    if (val_has(v, CapabilityShader) && val_is_block(v, element))
+    if (val_has(v, CapabilityShader) && ir_is_block_type(v->module, element))
         val_require(v,
                     !ir_decoration(v->module, type, DecorationArrayStride) &&
                         !ir_decoration(v->module, type, DecorationArrayStrideIdEXT),
@@ -153,15 +153,16 @@ static void check_member(Validator *v, const Inst *type, uint32_t index)
     const Inst *member = data_type_operand(v, type, index);
 
     if (member->opcode == OpTypeRuntimeArray && v->is_vulkan)
-        val_require(v, index + 1 == type->count && val_is_block(v, type),
+        val_require(v, index + 1 == type->count && ir_is_block_type(v->module, type),
                     STANDALONE("OpTypeRuntimeArray-04680"),
                     "in Vulkan a runtime array must be the last member of a Block or BufferBlock");
 
     val_require(v, !ir_member_decoration(v->module, member, 0, DecorationBuiltIn), NULL,
                 "%s has built-in members, so it cannot be a member of another struct",
                 val_spell_type(v, member));
-    val_require(v, !(val_type_facts(v, member).holds & HOLDS_BLOCK) || !val_is_block(v, type), NULL,
-                "a block cannot hold another, but member %u is or holds one", index);
+    val_require(
+        v, !(val_type_facts(v, member).holds & HOLDS_BLOCK) || !ir_is_block_type(v->module, type),
+        NULL, "a block cannot hold another, but member %u is or holds one", index);
 }
 
 static void check_opaque_members(Validator *v, const Inst *type)

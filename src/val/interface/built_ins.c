@@ -260,11 +260,12 @@ static void check_mesh_output(Validator *v, const EntryPoint *entry, const Built
                     vuid_of(v, info, info->vuids.per_primitive),
                     "in a MeshEXT shader the %s built-in must be decorated PerPrimitiveEXT",
                     name_of(info));
-    val_require(
-        v, type->opcode == OpTypeArray && (use->member == NO_MEMBER || val_is_block(v, use->block)),
-        vuid_of(v, info, info->vuids.mesh_type),
-        "in a MeshEXT shader the %s built-in must be an array, or in an array of blocks",
-        name_of(info));
+    val_require(v,
+                type->opcode == OpTypeArray &&
+                    (use->member == NO_MEMBER || ir_is_block_type(v->module, use->block)),
+                vuid_of(v, info, info->vuids.mesh_type),
+                "in a MeshEXT shader the %s built-in must be an array, or in an array of blocks",
+                name_of(info));
     val_require(
         v, !primitives || !length || length == ir_word(primitives, MODE_FIRST_ARGUMENT),
         vuid_of(v, info,

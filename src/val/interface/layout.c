@@ -80,7 +80,7 @@ static void check_array(Walk *walk, const Placement *at)
     uint64_t element_size = val_extent(v, element, at->matrix, walk->kind).size;
     uint64_t length = type_element_count(v->module, at->type);
 
-    val_require(v, stride.state != AMOUNT_MISSING || val_is_block(v, element), NULL,
+    val_require(v, stride.state != AMOUNT_MISSING || ir_is_block_type(v->module, element), NULL,
                 "%s is in %s memory, so it needs an ArrayStride", val_spell_type(v, at->type),
                 val_spell_storage(walk->storage));
     if (stride.state == AMOUNT_KNOWN) {

@@ -27,7 +27,7 @@ static void check_buffer(Validator *v, const Inst *variable)
     StorageClass storage = storage_of(variable);
 
     if (storage == StorageClassUniform)
-        val_require(v, val_is_block(v, block), STANDALONE("Uniform-06676"),
+        val_require(v, ir_is_block_type(v->module, block), STANDALONE("Uniform-06676"),
                     "%s is a Uniform buffer, so it must be decorated Block or BufferBlock",
                     val_spell_type(v, block));
     else
@@ -118,7 +118,7 @@ static bool is_buffer_or_storage_image(const Validator *v, const Inst *pointer)
     const Inst *element = val_variable_element(v, pointer);
 
     switch (storage_of(pointer)) {
-    case StorageClassUniform: return ir_is_none(element) || val_is_block(v, element);
+    case StorageClassUniform: return ir_is_none(element) || ir_is_block_type(v->module, element);
     case StorageClassStorageBuffer: return ir_is_none(element) || element->opcode == OpTypeStruct;
     case StorageClassUniformConstant:
     case StorageClassTileAttachmentQCOM:

@@ -110,7 +110,7 @@ static void check_element(Validator *v, const Chain *chain, const Inst *base_typ
                            : val_storage_is(storage, STORAGE_LAID_OUT);
 
     val_expect_class(v, element, T_INT | T_SCALAR, NULL);
-    if (val_is_block(v, chain->type) && storage != StorageClassPhysicalStorageBuffer &&
+    if (ir_is_block_type(v->module, chain->type) && storage != StorageClassPhysicalStorageBuffer &&
         ir_int_value(val_operand(v, v->inst, element), &value))
         val_require(v, value == 0, NULL,
                     "the element must be 0, since %s is a block and has no neighbours",

@@ -112,7 +112,7 @@ static TypeFacts gather(Validator *v, const Inst *type)
 {
     TypeFacts facts = {.holds = own_holdings(v, type) | own_opaqueness(type) |
                                 (has_null(type) ? 0 : HOLDS_NO_NULL) |
-                                (val_is_block(v, type) ? HOLDS_BLOCK : 0)};
+                                (ir_is_block_type(v->module, type) ? HOLDS_BLOCK : 0)};
     uint32_t parts = type->opcode == OpTypeStruct ? type->count : 1;
     uint64_t locations = 0;
 
@@ -147,13 +147,7 @@ TypeFacts val_type_facts(Validator *v, const Inst *type)
     return v->type_facts[type->id];
 }
 
-bool val_is_block(const Validator *v, const Inst *type)
-{
-    return type->opcode == OpTypeStruct && (ir_decoration(v->module, type, DecorationBlock) ||
-                                            ir_decoration(v->module, type, DecorationBufferBlock));
-}
-
 bool val_is_block_array(const Validator *v, const Inst *type)
 {
-    return type_is_array(type) && val_is_block(v, type_element(v->module, type, 0));
+    return type_is_array(type) && ir_is_block_type(v->module, type_element(v->module, type, 0));
 }

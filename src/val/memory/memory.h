@@ -73,7 +73,6 @@ bool val_is_texture(const Inst *type);
 bool val_is_heap_descriptor(const Inst *type);
 
 /* A struct decorated Block or BufferBlock. */
-bool val_is_block(const Validator *v, const Inst *type);
 bool val_is_block_array(const Validator *v, const Inst *type);
 
 /* Pointers: pointers.c */

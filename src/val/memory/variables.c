@@ -250,7 +250,7 @@ static void check_vulkan_runtime_array(Validator *v, const Variable *variable)
                     val_spell_storage(storage));
         val_require(v,
                     storage == StorageClassUniform
-                        ? val_is_block(v, data)
+                        ? ir_is_block_type(v->module, data)
                         : ir_decoration(v->module, data, DecorationBlock) != NULL,
                     vuid, "%s has a runtime array, so it must be decorated Block",
                     val_spell_type(v, data));
