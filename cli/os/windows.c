@@ -110,12 +110,12 @@ char **os_start(Arena *arena, char **arguments)
     return arguments;
 }
 
-/* A console counts only if it agrees to read escape sequences. */
 void *os_allocate(size_t size)
 {
     return malloc(size);
 }
 
+/* A console counts only if it agrees to read escape sequences. */
 bool os_is_terminal(FILE *stream)
 {
     HANDLE console = GetStdHandle(stream == stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE);

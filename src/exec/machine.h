@@ -40,8 +40,8 @@ typedef enum {
     SPACE_LOCAL,     /* the invocation's own */
 } SpaceKind;
 
-/* What pointers point into: a variable, or one of these. An integer is a device address as it is.
- */
+/* What pointers point into: a variable, or one of these. An integer is a device address as
+ * it is. */
 enum { DEVICE_SPACE, TEXEL_SPACE };
 
 typedef struct {

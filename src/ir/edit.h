@@ -48,8 +48,8 @@ Inst *ir_emit_as(Cursor *cursor, Id id, Opcode opcode, Inst *type, Words operand
  * its base. */
 Inst *ir_emit_chain(Cursor *cursor, const Inst *base, const Inst *part_type, Words indexes);
 
-/* A variable at the top of a function. If it holds buffer addresses, it says that they may alias.
- */
+/* A variable at the top of a function. If it holds buffer addresses, it says that they
+ * may alias. */
 Inst *ir_add_local_variable(Module *module, const Function *function, Inst *pointer_type);
 
 /* Copies an instruction with its decorations and location. Ids that `remap` has, the result

@@ -61,8 +61,8 @@ bool pipeline_step(Pipeline *pipeline, PassStep step);
 bool pipeline_run(Pipeline *pipeline, PassFunction *function);
 
 /* Undoes all but the first passes of the history, by running those again on the input. That is
- * slow, but costs nothing until it is needed. `module` becomes another, in which ids mean the same.
- */
+ * slow, but costs nothing until it is needed. `module` becomes another, in which ids mean
+ * the same. */
 void pipeline_rewind(Pipeline *pipeline, uint32_t history_length);
 
 /* From here on the full rules hold for the output, whatever --before-hlsl-legalization said. */

@@ -1,5 +1,5 @@
-/* What an application and the other stages rely on, remembered so that a change to it is noticed.
- */
+/* What an application and the other stages rely on, remembered so that a change to it
+ * is noticed. */
 #ifndef SPVSLIM_IR_ANALYSIS_INTERFACE_H
 #define SPVSLIM_IR_ANALYSIS_INTERFACE_H
 

@@ -62,8 +62,8 @@ static int64_t weigh_call(Module *module, const Inst *call)
     return words;
 }
 
-/* Loads and stores of whole locals become values. A store outside the entry block may need a phi.
- */
+/* Loads and stores of whole locals become values. A store outside the entry block may need
+ * a phi. */
 static int64_t weigh_instruction(Module *module, const Inst *inst)
 {
     const Inst *pointer = ir_operand(module, inst, 0);
@@ -115,8 +115,8 @@ typedef uint32_t Parameters;
 
 enum { TRACKED_PARAMETERS = 8, NEVER_CONSTANT = 1 << TRACKED_PARAMETERS };
 
-/* Those that must be constant for the instruction to fold. `found` has the answers so far, by id.
- */
+/* Those that must be constant for the instruction to fold. `found` has the answers so far,
+ * by id. */
 static Parameters needed_to_fold(Module *module, const Map *found, const Inst *inst)
 {
     bool is_choice = opcode_is(inst->opcode, FAMILY_BRANCH) && inst->opcode != OpBranch;

@@ -7,8 +7,8 @@
 /* Whether there is more than one return, or one inside a construct. */
 bool returns_are_early(Module *module, Function *function);
 
-/* False where no phi may hold the result, a value cannot be carried, or no construct may be added.
- */
+/* False where no phi may hold the result, a value cannot be carried, or no construct may
+ * be added. */
 bool returns_can_merge(Module *module, Function *function);
 
 /* Leaves one return, outside all constructs. The function must have been pruned. */

@@ -44,8 +44,8 @@ static void trim_capabilities(Module *module, const Needs *needs)
     }
 }
 
-/* An extension that brings no capability we know may change rules that the grammar does not show.
- */
+/* An extension that brings no capability we know may change rules that the grammar does
+ * not show. */
 static void trim_extensions(Module *module, Needs *needs)
 {
     Bitset known = bitset_create(&module->scratch, EXTENSION_COUNT);

@@ -60,8 +60,8 @@ static COLD _Noreturn void fail_version(Validator *v, const char *what,
     val_fail(v, NULL, "%s needs %s", what, ways.chars);
 }
 
-/* A capability that is no older than the instruction was itself declared in a way that brings it.
- */
+/* A capability that is no older than the instruction was itself declared in a way that
+ * brings it. */
 static bool comes_with_capability(Validator *v, const Requirement *requirement)
 {
     for (uint32_t i = 0; i < requirement->capabilities.count; i++) {

@@ -1,5 +1,5 @@
-/* Memory that the host or other invocations see: bindings, blocks, and which types need a layout.
- */
+/* Memory that the host or other invocations see: bindings, blocks, and which types need
+ * a layout. */
 #include "val/image/image.h"
 #include "val/interface/interface.h"
 

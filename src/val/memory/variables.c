@@ -1,5 +1,5 @@
-/* Variables: where they stand, what they start with, and what their storage class lets them hold.
- */
+/* Variables: where they stand, what they start with, and what their storage class lets
+ * them hold. */
 #include "val/image/image.h"
 #include "val/memory/memory.h"
 

@@ -291,8 +291,8 @@ static DominatorTree order_without_loops(const Flow *flow)
     return graph_dominators(&graph, root, arena, &flow->v->module->scratch);
 }
 
-/* Unreachable blocks are in no construct, but each of their cycles must still pass a loop header.
- */
+/* Unreachable blocks are in no construct, but each of their cycles must still pass a
+ * loop header. */
 static void check_unreachable(const Flow *flow)
 {
     const DominatorNode *nodes = NULL;
