@@ -352,7 +352,7 @@ void ir_replace(Module *module, Inst *from, Inst *to)
 void ir_refresh_types(Module *module)
 {
     ir_for_each_in_section (type, module, SECTION_GLOBALS)
-        if (type_contains(type, HAS_SPEC_SIZED_ARRAY))
+        if (opcode_is(type->opcode, FAMILY_TYPE))
             type->traits = ir_compute_type_traits(module, type);
 }
 

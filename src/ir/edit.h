@@ -88,7 +88,8 @@ void ir_replace(Module *module, Inst *from, Inst *to);
  * front of its first user. It is linear in the globals, so call it once, at the end. */
 void ir_sort_globals(Module *module);
 
-/* For a pass that made an array's length a fixed constant, which the types that hold it record. */
+/* For a pass that changed a struct's members or an array's length, which the types that hold them
+ * record in their traits. */
 void ir_refresh_types(Module *module);
 
 /* Records that a new global variable stands for a part of another, which reflection reports on. */

@@ -260,6 +260,7 @@ static void reshape(Members *members)
     ir_for_each_in_section (type, module, SECTION_GLOBALS)
         if (type->opcode == OpTypeStruct)
             drop_dead_operands(members, type, new_numbers(members, type));
+    ir_refresh_types(module);
 }
 
 void pass_dead_members(Module *module, const PassOptions *options)
