@@ -52,6 +52,16 @@ bool ir_store_types_agree(const Module *module, const Inst *store)
            ir_operand_type(module, store, STORE_VALUE);
 }
 
+bool ir_loads_handle(const Module *module, const Inst *inst)
+{
+    Opcode type = inst->type->opcode;
+
+    return inst->opcode == OpLoad &&
+           (type == OpTypeImage || type == OpTypeSampler || type == OpTypeSampledImage) &&
+           type_storage_class(ir_operand_type(module, inst, LOAD_POINTER)) ==
+               StorageClassUniformConstant;
+}
+
 bool ir_storage_is_internal(Module *module, StorageClass storage)
 {
     return storage == StorageClassFunction || storage == StorageClassPrivate ||

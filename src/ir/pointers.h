@@ -30,6 +30,9 @@ bool ir_pointer_is_safe(const Module *module, const Inst *pointer);
 /* Whether the value has the very type that is pointed to. --relax-struct-store waives that. */
 bool ir_store_types_agree(const Module *module, const Inst *store);
 
+/* Whether it loads an image or a sampler from its descriptor. */
+bool ir_loads_handle(const Module *module, const Inst *inst);
+
 /* Whether nothing outside the module's code sees such memory, or how it is laid out. */
 bool ir_storage_is_internal(Module *module, StorageClass storage);
 

@@ -109,28 +109,56 @@ void carry_restore_dominance(Module *module, Function *function)
                 repair_operand(&repair, user, index);
 }
 
-void carry_sampled_images(Module *module, const Function *function)
+/* A copy is how compilers put NonUniform on a handle. */
+static bool belongs_with_user(const Module *module, const Inst *def)
 {
-    Map copies = {0}; /* by block and original */
-    InstVec originals = {0};
+    if (def->opcode == OpCopyObject)
+        def = ir_operand(module, def, 0);
+    return def->opcode == OpSampledImage || ir_loads_handle(module, def);
+}
 
-    ir_for_each_in_function (user, function) {
-        if (user->opcode == OpPhi || ir_is_debug_info(user))
-            continue;
-        ir_for_each_id_operand (index, user) {
-            Inst *def = ir_operand(module, user, index);
-            if (def->opcode != OpSampledImage || def->block == user->block)
-                continue;
-            MapValue *copy =
-                map_at(&module->scratch, &copies, map_pair_key(user->block->index, def->id));
-            Cursor cursor = place_of_use(module, user, index);
-            if (!copy->number)
-                copy->number = ir_clone(&cursor, def, NULL)->id;
-            ir_set_operand(module, user, index, (Id)copy->number);
-            vec_push(&module->scratch, &originals, def);
+typedef struct {
+    Module *module;
+    Map copies;    /* by block and original */
+    InstVec users; /* yet to be checked */
+    InstVec originals;
+} Handles;
+
+static void bring_handle(Handles *handles, Inst *user, uint32_t index)
+{
+    Module *module = handles->module;
+    Inst *def = ir_operand(module, user, index);
+
+    if (def->block == user->block || !belongs_with_user(module, def))
+        return;
+
+    MapValue *copy =
+        map_at(&module->scratch, &handles->copies, map_pair_key(user->block->index, def->id));
+    if (!copy->pointer) {
+        Cursor cursor = place_of_use(module, user, index);
+        copy->pointer = ir_clone(&cursor, def, NULL);
+        vec_push(&module->scratch, &handles->users, copy->pointer);
+    }
+    ir_set_operand(module, user, index, ((const Inst *)copy->pointer)->id);
+    vec_push(&module->scratch, &handles->originals, def);
+}
+
+void carry_handles(Module *module, const Function *function)
+{
+    Handles handles = {.module = module};
+
+    if (function->first_block == function->last_block)
+        return;
+    ir_for_each_in_function (inst, function) {
+        if (inst->opcode != OpPhi && !ir_is_debug_info(inst))
+            vec_push(&module->scratch, &handles.users, inst);
+        while (handles.users.count) {
+            Inst *user = vec_pop(&handles.users);
+            ir_for_each_id_operand (index, user)
+                bring_handle(&handles, user, index);
         }
     }
-    vec_for_each (original, &originals)
+    vec_for_each (original, &handles.originals)
         if (!ir_is_erased(original) && !ir_has_strong_use(module, original))
             ir_erase(module, original);
 }

@@ -15,7 +15,8 @@ void carry_restore_dominance(Module *module, Function *function);
  * changed since it was loaded. */
 bool carry_can_restore_dominance(Module *module, const Function *function);
 
-/* Gives each block that uses an OpSampledImage its own. */
-void carry_sampled_images(Module *module, const Function *function);
+/* An OpSampledImage, and a load of an image or a sampler, must be in the block that consumes it.
+ * This gives each such block its own. */
+void carry_handles(Module *module, const Function *function);
 
 #endif

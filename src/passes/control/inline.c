@@ -232,8 +232,7 @@ static void inline_into(Inliner *inliner, Function *caller)
     while (inliner->pending.count)
         inline_site(inliner, vec_pop(&inliner->pending));
     cfg_tidy(module, caller, TIDY_JOIN);
-    if (caller->first_block != caller->last_block)
-        carry_sampled_images(module, caller);
+    carry_handles(module, caller);
 }
 
 static bool calls_chosen(const Inliner *inliner, const CallNode *node)

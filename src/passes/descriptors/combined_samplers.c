@@ -285,7 +285,7 @@ static void split_function(Splitter *splitter, const Function *function)
         Inst *member = vec_pop(&splitter->split);
         retire_member(splitter, member, ir_is_in_block(member) ? ir_before(module, member) : body);
     }
-    carry_sampled_images(module, function);
+    carry_handles(module, function);
 }
 
 /* Some consumers of SPIR-V reject the very types. */

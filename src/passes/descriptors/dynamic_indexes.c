@@ -222,7 +222,7 @@ void pass_switch_on_descriptor_indexes(Module *module, const PassOptions *option
             ir_for_each_in_block (inst, block)
                 vec_push(&module->scratch, &expander.pending, inst);
         expand_consumers(&expander);
-        carry_sampled_images(module, function);
+        carry_handles(module, function);
         erase_unused_steps(module, function);
     }
     warn_of_what_remains(module);

@@ -5,6 +5,7 @@
  * a phi only when a load reaches it, which prunes as well as liveness would without its quadratic
  * cost. Access to a part of a variable becomes an extract or an insert. */
 #include "ir/debug_info.h"
+#include "passes/control/carry.h"
 #include "passes/passes.h"
 #include "passes/variables/accesses.h"
 
@@ -300,20 +301,6 @@ static Inst *extract(Promoter *promoter, Cursor *cursor, Inst *whole, const Part
                         part->indexes);
 }
 
-/* An OpSampledImage must be in the block of each of its users. */
-static void replace_by_copies(Module *module, Inst *load, const Inst *sampled_image)
-{
-    ir_for_each_use (use, module, load) {
-        if (ir_use_role(module, use) != ROLE_STRONG)
-            continue;
-        Cursor cursor = ir_before(module, use->user);
-        const Inst *copy = ir_clone(&cursor, sampled_image, NULL);
-        ir_copy_decorations(module, load, copy);
-        ir_set_operand(module, use->user, ir_use_index(use), copy->id);
-    }
-    ir_erase(module, load);
-}
-
 static void replace_load(Promoter *promoter, Variable *variable, Inst *load)
 {
     Module *module = promoter->module;
@@ -331,8 +318,6 @@ static void replace_load(Promoter *promoter, Variable *variable, Inst *load)
 
     if (part.dynamic_lane)
         ir_rewrite(module, load, OpVectorExtractDynamic, WORDS(value->id, part.dynamic_lane));
-    else if (value->opcode == OpSampledImage)
-        replace_by_copies(module, load, value);
     else if (ir_loses_non_uniform(module, load, value))
         ir_rewrite(module, load, OpCopyObject, WORDS(value->id));
     else
@@ -468,6 +453,7 @@ static void promote_in(Promoter *promoter, Function *function)
 {
     Module *module = promoter->module;
     InstVec variables = {0};
+    bool has_handles = false;
 
     find_local_variables(module, function, &variables);
     if (!variables.count)
@@ -479,12 +465,15 @@ static void promote_in(Promoter *promoter, Function *function)
         find_accesses(module, inst, &promoter->accesses);
         if (is_promotable(promoter, inst))
             adopt(promoter, inst);
+        has_handles |= type_contains(type_pointee(module, inst->type), HAS_OPAQUE);
     }
     if (!promoter->leftovers.count)
         return;
     rename_all(promoter);
     finish_phis(promoter);
     erase_leftovers(promoter);
+    if (has_handles)
+        carry_handles(module, function);
 }
 
 void pass_promote_variables(Module *module, const PassOptions *options)

@@ -205,6 +205,12 @@ static bool is_as_precise(Module *module, const Inst *value, const Inst *load)
            ir_decoration(module, load, DecorationRelaxedPrecision);
 }
 
+/* An image or a sampler must be loaded in the block that consumes it. */
+static bool strands_handle(const Module *module, const Inst *value, const Inst *load)
+{
+    return value->block != load->block && ir_loads_handle(module, load);
+}
+
 static bool extract_from_known_whole(Memory *memory, Inst *load, Place *place)
 {
     Module *module = memory->simplifier->module;
@@ -281,7 +287,7 @@ static void visit_load(Memory *memory, Inst *load, Place *place)
 
     widen_first_load(memory, place);
     Inst *value = known_value(memory, place, place);
-    if (value && is_as_precise(module, value, load) &&
+    if (value && is_as_precise(module, value, load) && !strands_handle(module, value, load) &&
         simplifier_replace(memory->simplifier, load, value))
         return;
 
