@@ -40,9 +40,9 @@ static void run_pipeline(void *argument)
 }
 
 /* `blamed` is null where only the final bytes can show the fault. */
-static void expect_caught(PassFunction *fault, bool thorough, const char *blamed, const char *rule)
+static void expect_pass_caught(Pass pass, bool thorough, const char *blamed, const char *rule)
 {
-    Trial trial = {.pass = {"faulty", fault},
+    Trial trial = {.pass = pass,
                    .options = {.validator = val_default_options(), .validate_after_all = thorough}};
     const Context *context = &trial.context;
 
@@ -57,6 +57,11 @@ static void expect_caught(PassFunction *fault, bool thorough, const char *blamed
     context_release(&trial.context);
 }
 
+static void expect_caught(PassFunction *fault, bool thorough, const char *blamed, const char *rule)
+{
+    expect_pass_caught((Pass){"faulty", fault}, thorough, blamed, rule);
+}
+
 static void add_a_float_to_an_integer(Module *module, const PassOptions *options)
 {
     (void)options;
@@ -69,6 +74,19 @@ static void move_a_value_after_its_use(Module *module, const PassOptions *option
 
     (void)options;
     ir_move(&cursor, ir_def(module, SUM));
+}
+
+static void use_an_undeclared_feature(Module *module, const PassOptions *options)
+{
+    (void)options;
+    ir_set_operand(module, module->first_function->inst, 0, FunctionControlOptNoneEXTMask);
+}
+
+static void resize_the_workgroup(Module *module, const PassOptions *options)
+{
+    (void)options;
+    ir_set_operand(module, ir_first_in_section(module, SECTION_EXECUTION_MODES),
+                   MODE_FIRST_ARGUMENT, 2);
 }
 
 static void edit_without_telling(Module *module, const PassOptions *options)
@@ -88,6 +106,15 @@ START_TEST(a_pass_that_breaks_a_rule_is_named_with_the_rule)
 {
     expect_caught(add_a_float_to_an_integer, false, "faulty", "OpIAdd");
     expect_caught(move_a_value_after_its_use, false, "faulty", "before");
+    expect_caught(use_an_undeclared_feature, false, "faulty", "needs the capability");
+}
+END_TEST
+
+START_TEST(a_strip_is_held_to_the_interface_like_any_pass)
+{
+    expect_caught(resize_the_workgroup, false, "faulty", "LocalSize");
+    expect_pass_caught((Pass){"faulty", resize_the_workgroup, PASS_STRIPS}, false, "faulty",
+                       "LocalSize");
 }
 END_TEST
 
@@ -104,4 +131,5 @@ START_TEST(the_thorough_mode_audits_the_uses)
 END_TEST
 
 UNIT_SUITE(manager, a_pass_that_breaks_a_rule_is_named_with_the_rule,
+           a_strip_is_held_to_the_interface_like_any_pass,
            an_unrecorded_edit_is_caught_in_the_final_bytes, the_thorough_mode_audits_the_uses)
