@@ -13,9 +13,9 @@ enum {
     STAGES_WITH_WORKGROUP_SCOPE = STAGES_WITH_WORKGROUPS | STAGE_TESS_CONTROL,
 };
 
-/* Returns whether the value is known. Shaders must fix it, unless they have cooperative matrices,
- * whose scope may be specialized. */
-static bool expect_setting(Validator *v, uint32_t index, uint64_t *value)
+/* Returns whether the value is known. A shader must fix it, except that cooperative matrices let a
+ * scope be specialized, and the NV ones semantics too. */
+static bool expect_setting(Validator *v, uint32_t index, bool is_scope, uint64_t *value)
 {
     val_expect_class(v, index, I32, NULL);
     if (ir_int_value(val_operand(v, v->inst, index), value))
@@ -23,7 +23,7 @@ static bool expect_setting(Validator *v, uint32_t index, uint64_t *value)
     if (val_has(v, CapabilityShader)) {
         val_expect_constant(v, index, NULL);
         if (!val_has(v, CapabilityCooperativeMatrixNV) &&
-            !val_has(v, CapabilityCooperativeMatrixKHR))
+            !(is_scope && val_has(v, CapabilityCooperativeMatrixKHR)))
             val_fail_operand(v, index, NULL, "an OpConstant in a shader");
     }
     return false;
@@ -33,7 +33,7 @@ bool val_expect_scope(Validator *v, uint32_t index, Scope *scope)
 {
     uint64_t value;
 
-    if (!expect_setting(v, index, &value))
+    if (!expect_setting(v, index, true, &value))
         return false;
     val_require(v, enumerant_info(KindScope, (uint32_t)value), NULL,
                 "the %s of %s must be a scope, but is %u", val_spell_operand(v->inst, index),
@@ -213,7 +213,7 @@ void val_expect_semantics(Validator *v, uint32_t index, uint32_t scope_index)
     bool is_vulkan = v->is_vulkan || has_vulkan_model;
     uint64_t bits, scope;
 
-    if (!expect_setting(v, index, &bits))
+    if (!expect_setting(v, index, false, &bits))
         return;
 
     Semantics s = {v, index, (uint32_t)bits};
