@@ -37,7 +37,7 @@ static void check_buffer(Validator *v, const Inst *variable)
                     val_spell_type(v, block), val_spell_storage(storage));
 }
 
-static void check_laid_out(Validator *v, const Inst *type, StorageClass storage)
+static void check_vectors_are_fixed(Validator *v, const Inst *type, StorageClass storage)
 {
     if (type_contains(type, HAS_COOPERATIVE))
         val_require(v, !(val_type_facts(v, type).holds & HOLDS_SPEC_VECTOR),
@@ -45,6 +45,11 @@ static void check_laid_out(Validator *v, const Inst *type, StorageClass storage)
                     "%s memory has an explicit layout, so no specialization constant can size a "
                     "vector in it",
                     val_spell_storage(storage));
+}
+
+static void check_laid_out(Validator *v, const Inst *type, StorageClass storage)
+{
+    check_vectors_are_fixed(v, type, storage);
     val_check_layout(v, type, storage);
 }
 
@@ -73,7 +78,12 @@ void val_check_resource(Validator *v, const Inst *variable)
                ir_decoration(v->module, data, DecorationBlock)) {
         check_laid_out(v, data, storage);
     } else if (storage == StorageClassWorkgroup) {
+        val_require(v, variable->opcode == OpVariable, STANDALONE("None-10684"),
+                    "an untyped Workgroup variable needs an explicit layout, but %s is no Block",
+                    val_spell_type(v, data));
         check_not_laid_out(v, data, storage);
+    } else if (storage == StorageClassShaderRecordBufferKHR) {
+        check_vectors_are_fixed(v, data, storage);
     }
     if (!v->options->before_hlsl_legalization)
         val_check_binding(v, variable);
