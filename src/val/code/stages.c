@@ -1,5 +1,6 @@
 /* Instructions that only some stages may reach, or only entry points with some execution mode. */
 #include "val/code/code.h"
+#include "val/declarations/declarations.h"
 
 /* What an entry point may lack. */
 enum { LACKS_DERIVATIVE_GROUP = 1 << 0, LACKS_INTERLOCK = 1 << 1, LACKS_REPACKING = 1 << 2 };
@@ -47,15 +48,11 @@ static uint32_t modes_lacking(const EntryPoint *entry)
     if (entry->stage & STAGES_WITH_WORKGROUPS)
         lacks |= LACKS_DERIVATIVE_GROUP;
     vec_for_each (mode, entry->modes) {
+        if (val_is_interlock_mode(ir_word(mode, MODE_KIND)))
+            lacks &= ~LACKS_INTERLOCK;
         switch (ir_word(mode, MODE_KIND)) {
         case ExecutionModeDerivativeGroupQuadsKHR:
         case ExecutionModeDerivativeGroupLinearKHR: lacks &= ~LACKS_DERIVATIVE_GROUP; break;
-        case ExecutionModePixelInterlockOrderedEXT:
-        case ExecutionModePixelInterlockUnorderedEXT:
-        case ExecutionModeSampleInterlockOrderedEXT:
-        case ExecutionModeSampleInterlockUnorderedEXT:
-        case ExecutionModeShadingRateInterlockOrderedEXT:
-        case ExecutionModeShadingRateInterlockUnorderedEXT: lacks &= ~LACKS_INTERLOCK; break;
         case ExecutionModeMaximallyReconvergesKHR: lacks |= LACKS_REPACKING; break;
         default: break;
         }

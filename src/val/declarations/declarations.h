@@ -12,6 +12,8 @@ void val_check_literal(Validator *v, const Inst *type, uint32_t index);
 /* Of a LinkageAttributes decoration, which may be null. */
 bool val_is_import(const Decor *linkage);
 
+bool val_is_interlock_mode(ExecutionMode mode);
+
 /* float_controls.c */
 void val_check_fast_math(Validator *v, uint32_t mask);
 InstructionRule val_check_fast_math_default;

@@ -104,6 +104,11 @@ static ModeRule rule_for(ExecutionMode mode)
     }
 }
 
+bool val_is_interlock_mode(ExecutionMode mode)
+{
+    return rule_for(mode).choice == INTERLOCK;
+}
+
 static const char *spell_mode(const Inst *inst)
 {
     return enumerant_name(KindExecutionMode, inst->words[MODE_KIND]);

@@ -47,7 +47,7 @@ static const struct {
 static bool is_of_sort(const Inst *user, const Inst *def, OperandSort sort)
 {
     switch (sort) {
-    case NUMBER: return val_is_uint_constant(def);
+    case NUMBER: return def->opcode == OpConstant && type_is(def->type, U32);
     case STRING: return def->opcode == OpString;
     case FUNCTION: return def->opcode == OpFunction;
     case VARIABLE: return opcode_is(def->opcode, FAMILY_VARIABLE);

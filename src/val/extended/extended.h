@@ -5,7 +5,7 @@
 #include "val/code/code.h"
 
 /* Operand indexes of an extended instruction's arguments. */
-enum { FIRST = EXT_FIRST_ARGUMENT, SECOND, THIRD, FOURTH };
+enum { FIRST = EXT_FIRST_ARGUMENT, SECOND, THIRD };
 
 /* These see only instructions that the grammar knows, with all the operands that it requires. */
 InstructionRule val_glsl_rules;
@@ -15,12 +15,6 @@ InstructionRule val_clspv_rules;
 
 /* The version in the name of the subject's import must be this one or later. */
 void val_expect_set_version(Validator *v, uint32_t version);
-
-/* How non-semantic sets spell a number. */
-static inline bool val_is_uint_constant(const Inst *def)
-{
-    return def->opcode == OpConstant && type_is(def->type, U32);
-}
 
 /* A number in debug info: a literal in the OpenCL set, and a constant in the shader set. */
 static inline uint32_t val_debug_number(const Validator *v, const Inst *inst, uint32_t index)

@@ -107,9 +107,6 @@ bool val_allows_variable_pointers(const Validator *v, StorageClass storage);
 
 bool val_makes_variable_pointer(Opcode opcode);
 
-/* Requires that, for the subject to do something with one: "return", "hold". */
-void val_expect_variable_pointers(Validator *v, StorageClass storage, const char *action);
-
 void val_check_pointer_operand(Validator *v, Inst *pointer);
 void val_check_pointer_result(Validator *v);
 InstructionRule val_pointer_comparison;

@@ -75,7 +75,8 @@ bool val_allows_variable_pointers(const Validator *v, StorageClass storage)
     return storage == StorageClassWorkgroup && val_has(v, CapabilityVariablePointers);
 }
 
-void val_expect_variable_pointers(Validator *v, StorageClass storage, const char *action)
+/* For the subject to do something with such a pointer: "return", "compare". */
+static void expect_variable_pointers(Validator *v, StorageClass storage, const char *action)
 {
     if (val_allows_variable_pointers(v, storage))
         return;
@@ -100,7 +101,7 @@ static void check_permission(Validator *v, Permission permission, const Inst *ty
         val_fail_without(v, "--relax-logical-pointer", NULL,
                          "%s cannot %s a logical pointer, which %s is", val_spell_opcode(v->inst),
                          action, val_spell_type(v, type));
-    val_expect_variable_pointers(v, type_storage_class(type), action);
+    expect_variable_pointers(v, type_storage_class(type), action);
 }
 
 void val_check_pointer_operand(Validator *v, Inst *pointer)
@@ -153,5 +154,5 @@ void val_pointer_comparison(Validator *v, const Inst *inst)
         v, storage != StorageClassPhysicalStorageBuffer, NULL,
         "PhysicalStorageBuffer pointers cannot be compared: convert them to integers first");
     if (ir_addressing_model(v->module) == AddressingModelLogical)
-        val_expect_variable_pointers(v, storage, "compare");
+        expect_variable_pointers(v, storage, "compare");
 }
