@@ -23,7 +23,7 @@ InstructionRule val_check_place;
 InstructionRule val_check_ids;
 FunctionRule val_check_dominance;
 FunctionRule val_check_structured_flow;
-InstructionRule val_check_essentials; /* in place of val_instruction_rules */
+InstructionRule val_check_essentials; /* in place of the rules for each section */
 
 /* declarations/ */
 InstructionRule val_check_requirements;
