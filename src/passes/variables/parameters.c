@@ -52,10 +52,6 @@ static bool can_pass_by_value(Module *module, const Inst *parameter, const InstV
     ir_for_each_decoration (decor, module, parameter, NO_MEMBER)
         if (decor->kind != DecorationRelaxedPrecision)
             return false;
-    /* What stands among the parameters could not refer to the new variable. */
-    ir_for_each_use (use, module, parameter)
-        if (use->user->block && !ir_is_in_block(use->user))
-            return false;
     vec_for_each (call, calls)
         if (!store_to_temporary(module, call, index))
             return false;
