@@ -36,4 +36,11 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
         for (__typeof__(*(vec)->items) item = (item##_broke = 1, (vec)->items[item##_index]);      \
              item##_broke; item##_broke = 0)
 
+/* Pushes all the items of anything else with `items` and `count`. */
+#define vec_append(arena, vec, others)                                                             \
+    do {                                                                                           \
+        vec_for_each (appended, others)                                                            \
+            vec_push(arena, vec, appended);                                                        \
+    } while (0)
+
 #endif

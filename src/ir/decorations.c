@@ -212,8 +212,7 @@ static void emit_decoration(Module *module, Opcode opcode, const Inst *target, u
     if (member != NO_MEMBER)
         vec_push(&module->scratch, &operands, member);
     vec_push(&module->scratch, &operands, kind);
-    vec_for_each (argument, &arguments)
-        vec_push(&module->scratch, &operands, argument);
+    vec_append(&module->scratch, &operands, &arguments);
     ir_emit(&cursor, opcode, NULL, WORDS_OF(&operands));
 }
 

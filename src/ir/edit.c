@@ -371,8 +371,7 @@ void ir_set_interface(Module *module, const EntryPoint *entry, Words variables)
         return;
     for (uint32_t i = 0; i < entry->first_interface; i++)
         vec_push(&module->scratch, &operands, entry->inst->words[i]);
-    vec_for_each (variable, &variables)
-        vec_push(&module->scratch, &operands, variable);
+    vec_append(&module->scratch, &operands, &variables);
     ir_rewrite(module, entry->inst, entry->inst->opcode, WORDS_OF(&operands));
 }
 

@@ -233,8 +233,7 @@ static Inst *emit_like(Module *module, const Inst *like, uint32_t number, Words 
 
     vec_push(&module->scratch, &words, like->words[EXT_IMPORT]);
     vec_push(&module->scratch, &words, number);
-    vec_for_each (argument, &arguments)
-        vec_push(&module->scratch, &words, argument);
+    vec_append(&module->scratch, &words, &arguments);
     if (vec_last(&words) == 0)
         words.count--;
     return ir_emit(&cursor, OpExtInst, like->type, WORDS_OF(&words));

@@ -77,6 +77,18 @@ uint32_t ir_compute_type_traits(const Module *module, const Inst *type)
     }
 }
 
+Inst *type_selected_by(const Module *module, const Inst *type, Words indexes)
+{
+    Inst *selected = ir_def(module, type->id);
+
+    vec_for_each (index, &indexes) {
+        uint64_t member = 0;
+        ir_int_value(ir_def(module, index), &member);
+        selected = type_element(module, selected, (uint32_t)member);
+    }
+    return selected;
+}
+
 uint64_t type_element_count(const Module *module, const Inst *type)
 {
     uint64_t length = 0;

@@ -142,6 +142,9 @@ static inline Inst *type_element(const Module *module, const Inst *type, uint32_
     }
 }
 
+/* The type that an access chain's indexes, which are ids, select from this one. */
+Inst *type_selected_by(const Module *module, const Inst *type, Words indexes);
+
 /* How many of those there are; 0 where that is not known before specialization or run time. */
 uint64_t type_element_count(const Module *module, const Inst *type);
 

@@ -2,6 +2,8 @@
 
 #include "base/bitset.h"
 #include "ir/analysis/entry_points.h"
+#include "ir/decorations.h"
+#include "ir/uses.h"
 
 static void find_calls(Module *module, CallGraph *graph)
 {
@@ -63,6 +65,14 @@ static void order_bottom_up(Module *module, CallGraph *graph)
                 vec_push(&module->scratch, &stack, (Visit){callee, 0});
         }
     }
+}
+
+bool ir_is_only_called(Module *module, const Function *function)
+{
+    ir_for_each_use (use, module, function->inst)
+        if (use->user->opcode != OpFunctionCall && ir_use_role(module, use) == ROLE_STRONG)
+            return false;
+    return !ir_is_linked(module, function->inst);
 }
 
 void call_graph_spread(Module *module, const CallGraph *graph, uint32_t *flags)

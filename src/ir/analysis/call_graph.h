@@ -21,6 +21,9 @@ typedef struct CallGraph {
 
 const CallGraph *ir_call_graph(Module *module);
 
+/* Whether nothing but this module's calls can refer to it. */
+bool ir_is_only_called(Module *module, const Function *function);
+
 /* Given flags by function index, gives each function those of all its callers, however remote. */
 void call_graph_spread(Module *module, const CallGraph *graph, uint32_t *flags);
 

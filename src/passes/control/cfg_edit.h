@@ -15,6 +15,12 @@ enum { CFG_DEEPEST_NESTING = 1023 };
  * Nothing below may be used on such a function. */
 bool cfg_is_editable(Module *module, const Function *function);
 
+/* In a kernel, merge instructions are only hints. */
+static inline bool cfg_is_structured(Module *module)
+{
+    return ir_has_capability(module, CapabilityShader);
+}
+
 /* The block's OpLoopMerge, or null. */
 Inst *cfg_loop_merge(const Block *block);
 

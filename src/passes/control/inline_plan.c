@@ -231,18 +231,10 @@ static bool passes_opaque(const Module *module, const Function *function)
     return is_opaque(module, function->inst->type);
 }
 
-static bool outlives_its_calls(Module *module, const Function *function)
-{
-    ir_for_each_use (use, module, function->inst)
-        if (use->user->opcode != OpFunctionCall && ir_use_role(module, use) == ROLE_STRONG)
-            return true;
-    return ir_is_linked(module, function->inst);
-}
-
 static int64_t growth(const Planner *planner, const Function *function, const CallNode *node)
 {
     const Weight *weight = &planner->weights[function->index];
-    bool stays = outlives_its_calls(planner->module, function);
+    bool stays = !ir_is_only_called(planner->module, function);
 
     return weight->body * node->call_sites - weight->calls -
            (stays ? 0 : weight->body + weight->frame);

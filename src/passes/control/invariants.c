@@ -57,7 +57,7 @@ static void hoist_from(Module *module, const Block *block, const Construct *loop
 void pass_hoist_invariants(Module *module, const PassOptions *options)
 {
     (void)options;
-    if (!ir_has_capability(module, CapabilityShader))
+    if (!cfg_is_structured(module))
         return;
     ir_for_each_function (function, module) {
         if (!cfg_is_editable(module, function))

@@ -19,7 +19,7 @@ Outline outline_create(Module *module, Function *function)
     uint32_t limit = 2 * function->block_limit;
     Outline outline = {.module = module,
                        .function = function,
-                       .is_structured = ir_has_capability(module, CapabilityShader),
+                       .is_structured = cfg_is_structured(module),
                        .block_limit = limit,
                        .roles = ARENA_ARRAY(&module->scratch, BlockRoles, limit),
                        .marks = bitset_create(&module->scratch, limit)};

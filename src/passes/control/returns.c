@@ -35,11 +35,6 @@ static bool is_return(const Block *block)
     return opcode_is(block->last->opcode, FAMILY_RETURN);
 }
 
-static bool is_structured(Module *module)
-{
-    return ir_has_capability(module, CapabilityShader);
-}
-
 bool returns_are_early(Module *module, Function *function)
 {
     const Block *found = NULL;
@@ -50,7 +45,7 @@ bool returns_are_early(Module *module, Function *function)
         if (is_return(block))
             found = block;
     }
-    return found && found != function->first_block && is_structured(module) &&
+    return found && found != function->first_block && cfg_is_structured(module) &&
            constructs_innermost(ir_constructs(module, function), found);
 }
 
@@ -136,7 +131,8 @@ void returns_merge(Module *module, Function *function)
     Merger merger = {.module = module,
                      .type = type->opcode == OpTypeVoid ? NULL : type,
                      .cfg = ir_cfg(module, function),
-                     .constructs = is_structured(module) ? ir_constructs(module, function) : NULL,
+                     .constructs =
+                         cfg_is_structured(module) ? ir_constructs(module, function) : NULL,
                      .at_merge = ARENA_ARRAY(&module->scratch, Arrivals, function->block_limit)};
     Blocks blocks = ir_structural_cfg(module, function)->forward;
 

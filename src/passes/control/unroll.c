@@ -329,7 +329,7 @@ void pass_unroll_loops(Module *module, const PassOptions *options)
     Unroller unroller = {.module = module};
     bool has_budget = options->for_size;
 
-    if (!ir_has_capability(module, CapabilityShader))
+    if (!cfg_is_structured(module))
         return;
     ir_for_each_function (function, module) {
         if (!has_marked_loop(function) || !cfg_is_editable(module, function))

@@ -137,9 +137,8 @@ static bool defer_branch(Marker *marker, const Constructs *constructs, const Blo
 
 static const Constructs *mortal_constructs(const Marker *marker, Function *function)
 {
-    /* In a kernel, merge instructions are only hints. */
     if (!(marker->mortal & MORTAL_CODE) || function->first_block == function->last_block ||
-        !ir_has_capability(marker->module, CapabilityShader))
+        !cfg_is_structured(marker->module))
         return NULL;
     const Constructs *constructs = ir_constructs(marker->module, function);
 

@@ -110,14 +110,6 @@ static const Inst *base_type(const Module *module, const Inst *chain)
                                       : type_pointee(module, ir_operand_type(module, chain, 0));
 }
 
-static const Inst *selected_type(const Module *module, const Inst *type, const Inst *index)
-{
-    uint64_t member = 0;
-
-    ir_int_value(index, &member);
-    return type_element(module, type, (uint32_t)member);
-}
-
 /* The first operands of a chain. */
 typedef struct {
     const Inst *chain;
@@ -166,9 +158,9 @@ static const Inst *emit_array_length(Clamper *clamper, Prefix array)
         return NULL;
 
     const Words to_buffer = {array.chain->words, array.count - 1};
-    const Inst *buffer = ir_operand(module, array.chain, 0), *type = base_type(module, array.chain);
-    for (uint32_t i = 1; i < to_buffer.count; i++)
-        type = selected_type(module, type, ir_operand(module, array.chain, i));
+    const Inst *buffer = ir_operand(module, array.chain, 0);
+    const Inst *type = type_selected_by(module, base_type(module, array.chain),
+                                        (Words){to_buffer.items + 1, to_buffer.count - 1});
     if (!tells_length(module, buffer, type))
         return NULL;
     if (to_buffer.count > 1) {
@@ -224,11 +216,11 @@ static void clamp_chain(Clamper *clamper, Inst *chain)
         const Inst *index = ir_operand(module, chain, position);
         if (type->opcode != OpTypeStruct) {
             const Inst *clamped = clamp_index(clamper, chain, position, type);
-            if (clamped->block && ir_loses_non_uniform(module, index, clamped))
-                ir_decorate(module, clamped, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+            if (clamped->block)
+                ir_copy_non_uniform(module, index, clamped);
             ir_set_operand(module, chain, position, clamped->id);
         }
-        type = selected_type(module, type, index);
+        type = type_selected_by(module, type, WORDS(index->id));
     }
 }
 

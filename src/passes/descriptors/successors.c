@@ -43,8 +43,7 @@ static void relist(const Successors *successors, const EntryPoint *entry)
     const Words before = entry_point_interface(entry);
     WordVec candidates = {0}, listed = {0};
 
-    vec_for_each (id, &before)
-        vec_push(&module->scratch, &candidates, id);
+    vec_append(&module->scratch, &candidates, &before);
     vec_for_each (id, &candidates) {
         const InstVec *parts = map_get(&successors->by_variable, id).pointer;
         if (parts)

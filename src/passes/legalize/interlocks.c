@@ -61,8 +61,7 @@ void pass_merge_interlocks(Module *module, const PassOptions *options)
         if (!found.count || is_one_section(module, &found, entry->function))
             continue;
         vec_push(&module->scratch, &to_enclose, entry->function);
-        vec_for_each (inst, &found)
-            vec_push(&module->scratch, &spent, inst);
+        vec_append(&module->scratch, &spent, &found);
     }
     ir_erase_all(module, &spent);
     vec_for_each (function, &to_enclose)

@@ -99,14 +99,10 @@ static void fix_copy(Module *module, Inst *copy)
 static void fix_chain(Module *module, Inst *chain)
 {
     const Inst *base = ir_operand_type(module, chain, 0);
-    const Inst *pointee = type_pointee(module, base);
+    const Words indexes = ir_words_from(chain, ir_is_plain_chain(chain) ? 1 : 2);
+    const Inst *pointee = type_selected_by(module, type_pointee(module, base), indexes);
     StorageClass storage = type_storage_class(base);
 
-    for (uint32_t i = ir_is_plain_chain(chain) ? 1 : 2; i < chain->count; i++) {
-        uint64_t member = 0;
-        ir_int_value(ir_operand(module, chain, i), &member);
-        pointee = type_element(module, pointee, (uint32_t)member);
-    }
     if (!ir_is_none(pointee) && (storage != type_storage_class(chain->type) ||
                                  needs_conversion(pointee, type_pointee(module, chain->type))))
         ir_set_type(module, chain, ir_type_pointer(module, storage, pointee));

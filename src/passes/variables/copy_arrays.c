@@ -64,12 +64,7 @@ static const Inst *type_in_source(Copies *copies, const Inst *source, const Inst
     Module *module = copies->module;
 
     find_access_path(module, ir_operand(module, load, LOAD_POINTER), &copies->path);
-    vec_for_each (id, &copies->path) {
-        uint64_t index = 0;
-        ir_int_value(ir_def(module, id), &index);
-        source = type_element(module, source, (uint32_t)index);
-    }
-    return source;
+    return type_selected_by(module, source, WORDS_OF(&copies->path));
 }
 
 static void redirect_load(Copies *copies, Inst *load, const Inst *base,
@@ -84,8 +79,7 @@ static void redirect_load(Copies *copies, Inst *load, const Inst *base,
     for (uint32_t i = reversed_indexes->count; i-- > 0;)
         vec_push(&module->scratch, words, ir_const_uint(module, reversed_indexes->items[i])->id);
     find_access_path(module, ir_operand(module, load, LOAD_POINTER), &copies->path);
-    vec_for_each (index, &copies->path)
-        vec_push(&module->scratch, words, index);
+    vec_append(&module->scratch, words, &copies->path);
 
     Inst *type = ir_type_pointer(module, type_storage_class(base->type), load->type);
     const Inst *chain = ir_emit(&cursor, OpAccessChain, type, WORDS_OF(words));

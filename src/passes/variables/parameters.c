@@ -6,18 +6,14 @@
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
 
-/* False if anything but a call refers to the function, or may do so from outside. */
+/* False if it has no calls, or may have others. */
 static bool find_calls(Module *module, const Function *function, InstVec *calls)
 {
     calls->count = 0;
-    ir_for_each_use (use, module, function->inst) {
-        if (ir_use_role(module, use) != ROLE_STRONG)
-            continue;
-        if (use->user->opcode != OpFunctionCall || ir_use_index(use) != 0)
-            return false;
-        vec_push(&module->scratch, calls, use->user);
-    }
-    return calls->count && !ir_is_linked(module, function->inst);
+    ir_for_each_use (use, module, function->inst)
+        if (use->user->opcode == OpFunctionCall)
+            vec_push(&module->scratch, calls, use->user);
+    return calls->count && ir_is_only_called(module, function);
 }
 
 /* The store that fills an argument which serves this call alone; or null. */

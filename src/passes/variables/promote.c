@@ -198,11 +198,9 @@ static void adopt(Promoter *promoter, Inst *inst)
         promoter->by_pointer[pointer->id] = variable;
         vec_push(&module->scratch, &promoter->leftovers, pointer);
     }
-    vec_for_each (store, &accesses->stores)
-        vec_push(&module->scratch, &promoter->leftovers, store);
+    vec_append(&module->scratch, &promoter->leftovers, &accesses->stores);
     if (accesses->declares.count <= MOST_DECLARES_FOLLOWED)
-        vec_for_each (declare, &accesses->declares)
-            vec_push(&module->scratch, &variable->declares, declare);
+        vec_append(&module->scratch, &variable->declares, &accesses->declares);
     if (promoter->cfg->forward.count > 1)
         place_meetings(promoter, variable);
 }
@@ -286,10 +284,8 @@ static Inst *emit_indexed(Promoter *promoter, Cursor *cursor, Opcode opcode, Ins
                           Words operands, Words indexes)
 {
     promoter->words.count = 0;
-    vec_for_each (operand, &operands)
-        vec_push(&promoter->module->scratch, &promoter->words, operand);
-    vec_for_each (index, &indexes)
-        vec_push(&promoter->module->scratch, &promoter->words, index);
+    vec_append(&promoter->module->scratch, &promoter->words, &operands);
+    vec_append(&promoter->module->scratch, &promoter->words, &indexes);
     return ir_emit(cursor, opcode, type, WORDS_OF(&promoter->words));
 }
 

@@ -245,12 +245,9 @@ static Inst *read_only_vector(const Module *module, const Inst *load, const Plac
     if (place->regions || !place->has_constant_index || !ir_is_plain_chain(chain) ||
         chain->count < 2 || load->count > LOAD_MEMORY_OPERANDS || !type_is(load->type, T_SCALAR))
         return NULL;
-    Inst *type = type_pointee(module, ir_operand_type(module, chain, 0));
-    for (uint32_t i = 1; i + 1 < chain->count; i++) {
-        uint64_t member = 0;
-        ir_int_value(ir_operand(module, chain, i), &member);
-        type = type_element(module, type, (uint32_t)member);
-    }
+    const Words all_but_last = {chain->words + 1, chain->count - 2U};
+    Inst *type = type_selected_by(module, type_pointee(module, ir_operand_type(module, chain, 0)),
+                                  all_but_last);
     return type_is(type, T_VECTOR | T_32) && place->index < type_lanes(module, type) ? type : NULL;
 }
 

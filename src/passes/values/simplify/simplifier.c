@@ -134,10 +134,8 @@ bool simplifier_set_operand(Simplifier *simplifier, Inst *inst, uint32_t index, 
 Words simplifier_join(Simplifier *simplifier, Words first, Words second)
 {
     simplifier->words.count = 0;
-    vec_for_each (word, &first)
-        vec_push(&simplifier->module->scratch, &simplifier->words, word);
-    vec_for_each (word, &second)
-        vec_push(&simplifier->module->scratch, &simplifier->words, word);
+    vec_append(&simplifier->module->scratch, &simplifier->words, &first);
+    vec_append(&simplifier->module->scratch, &simplifier->words, &second);
     return WORDS_OF(&simplifier->words);
 }
 

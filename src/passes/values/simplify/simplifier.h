@@ -1,5 +1,4 @@
-/* Rewrites single instructions into cheaper ones. No rule changes the CFG.
- */
+/* Rewrites single instructions into cheaper ones. No rule changes the CFG. */
 #ifndef SPVSLIM_PASSES_VALUES_SIMPLIFY_SIMPLIFIER_H
 #define SPVSLIM_PASSES_VALUES_SIMPLIFY_SIMPLIFIER_H
 
