@@ -167,8 +167,7 @@ static const Inst *emit_array_length(Clamper *clamper, Prefix array)
         buffer =
             ir_emit(&clamper->cursor, OpAccessChain,
                     ir_type_pointer(module, type_storage_class(buffer->type), type), to_buffer);
-        if (ir_loses_non_uniform(module, array.chain, buffer))
-            ir_decorate(module, buffer, NO_MEMBER, DecorationNonUniform, NO_WORDS);
+        ir_copy_non_uniform(module, array.chain, buffer);
     }
     return ir_emit(&clamper->cursor, OpArrayLength, ir_type_uint(module),
                    WORDS(buffer->id, type->count - 1U));
