@@ -84,7 +84,7 @@ static bool is_entry_point(Validator *v, const EntryPoint *wanted)
 static void check_kernel(Validator *v, const Inst *inst)
 {
     const Inst *name = val_operand(v, inst, SECOND);
-    EntryPoint kernel = {.function = ir_operand_function(v->module, inst, FIRST),
+    EntryPoint kernel = {.function = val_operand(v, inst, FIRST)->block->function,
                          .name = ir_string(name, 0)};
     Stages others =
         ir_call_graph(v->module)->stages[kernel.function->index] & ~(Stages)STAGE_COMPUTE;
