@@ -323,36 +323,20 @@ static bool take_flat_list(Module *module, Inst *inst, const InstructionInfo *in
     return at == count && (operand == end || operand->quantifier != QUANTIFIER_ONE);
 }
 
-static NO_INLINE const char *decode_in_full(Module *module, Inst *inst,
-                                            const IdTranslator *translator,
-                                            const InstructionInfo *info)
+const char *ir_decode_in_full(Module *module, Inst *inst, const IdTranslator *translator,
+                              const InstructionInfo *info)
 {
+    bool is_decoded =
+        !translator && (inst->count > info->leading_ids ? take_flat_list(module, inst, info)
+                                                        : ir_has_only_ids(inst, info));
+    const char *problem = is_decoded ? NULL : descend(module, inst, translator);
+
+    if (problem)
+        return problem;
     require(module, info->requirement);
-    if (translator || inst->count <= info->leading_ids || !take_flat_list(module, inst, info)) {
-        const char *problem = descend(module, inst, translator);
-        if (problem)
-            return problem;
-    }
     if (inst->opcode == OpExtInstImport)
         inst->ext_set = ext_set_by_name(ir_string(inst, 0));
     else if (inst->sort == SORT_TYPE)
-        inst->traits = ir_compute_type_traits(module, inst);
-    return NULL;
-}
-
-const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator)
-{
-    const InstructionInfo *info = opcode_info(inst->opcode);
-    Sort sort = opcode_facts(inst->opcode)->sort;
-
-    inst->literal_tail = 0;
-    inst->ext_set = ExtSetNone;
-    inst->sort = sort == SORT_VALUE && !(info->flags & INSTRUCTION_HAS_TYPE) ? SORT_OTHER : sort;
-    if (inst->count > info->leading_ids || inst->count < info->least_operands || translator ||
-        !info->name)
-        return decode_in_full(module, inst, translator, info);
-    require(module, info->requirement);
-    if (sort == SORT_TYPE)
         inst->traits = ir_compute_type_traits(module, inst);
     return NULL;
 }

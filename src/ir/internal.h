@@ -10,10 +10,30 @@ typedef struct {
     void *state;
 } IdTranslator;
 
+const char *ir_decode_in_full(Module *module, Inst *inst, const IdTranslator *translator,
+                              const InstructionInfo *info);
+
+static inline bool ir_has_only_ids(const Inst *inst, const InstructionInfo *info)
+{
+    return inst->count <= info->leading_ids && inst->count >= info->least_operands && info->name;
+}
+
 /* Fills in all that follows from the opcode, type and words, translating ids on the way if there
  * is a translator. The kinds must start as zero, which is KindIdRef. Returns what is wrong with the
  * instruction's shape, or null. */
-const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator);
+static inline const char *ir_decode(Module *module, Inst *inst, const IdTranslator *translator)
+{
+    const InstructionInfo *info = opcode_info(inst->opcode);
+    Sort sort = opcode_facts(inst->opcode)->sort;
+
+    inst->literal_tail = 0;
+    inst->ext_set = ExtSetNone;
+    inst->sort = sort == SORT_VALUE && !(info->flags & INSTRUCTION_HAS_TYPE) ? SORT_OTHER : sort;
+    if (ir_has_only_ids(inst, info) && info->requirement == NO_REQUIREMENT && sort != SORT_TYPE &&
+        !translator)
+        return NULL;
+    return ir_decode_in_full(module, inst, translator, info);
+}
 
 /* Keeps module->requirements complete when one word has changed. */
 void ir_note_requirements(Module *module, const Inst *inst, uint32_t index);

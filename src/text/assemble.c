@@ -3,8 +3,8 @@
  * Line ends mean nothing: an instruction runs up to the next `OpName` or `%id =`. From an
  * immediate such as `!42` to the end of its instruction the grammar is set aside, and each token
  * stands for its own words. Nothing is validated, so that invalid modules can be written too. */
-#include "grammar/operand_walk.h"
 #include "ir/edit.h"
+#include "text/operand_walk.h"
 #include "text/symbols.h"
 #include "text/text.h"
 

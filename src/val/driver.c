@@ -75,7 +75,7 @@ static void mark_broken(Validator *v, const Inst *inst)
 
 static inline void apply(Validator *v, InstructionRule *rule, const Inst *inst)
 {
-    if (inst->block != v->inst->block)
+    if (inst->block != v->inst->block && ir_function_of(inst) != ir_function_of(v->inst))
         set_subject(v, inst);
     v->inst = inst;
     rule(v, inst);

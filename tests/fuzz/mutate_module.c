@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "fuzz.h"
-#include "grammar/operand_walk.h"
 #include "ir/binary.h"
 #include "ir/ir.h"
+#include "text/operand_walk.h"
 
 enum { MOST_TRIES = 24 };
 

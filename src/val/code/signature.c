@@ -42,14 +42,12 @@ bool val_same_shape(const Validator *v, const Inst *a, const Inst *b)
     return (a->traits & COOP) && val_matrices_match(v, a, b);
 }
 
-static bool is_in_class(const Validator *v, const Inst *type, TypeClass wanted)
+/* A vector that keeps its length in a constant, where its traits do not look. */
+static bool is_sized_into_class(const Validator *v, const Inst *type, TypeClass wanted)
 {
-    if (type_is(type, wanted))
-        return true;
     if (!(type->traits & T_VECTOR_ID))
         return false;
 
-    /* Such a vector keeps its length in a constant, where its traits do not look. */
     uint32_t lanes = type_lanes(v->module, type);
     return lanes >= 2 && lanes <= 4 && (wanted & (uint32_t)T_VEC2 << (lanes - 2)) &&
            type_is(type, wanted | T_VECTOR_ID);
@@ -91,7 +89,7 @@ static inline void expect(Validator *v, uint32_t index, Expectation expected, co
 {
     TypeClass wanted = expected & CLASS_BITS;
 
-    if (wanted && !is_in_class(v, type, wanted))
+    if (wanted && !type_is(type, wanted) && !is_sized_into_class(v, type, wanted))
         val_fail_type(v, index, NULL, val_spell_class(v, wanted));
     if (expected == wanted)
         return;

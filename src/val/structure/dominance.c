@@ -15,7 +15,7 @@ static void check_block(Validator *v, const Cfg *cfg, const Block *block)
                     val_spell_id(v, block->label), val_spell_id(v, dominator->label));
 }
 
-static bool is_available(const Cfg *cfg, const Inst *def, const Block *block)
+static inline bool is_available(const Cfg *cfg, const Inst *def, const Block *block)
 {
     return !def->block || def->block == block || !def->block->label || def->opcode == OpLabel ||
            cfg_dominates(cfg, def->block, block);

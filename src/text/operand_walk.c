@@ -1,4 +1,4 @@
-#include "grammar/operand_walk.h"
+#include "text/operand_walk.h"
 
 OperandKind operand_walk_next(OperandWalk *walk)
 {

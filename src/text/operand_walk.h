@@ -1,9 +1,9 @@
-/* Tells which operand comes next in an instruction, for whoever decodes or assembles one.
+/* Tells which operand comes next in an instruction that is being assembled.
  *
  * The grammar's list is only the start: an enumerant brings parameters, and OpExtInst and
  * OpSpecConstantOp go on with the operands of the instruction that they name. */
-#ifndef SPVSLIM_GRAMMAR_OPERAND_WALK_H
-#define SPVSLIM_GRAMMAR_OPERAND_WALK_H
+#ifndef SPVSLIM_TEXT_OPERAND_WALK_H
+#define SPVSLIM_TEXT_OPERAND_WALK_H
 
 #include "grammar/grammar.h"
 
