@@ -28,9 +28,11 @@ MAY_INCLUDE: dict[str, set[str]] = {
 # Files that may reach further than the rest of their layer, by the start of their path.
 MAY_ALSO_INCLUDE: dict[str, set[str]] = {"src/passes/manager": {"src/val"}}
 
+# Those of C11, and the compiler's own for a sanitized build.
 STANDARD_HEADER = re.compile(
     r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|string|time"
-    r"|std(align|arg|atomic|bool|def|int|io|lib|noreturn))\.h"
+    r"|std(align|arg|atomic|bool|def|int|io|lib|noreturn)"
+    r"|sanitizer/asan_interface)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)')
 
