@@ -82,6 +82,16 @@ static void withhold_products(SpvslimResult *result)
             result->outputs[output] = (Bytes){0};
 }
 
+/* The last defence against a small input that asks for much. It is far above what the passes'
+ * own budgets allow, but --print-all holds the module's text once for each pass. */
+static uint64_t memory_limit(const Job *job)
+{
+    enum { ALLOWANCE = 128 << 20, FACTOR = 512 };
+    uint64_t size = (uint64_t)job->input.size + job->original.size;
+
+    return job->options->prints_all ? 0 : ALLOWANCE + FACTOR * size;
+}
+
 static SpvslimResult *perform(void (*work)(void *job), Job job)
 {
     static const SpvslimStatus statuses[] = {[FAILURE_NONE] = SPVSLIM_OK,
@@ -100,7 +110,9 @@ static SpvslimResult *perform(void (*work)(void *job), Job job)
     context_init(&result->context, allocator);
 
     job.result = result;
+    result->context.most_bytes = memory_limit(&job);
     result->status = statuses[context_protect(&result->context, work, &job)];
+    result->context.most_bytes = 0;
     result->outputs[SPVSLIM_OUTPUT_REPORT] = bytes_of_text(result->report);
     if (result->status == SPVSLIM_OUT_OF_MEMORY ||
         context_protect(&result->context, publish_diagnostics, &job) != FAILURE_NONE)

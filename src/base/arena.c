@@ -20,12 +20,17 @@ static ArenaChunk *take_spare_chunk(Context *context, size_t size)
 
 static ArenaChunk *create_chunk(Context *context, size_t size)
 {
-    ArenaChunk *chunk = context->allocator.allocate(context->allocator.user, sizeof *chunk + size);
+    if (context->most_bytes && context->bytes_held + size > context->most_bytes)
+        context_fail(context, FAILURE_LIMIT,
+                     "the work would pass the limit of %u MiB of memory for an input of this size",
+                     (unsigned)(context->most_bytes >> 20));
 
+    ArenaChunk *chunk = context->allocator.allocate(context->allocator.user, sizeof *chunk + size);
     if (!chunk)
         context_fail(context, FAILURE_MEMORY, "out of memory");
     *chunk = (ArenaChunk){.next_in_context = context->chunks, .size = size};
     context->chunks = chunk;
+    context->bytes_held += size;
     POISON(chunk + 1, size);
     return chunk;
 }

@@ -9,6 +9,7 @@
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/arena.h"
 #include "base/diagnostic.h"
@@ -33,9 +34,10 @@ Allocator allocator_standard(void);
 
 struct Context {
     Allocator allocator;
-    ArenaChunk *chunks; /* every chunk of every arena */
-    ArenaChunk *spare;  /* those that an arena has given back */
-    Arena arena;        /* for what outlives the modules: diagnostics and outputs */
+    ArenaChunk *chunks;              /* every chunk of every arena */
+    ArenaChunk *spare;               /* those that an arena has given back */
+    uint64_t bytes_held, most_bytes; /* in those chunks; 0 is no limit */
+    Arena arena;                     /* for what outlives the modules: diagnostics and outputs */
     Diagnostics diagnostics;
     const char *pass; /* the pass that is running or being checked, if any */
     jmp_buf *handler;

@@ -22,8 +22,9 @@ enum {
     EFFORT = 200 * 1000,
     MOST_EFFORT = 8 * EFFORT, /* for all entry points together */
     STEPS_PER_ID = 100,
-    MOST_WASTE = 4, /* times the run limit, for runs that do not count */
-    SLOWDOWN = 4,   /* a changed module is taken never to end once it is this much slower */
+    MOST_STEPS = 20 * 1000 * 1000, /* after these, no further entry point is started */
+    MOST_WASTE = 4,                /* times the run limit, for runs that do not count */
+    SLOWDOWN = 4, /* a changed module is taken never to end once it is this much slower */
 };
 
 typedef struct {
@@ -37,7 +38,7 @@ typedef struct {
     Side original, changed;
     World world;
     uint32_t specializations;
-    uint64_t run_limit, effort;
+    uint64_t run_limit, effort, steps;
     Bitset blocks_run;
     Comparison result;
 } Comparer;
@@ -135,11 +136,18 @@ static bool wants_another_seed(const Comparer *comparer, const Search *search, u
 
 static void compare_entry_point(Comparer *comparer, Search search)
 {
+    if (comparer->steps >
+        MOST_STEPS + (uint64_t)STEPS_PER_ID * comparer->original.module->id_limit) {
+        conclude(comparer, VERDICT_INCONCLUSIVE, search.original,
+                 " was not run: those before it took all the steps that are allowed");
+        return;
+    }
     for (uint32_t seed = 1; wants_another_seed(comparer, &search, seed); seed++) {
         comparer->world.seed = seed;
         try_seed(comparer, &search);
         arena_clear(&comparer->run_arena);
     }
+    comparer->steps += search.steps + search.wasted_steps;
     if (search.runs == 0 && search.obstacle)
         conclude(comparer, VERDICT_INCONCLUSIVE, search.original, search.obstacle);
 }

@@ -12,7 +12,7 @@
 /* A version as the module header spells it. */
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
-enum { SPIRV_HEADER_WORDS = 5, SPIRV_MAX_INSTRUCTION_WORDS = 0xFFFF };
+enum { SPIRV_HEADER_WORDS = 5, SPIRV_MAX_INSTRUCTION_WORDS = 0xFFFF, SPIRV_MAX_NESTING = 1023 };
 
 /* A run of rows in another table. */
 typedef struct {

@@ -107,6 +107,7 @@ typedef struct {
     Inst heads[SECTION_END + 1];
     Function *first_function, *last_function;
     uint32_t function_limit;
+    uint32_t nesting_limit; /* how deep passes may nest constructs */
 
     Inst **defs; /* by id */
     Id id_limit, id_capacity;

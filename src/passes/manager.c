@@ -3,6 +3,7 @@
 #include "ir/audit.h"
 #include "ir/binary.h"
 #include "ir/locations.h"
+#include "passes/mend.h"
 #include "passes/passes.h"
 
 static void notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
@@ -49,6 +50,7 @@ Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
                          .checked_revision = module->revision,
                          .has_sound_structure = !options->skip_validation};
 
+    module->nesting_limit = options->validator.limits.control_flow_depth;
     pipeline.options.passes.environment = options->validator.environment;
 
     /* The release gate is for what comes out, not for what goes in. */
@@ -71,6 +73,15 @@ static void require_sound_structure(Pipeline *pipeline)
     pipeline->has_sound_structure = true;
 }
 
+static bool is_past_a_limit(const Context *context)
+{
+    static const char prefix[] = "--max-";
+    const char *option =
+        context->diagnostics.count ? vec_last(&context->diagnostics)->option : NULL;
+
+    return option && strncmp(option, prefix, strlen(prefix)) == 0;
+}
+
 static void require_valid(const Pipeline *pipeline, Module *module)
 {
     bool (*validate)(Module *, const ValOptions *) =
@@ -79,9 +90,13 @@ static void require_valid(const Pipeline *pipeline, Module *module)
     /* Inlining illegal calls breaks even the relaxed rules, until the pointers' types are fixed. */
     if (pipeline->is_illegal_hlsl)
         validate = val_validate_structure;
-    if (!pipeline->options.skip_validation && !validate(module, &pipeline->options.validator))
-        context_fail(module->context, FAILURE_INTERNAL,
-                     "a valid module was made invalid, so nothing is written");
+    if (pipeline->options.skip_validation || validate(module, &pipeline->options.validator))
+        return;
+    if (is_past_a_limit(module->context))
+        context_fail(module->context, FAILURE_LIMIT,
+                     "the module has grown past a limit, so nothing is written");
+    context_fail(module->context, FAILURE_INTERNAL,
+                 "a valid module was made invalid, so nothing is written");
 }
 
 static void audit(const Pipeline *pipeline)
@@ -219,6 +234,7 @@ static void perform(Module *module, PassRun *run)
     else
         ir_attach_locations(module);
     run->pass->run(module, &run->options);
+    mend_undefined_pointers(module);
     run->revision = module->revision;
 }
 

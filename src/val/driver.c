@@ -27,7 +27,7 @@ ValOptions val_default_options(void)
                                    .global_variables = 65535,
                                    .switch_branches = 16383,
                                    .function_arguments = 255,
-                                   .control_flow_depth = 1023,
+                                   .control_flow_depth = SPIRV_MAX_NESTING,
                                    .access_chain_indexes = 255,
                                    .id_bound = 0x3FFFFF},
                         .max_errors = DEFAULT_MAX_ERRORS};

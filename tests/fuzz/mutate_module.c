@@ -331,11 +331,7 @@ static void add_declaration(Mutation *m)
     static const Opcode opcodes[] = {OpCapability,     OpExecutionMode, OpName,      OpDecorate,
                                      OpMemberDecorate, OpDecorate,      OpDecorateId};
     Opcode opcode = RANDOM_ITEM(m->random, opcodes);
-    Section section = opcode == OpCapability      ? SECTION_CAPABILITIES
-                      : opcode == OpExecutionMode ? SECTION_EXECUTION_MODES
-                      : opcode == OpName          ? SECTION_NAMES
-                                                  : SECTION_ANNOTATIONS;
-    Inst *before = ir_next(&m->module->heads[section]), *target = pick_any(m);
+    Inst *before = ir_next(&m->module->heads[opcode_home(opcode)]), *target = pick_any(m);
 
     if (opcode == OpExecutionMode)
         target = ir_operand(m->module, ir_first_in_section(m->module, SECTION_ENTRY_POINTS), 1);

@@ -148,6 +148,29 @@ def call_chain(depth):
     )
 
 
+def call_tree(depth, leaf):
+    """Each function calls the next one twice."""
+    start = "%f{n} = OpFunction %void None %action\n%l{n} = OpLabel\n"
+    calls = "%a{n} = OpFunctionCall %void %f{next}\n%b{n} = OpFunctionCall %void %f{next}\n"
+    end = "OpReturn\nOpFunctionEnd"
+    return compute(
+        "%call = OpFunctionCall %void %f0",
+        functions=lines(start + calls + end, depth) + lines(start + leaf + end, [depth]),
+    )
+
+
+def more_entry_points(text, count):
+    main = 'OpEntryPoint GLCompute %main "main"'
+    return text.replace(main, lines(main.replace('"main"', '"e{n}"'), count))
+
+
+def many_modes(count):
+    return compute(entries=lines("OpExecutionMode %main DenormPreserve {n}", count)).replace(
+        "OpMemoryModel",
+        'OpCapability DenormPreserve\nOpExtension "SPV_KHR_float_controls"\nOpMemoryModel',
+    )
+
+
 def with_bound(module, bound):
     return module[:12] + struct.pack("<I", bound) + module[16:]
 
@@ -212,8 +235,9 @@ LARGE = {
     ),
     "calls": lambda: call_chain(10000),
     "loops in a row": lambda: compute(lines(LOOP_START + "\n" + LOOP_END, 2000)),
-    "entry points": lambda: compute(
-        entries=lines('OpEntryPoint GLCompute %main "e{n}"', 5000),
+    "entry points": lambda: more_entry_points(compute(), 5000),
+    "copies that weigh nothing": lambda: call_tree(
+        14, "%v = OpVariable %local Function\n" + lines("%q{n} = OpLoad %uint %v", 1000)
     ),
     "decoration group": lambda: group(1, 60000),
 }
@@ -256,11 +280,75 @@ def test_the_deepest_and_widest_modules_work(measure, name):
         (lambda: with_bound(shader(compute()), 0xFFFFFFFF), REFUSED, "--max-id-bound"),
         (lambda: shader(nested_selections(1024)), REFUSED, "--max-control-flow-nesting-depth"),
         (lambda: shader(group(2000, 2000)), OVER_LIMIT, "decoration groups apply more than"),
+        (lambda: shader(more_entry_points(many_modes(2000), 2000)), OVER_LIMIT, "execution modes"),
+        (lambda: shader(more_entry_points(call_chain(2000), 2000)), OVER_LIMIT, "together reach"),
     ],
-    ids=["id bound", "nesting", "decoration group"],
+    ids=["id bound", "nesting", "decoration group", "modes", "reach"],
 )
 def test_past_a_limit_the_refusal_names_it(measure, work, make, status, message):
     outcome = measure(work, make())
     assert outcome.status == status
     assert message in outcome.messages
     assert outcome.most_held < 64 * MB
+
+
+def test_nested_arrays_of_handles_are_split_within_a_budget(measure):
+    types = """%many = OpConstant %uint 1000
+        %t0 = OpTypeSampler"""
+    types += lines("\n%t{next} = OpTypeArray %t{n} %many", 3)
+    body = """%a = OpVariable %whole Function
+        VARIABLES END
+        %value = OpLoad %t3 %a
+        OpStore %a %value"""
+    module = shader(compute(body, types + "%whole = OpTypePointer Function %t3"))
+    outcome = measure("opt -O", module)
+    assert outcome.status == OK
+    assert outcome.most_held < 32 * MB
+
+
+def test_a_lower_nesting_limit_holds_for_inlining(measure):
+    text = (
+        call_tree(1, "")
+        .replace(
+            "%a0 = OpFunctionCall %void %f1",
+            """OpSelectionMerge %end0 None
+        OpBranchConditional %maybe %in0 %end0
+        %in0 = OpLabel
+        %a0 = OpFunctionCall %void %f1
+        OpBranch %end0
+        %end0 = OpLabel""",
+        )
+        .replace(
+            "%l1 = OpLabel",
+            """%l1 = OpLabel
+        OpSelectionMerge %end1 None
+        OpBranchConditional %maybe %in1 %end1
+        %in1 = OpLabel
+        %sink = OpAccessChain %shared %data %zero
+        OpStore %sink %one
+        OpBranch %end1
+        %end1 = OpLabel""",
+        )
+        .replace("%one =", "%maybe = OpSpecConstantTrue %bool\n%one =")
+    )
+    outcome = measure("opt -O --max-control-flow-nesting-depth=1", shader(text))
+    assert outcome.status == OK, outcome.messages
+
+
+def test_passes_that_outgrow_a_limit_name_it(measure):
+    module = shader(call_tree(3, "%v = OpVariable %local Function\n"))
+    outcome = measure("opt --inline-entry-points-exhaustive --max-local-variables=4", module)
+    assert outcome.status == OVER_LIMIT
+    assert "--max-local-variables 8 would permit this" in outcome.messages
+
+
+def test_memory_is_limited_by_the_size_of_the_input(measure):
+    """Reflection lists each resource for each entry point."""
+    count = 1900
+    text = compute(
+        lines("%part{n} = OpAccessChain %shared %data{n} %zero", count),
+        lines("%data{n} = OpVariable %data_pointer Uniform", count),
+    )
+    outcome = measure("opt --reflect", shader(more_entry_points(text, count)))
+    assert outcome.status == OVER_LIMIT
+    assert "MiB of memory for an input of this size" in outcome.messages

@@ -1,5 +1,20 @@
 #include "ir/analysis/entry_points.h"
 
+/* The entry points of one function share its modes, so a module could ask for billions. */
+enum { MOST_MODES = 1 << 20 };
+
+static void limit_modes(Module *module, const EntryPoints *entries)
+{
+    uint64_t modes = 0;
+
+    vec_for_each (entry, entries)
+        modes += entry->modes->count;
+    if (modes > MOST_MODES)
+        context_fail(module->context, FAILURE_LIMIT,
+                     "the entry points together have more than the limit of %d execution modes",
+                     MOST_MODES);
+}
+
 static EntryPoint *describe(Module *module, Inst *inst, InstVec *modes_by_function)
 {
     static const InstVec no_modes = {0};
@@ -33,6 +48,7 @@ const EntryPoints *ir_entry_points(Module *module)
         if (function && opcode_home(inst->opcode) == SECTION_EXECUTION_MODES)
             vec_push(arena, &modes_by_function[function->index], inst);
     }
+    limit_modes(module, entries);
     return module->entry_points = entries;
 }
 

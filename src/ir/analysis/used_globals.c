@@ -2,6 +2,9 @@
 
 #include "ir/analysis/call_graph.h"
 
+/* Each entry point may reach the whole module, which is quadratic. */
+enum { MOST_VISITS = 1 << 22 };
+
 static void add(UsedGlobals *used, uint32_t search, InstVec *found, Inst *variable)
 {
     if (variable->block || used->last_seen[variable->id] == search)
@@ -49,6 +52,20 @@ static void read_function(UsedGlobals *used, const Function *function)
             add_operands(used, function->index + 1, &used->by_function[function->index], inst);
 }
 
+static void limit_visits(UsedGlobals *used, const FunctionVec *functions)
+{
+    const CallGraph *calls = ir_call_graph(used->module);
+
+    vec_for_each (function, functions)
+        used->visits += 1 + calls->nodes[function->index].callees.count +
+                        used->by_function[function->index].count;
+    if (used->visits > MOST_VISITS)
+        context_fail(used->module->context, FAILURE_LIMIT,
+                     "the entry points together reach more than the limit of %d functions, calls "
+                     "and variables",
+                     MOST_VISITS);
+}
+
 InstVec used_globals_of(UsedGlobals *used, Function *root)
 {
     Module *module = used->module;
@@ -58,6 +75,7 @@ InstVec used_globals_of(UsedGlobals *used, Function *root)
 
     vec_for_each (function, &functions)
         read_function(used, function);
+    limit_visits(used, &functions);
     vec_for_each (function, &functions)
         vec_for_each (variable, &used->by_function[function->index])
             add(used, search, &found, variable);

@@ -12,6 +12,7 @@ typedef struct UsedGlobals {
     Bitset is_read;       /* by function index */
     uint32_t *last_seen;  /* by id: the search that last found it, or its function's index plus 1 */
     uint32_t search;
+    uint64_t visits; /* to functions, calls and variables, in all searches */
 } UsedGlobals;
 
 /* A function is read once, on first need. The result and all answers live in the arena. */

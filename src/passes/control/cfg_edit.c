@@ -11,6 +11,30 @@ static bool meets_unknown(Module *module, const Inst *inst)
     return inst->flags & INST_UNKNOWN;
 }
 
+static bool imports_unknown_set(const Module *module)
+{
+    ir_for_each_in_section (import, module, SECTION_IMPORTS)
+        if (import->ext_set == ExtSetUnknownNonSemantic)
+            return true;
+    return false;
+}
+
+/* Whether a non-semantic instruction holds a block in place: by naming it, or by following it. */
+static bool has_pinned_block(Module *module, const Function *function)
+{
+    bool may_be_named = imports_unknown_set(module);
+
+    ir_for_each_block (block, function) {
+        if (opcode_is(ir_next(block->last)->opcode, FAMILY_EXT_INST))
+            return true;
+        if (may_be_named)
+            ir_for_each_use (use, module, block->label)
+                if (opcode_is(use->user->opcode, FAMILY_EXT_INST))
+                    return true;
+    }
+    return false;
+}
+
 bool cfg_is_editable(Module *module, const Function *function)
 {
     /* OpLoopControlINTEL belongs to the branch that follows it. */
@@ -18,7 +42,7 @@ bool cfg_is_editable(Module *module, const Function *function)
         ir_for_each_in_function (inst, function)
             if (inst->opcode == OpLoopControlINTEL || meets_unknown(module, inst))
                 return false;
-    return function->first_block != NULL;
+    return function->first_block && !has_pinned_block(module, function);
 }
 
 Inst *cfg_loop_merge(const Block *block)

@@ -8,9 +8,6 @@
 
 #include "ir/ir.h"
 
-/* SPIR-V's universal limit on the nesting of constructs. */
-enum { CFG_DEEPEST_NESTING = 1023 };
-
 /* False for a declaration, and where an instruction that we do not know may refer to its blocks.
  * Nothing below may be used on such a function. */
 bool cfg_is_editable(Module *module, const Function *function);

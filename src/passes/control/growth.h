@@ -5,6 +5,7 @@
 #include "ir/ir.h"
 
 enum { GROWTH_ALLOWANCE = 16 << 10, GROWTH_FACTOR = 2 };
+enum { COPY_ALLOWANCE = 512 << 10, COPY_FACTOR = 8 };
 
 /* Its size in the binary, where debug info counts for nothing. */
 static inline uint32_t code_words(const Inst *inst)
@@ -20,6 +21,17 @@ static inline int64_t growth_budget(const Module *module)
     ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
         words += code_words(inst);
     return GROWTH_ALLOWANCE + GROWTH_FACTOR * words;
+}
+
+/* Budgets go by what is expected to be left in the end, so much weighs nothing. This bounds the
+ * words that one pass may copy all the same. Only a contrived module comes near it. */
+static inline int64_t copy_budget(const Module *module)
+{
+    int64_t words = 0;
+
+    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
+        words += ir_word_count(inst);
+    return COPY_ALLOWANCE + COPY_FACTOR * words;
 }
 
 #endif

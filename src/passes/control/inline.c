@@ -96,10 +96,10 @@ static bool tightens_access(Module *module, const Function *function, const Inst
 }
 
 /* All of a continue construct must lead to the back edge, so nothing in it may kill. */
-static bool fits(const Callee *callee, Site site)
+static bool fits(const Module *module, const Callee *callee, Site site)
 {
     return !callee->has_early_returns && !(callee->stops && site.is_in_continue) &&
-           site.depth + callee->depth <= CFG_DEEPEST_NESTING;
+           site.depth + callee->depth <= module->nesting_limit;
 }
 
 static bool is_last_call(Module *module, const Function *function)
@@ -205,7 +205,7 @@ static void inline_site(Inliner *inliner, Site site)
     Function *function = ir_operand_function(module, site.call, 0);
     Callee *callee = prepare(inliner, function);
 
-    if (!fits(callee, site) || tightens_access(module, function, site.call))
+    if (!fits(module, callee, site) || tightens_access(module, function, site.call))
         return;
     bool is_copied = !is_last_call(module, function);
     if (is_copied)

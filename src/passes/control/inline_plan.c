@@ -24,6 +24,7 @@ typedef struct {
     int64_t body;  /* of one inlined copy */
     int64_t frame; /* what goes when the function does */
     int64_t calls; /* what goes when all calls to it do */
+    int64_t copy;  /* all the words of one inlined copy, before any of them go */
 } Weight;
 
 typedef struct {
@@ -90,6 +91,7 @@ static void weigh_body(Planner *planner, const Function *function)
 
     const Inst *type = ir_operand(module, function->inst, FUNCTION_TYPE);
     weight->frame = FRAME_WORDS + (ir_only_strong_use(module, type) ? ir_word_count(type) : 0);
+    weight->copy = FRAME_WORDS;
     ir_for_each_parameter (parameter, function)
         weight->frame += PARAMETER_WORDS + (is_local(parameter) ? LOAD_WORDS : 0);
     ir_for_each_block (block, function) {
@@ -97,9 +99,11 @@ static void weigh_body(Planner *planner, const Function *function)
         ir_for_each_in_block (inst, block) {
             const Function *callee =
                 inst->opcode == OpFunctionCall ? ir_operand_function(module, inst, 0) : NULL;
+            bool is_inlined = callee && bitset_has(&planner->chosen, callee->index);
+            weight->copy += is_inlined ? planner->weights[callee->index].copy : ir_word_count(inst);
             if (opcode_is(inst->opcode, FAMILY_RETURN))
                 returns++;
-            else if (callee && bitset_has(&planner->chosen, callee->index))
+            else if (is_inlined)
                 weight->body += planner->weights[callee->index].body;
             else
                 weight->body += callee ? weigh_call(module, inst) : weigh_instruction(module, inst);
@@ -203,6 +207,16 @@ static bool allows_inlining(const Decor *decor)
     }
 }
 
+/* A vendor's instruction may name only a function that comes before it, so it cannot move up. */
+static bool names_a_function(const Module *module, const Inst *inst)
+{
+    if (inst->ext_set == ExtSetUnknownNonSemantic)
+        ir_for_each_id_operand (index, inst)
+            if (ir_operand_function(module, inst, index))
+                return true;
+    return false;
+}
+
 static bool may_inline(Module *module, const Function *function)
 {
     const uint32_t refusals = FunctionControlDontInlineMask | FunctionControlOptNoneEXTMask;
@@ -214,6 +228,9 @@ static bool may_inline(Module *module, const Function *function)
             return false;
     ir_for_each_parameter (parameter, function)
         if (needs_call(module, parameter))
+            return false;
+    ir_for_each_in_function (inst, function)
+        if (names_a_function(module, inst))
             return false;
     return true;
 }
@@ -245,6 +262,7 @@ Bitset inline_plan(Module *module, const CallGraph *calls, InlinePolicy policy)
     Planner planner = {module, ARENA_ARRAY(&module->scratch, Weight, module->function_limit),
                        bitset_create(&module->scratch, module->function_limit)};
     int64_t budget = policy == INLINE_FOR_SIZE ? 0 : growth_budget(module);
+    int64_t may_copy = copy_budget(module);
 
     vec_for_each (caller, &calls->bottom_up)
         vec_for_each (call, &calls->nodes[caller->index].calls)
@@ -259,7 +277,9 @@ Bitset inline_plan(Module *module, const CallGraph *calls, InlinePolicy policy)
         int64_t words = growth(&planner, function, node);
         if (words > budget)
             words -= weigh_constant_arguments(module, function);
-        if (words <= budget) {
+        int64_t copied = planner.weights[function->index].copy * (node->call_sites - 1);
+        if (words <= budget && copied <= may_copy) {
+            may_copy -= copied;
             budget -= MAX(words, 0);
             bitset_add(&planner.chosen, function->index);
         }

@@ -55,7 +55,7 @@ bool returns_can_merge(Module *module, Function *function)
 
     return (type->opcode == OpTypeVoid || phi_may_carry(module, type)) &&
            function->block_limit <= MOST_PARENTS && carry_can_restore_dominance(module, function) &&
-           cfg_nesting_depth(module, function) < CFG_DEEPEST_NESTING;
+           cfg_nesting_depth(module, function) < module->nesting_limit;
 }
 
 /* Notes a return that breaks from a block within `construct`, and gives the label to break to for

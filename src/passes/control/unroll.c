@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Module *module;
-    int64_t budget; /* in words */
+    int64_t budget, may_copy; /* in words */
     const Constructs *constructs;
     VEC(Choice) choices;
 } Unroller;
@@ -57,8 +57,12 @@ static bool continues_from_switch(const Unroller *unroller, const Construct *loo
     return false;
 }
 
-/* By how many words unrolling makes the code grow; false if it cannot be done. */
-static bool weigh(const Unroller *unroller, const Construct *loop, TripCount count, int64_t *growth)
+typedef struct {
+    int64_t growth, copied; /* in words */
+} Cost;
+
+/* False if it cannot be unrolled. */
+static bool weigh(const Unroller *unroller, const Construct *loop, TripCount count, Cost *cost)
 {
     Module *module = unroller->module;
     const Cfg *cfg = ir_cfg(module, loop->entry->function);
@@ -70,11 +74,12 @@ static bool weigh(const Unroller *unroller, const Construct *loop, TripCount cou
     if (exits * (count.trips + 1) > MOST_EXITS || continues_from_switch(unroller, loop, cfg))
         return false;
     vec_for_each (block, &blocks) {
-        if (constructs_innermost(unroller->constructs, block)->depth >= CFG_DEEPEST_NESTING)
+        if (constructs_innermost(unroller->constructs, block)->depth >= module->nesting_limit)
             return false;
         words += ir_word_count(block->label);
         ir_for_each_in_block (inst, block) {
             words += code_words(inst);
+            cost->copied += (int64_t)ir_word_count(inst) * count.trips;
             saved += block == loop->entry && inst->opcode == OpPhi ? ir_word_count(inst) : 0;
             if (exits > 1 && !phi_may_carry(module, inst->type) &&
                 is_used_outside(unroller, loop, inst))
@@ -83,7 +88,7 @@ static bool weigh(const Unroller *unroller, const Construct *loop, TripCount cou
     }
     /* What comes before the test runs once more. */
     int64_t copies = count.trips + (count.test->block != loop->entry);
-    *growth = copies * (MAX(words - saved, 0) + CONSTANT_WORDS) - words;
+    cost->growth = copies * (MAX(words - saved, 0) + CONSTANT_WORDS) - words;
     return true;
 }
 
@@ -91,12 +96,14 @@ static bool choose(Unroller *unroller, const Construct *loop)
 {
     uint32_t control = cfg_loop_merge(loop->entry)->words[MERGE_LOOP_CONTROL];
     TripCount count;
-    int64_t growth = 0;
+    Cost cost = {0};
 
     if (!(control & LoopControlUnrollMask) || !loop_count_trips(unroller->module, loop, &count) ||
-        !weigh(unroller, loop, count, &growth) || growth > unroller->budget)
+        !weigh(unroller, loop, count, &cost) || cost.growth > unroller->budget ||
+        cost.copied > unroller->may_copy)
         return false;
-    unroller->budget -= MAX(growth, 0);
+    unroller->budget -= MAX(cost.growth, 0);
+    unroller->may_copy -= cost.copied;
     vec_push(&unroller->module->scratch, &unroller->choices, (Choice){loop->entry, count});
     return true;
 }
@@ -327,15 +334,17 @@ static bool has_marked_loop(const Function *function)
 void pass_unroll_loops(Module *module, const PassOptions *options)
 {
     Unroller unroller = {.module = module};
-    bool has_budget = options->for_size;
+    bool has_budget = false;
 
     if (!cfg_is_structured(module))
         return;
     ir_for_each_function (function, module) {
         if (!has_marked_loop(function) || !cfg_is_editable(module, function))
             continue;
-        if (!has_budget)
-            unroller.budget = growth_budget(module);
+        if (!has_budget) {
+            unroller.budget = options->for_size ? 0 : growth_budget(module);
+            unroller.may_copy = copy_budget(module);
+        }
         has_budget = true;
         cfg_tidy(module, function, TIDY_ALL);
         for (int i = 0; i < MOST_ROUNDS && has_marked_loop(function); i++)

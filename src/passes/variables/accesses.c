@@ -75,13 +75,6 @@ static bool is_local(const Module *module, const Inst *pointer)
     return root->opcode == OpVariable && root->block;
 }
 
-/* A copy may go through pointers that a load or a store may not, such as an undefined one. */
-static bool is_accessible(const Inst *pointer)
-{
-    return opcode_is(pointer->opcode, FAMILY_VARIABLE) || pointer->opcode == OpFunctionParameter ||
-           derives_pointer(pointer);
-}
-
 void lower_local_copies(Module *module, const Function *function)
 {
     ir_for_each_in_function (copy, function) {
@@ -91,8 +84,8 @@ void lower_local_copies(Module *module, const Function *function)
         const Inst *source = ir_operand(module, copy, 1);
         Inst *type = type_pointee(module, source->type);
         if (ir_is_none(type) || type != type_pointee(module, target->type) ||
-            type_contains(type, HAS_RUNTIME_ARRAY) || !is_accessible(source) ||
-            !is_accessible(target) || !(is_local(module, target) || is_local(module, source)))
+            type_contains(type, HAS_RUNTIME_ARRAY) ||
+            !(is_local(module, target) || is_local(module, source)))
             continue;
         Cursor cursor = ir_before(module, copy);
         const Inst *value = ir_emit(&cursor, OpLoad, type, WORDS(source->id));

@@ -329,6 +329,7 @@ static void follow_store(Promoter *promoter, Variable *variable, Inst *store)
 
     if (part.indexes.count || part.dynamic_lane) {
         Inst *whole = materialize(promoter, variable, variable->current);
+        cursor = ir_before(module, store); /* a new phi may stand there now */
         if (part.dynamic_lane)
             value = ir_emit(
                 &cursor, OpVectorInsertDynamic, part.type,

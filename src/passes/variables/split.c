@@ -11,9 +11,13 @@
 /* Whole accesses may expand to this many elements, and a few more for each access to a part. */
 enum { FREE_EXPANSION = 64, EXPANSION_PER_PART_ACCESS = 4 };
 
+/* Handles are split at almost any cost, which nested arrays multiply. So the pass has a budget. */
+enum { EXPANSION_ALLOWANCE = 16 << 10, EXPANSION_PER_ID = 16 };
+
 typedef struct {
     Module *module;
     uint64_t most_elements;
+    uint64_t *expansion_left;
     Accesses accesses;
     InstVec pending;
     Inst *variable;
@@ -79,6 +83,14 @@ static bool has_dynamic_index(const Splitter *splitter)
     return false;
 }
 
+static bool afford(const Splitter *splitter, uint64_t expansion)
+{
+    if (expansion > *splitter->expansion_left)
+        return false;
+    *splitter->expansion_left -= expansion;
+    return true;
+}
+
 static bool is_worth_splitting(const Splitter *splitter)
 {
     const Accesses *accesses = &splitter->accesses;
@@ -93,7 +105,7 @@ static bool is_worth_splitting(const Splitter *splitter)
         (whole_loads && elements > UINT16_MAX / 2))
         return false;
     if (type_contains(splitter->type, HAS_OPAQUE | HAS_LOGICAL_POINTER))
-        return true;
+        return afford(splitter, parts * (whole_loads + whole_stores));
     if (parts * (whole_loads + whole_stores) > budget)
         return false;
     return whole_stores < accesses->stores.count || accesses->others.count ||
@@ -232,10 +244,8 @@ static void split(Splitter *splitter)
     ir_erase(splitter->module, splitter->variable);
 }
 
-static void split_aggregates(Module *module, const Function *function, uint64_t most_elements)
+static void split_aggregates(Module *module, const Function *function, Splitter splitter)
 {
-    Splitter splitter = {module, most_elements};
-
     find_local_variables(module, function, &splitter.pending);
     while (splitter.pending.count) {
         splitter.variable = vec_pop(&splitter.pending);
@@ -261,11 +271,13 @@ bool accepts_count(const char *argument)
 void pass_split_aggregates(Module *module, const PassOptions *options)
 {
     uint64_t limit = 0;
+    uint64_t expansion_left = EXPANSION_ALLOWANCE + (uint64_t)EXPANSION_PER_ID * module->id_limit;
 
     if (options->argument)
         parse_count(options->argument, &limit);
     ir_for_each_function (function, module) {
         lower_local_copies(module, function);
-        split_aggregates(module, function, limit ? limit : UINT32_MAX);
+        split_aggregates(module, function,
+                         (Splitter){module, limit ? limit : UINT32_MAX, &expansion_left});
     }
 }
