@@ -11,10 +11,10 @@ static bool meets_unknown(Module *module, const Inst *inst)
     return inst->flags & INST_UNKNOWN;
 }
 
-static bool imports_unknown_set(const Module *module)
+static bool imports_non_semantic_set(const Module *module)
 {
     ir_for_each_in_section (import, module, SECTION_IMPORTS)
-        if (import->ext_set == ExtSetUnknownNonSemantic)
+        if (ext_set_is_non_semantic(import->ext_set))
             return true;
     return false;
 }
@@ -22,7 +22,7 @@ static bool imports_unknown_set(const Module *module)
 /* Whether a non-semantic instruction holds a block in place: by naming it, or by following it. */
 static bool has_pinned_block(Module *module, const Function *function)
 {
-    bool may_be_named = imports_unknown_set(module);
+    bool may_be_named = imports_non_semantic_set(module);
 
     ir_for_each_block (block, function) {
         if (opcode_is(ir_next(block->last)->opcode, FAMILY_EXT_INST))

@@ -207,12 +207,13 @@ static bool allows_inlining(const Decor *decor)
     }
 }
 
-/* A vendor's instruction may name only a function that comes before it, so it cannot move up. */
+/* An extended instruction may name only a function that comes before it, so it cannot move up. */
 static bool names_a_function(const Module *module, const Inst *inst)
 {
-    if (inst->ext_set == ExtSetUnknownNonSemantic)
+    if (inst->ext_set != ExtSetNone)
         ir_for_each_id_operand (index, inst)
-            if (ir_operand_function(module, inst, index))
+            if (ir_operand_function(module, inst, index) &&
+                ir_operand_role(module, inst, index) == ROLE_STRONG)
                 return true;
     return false;
 }

@@ -13,6 +13,34 @@ void outline_note_merge(Outline *outline, Inst *merge)
         outline->roles[block->index].as_continue = merge;
 }
 
+static void reach_labels(Outline *outline, const Inst *inst, BlockVec *reached)
+{
+    ir_for_each_id_operand (index, inst) {
+        Block *target = ir_operand_block(outline->module, inst, index);
+        if (target && bitset_add(&outline->marks, target->index))
+            vec_push(&outline->module->scratch, reached, target);
+    }
+}
+
+/* A header that nothing leads to may name any block as its merge, which then has no such role. */
+static void note_merges(Outline *outline)
+{
+    BlockVec reached = {0};
+
+    vec_push(&outline->module->scratch, &reached, outline->function->first_block);
+    vec_for_each (block, &reached) {
+        Inst *merge = ir_merge_inst(block);
+        reach_labels(outline, block->last, &reached);
+        if (merge) {
+            reach_labels(outline, merge, &reached);
+            outline_note_merge(outline, merge);
+            outline->has_loose_merges = !outline->is_structured;
+        }
+    }
+    vec_for_each (block, &reached)
+        bitset_remove(&outline->marks, block->index);
+}
+
 Outline outline_create(Module *module, Function *function)
 {
     /* Each loop may get a new continue target meanwhile. */
@@ -24,13 +52,7 @@ Outline outline_create(Module *module, Function *function)
                        .roles = ARENA_ARRAY(&module->scratch, BlockRoles, limit),
                        .marks = bitset_create(&module->scratch, limit)};
 
-    ir_for_each_block (block, function) {
-        Inst *merge = ir_merge_inst(block);
-        if (merge) {
-            outline_note_merge(&outline, merge);
-            outline.has_loose_merges = !outline.is_structured;
-        }
-    }
+    note_merges(&outline);
     return outline;
 }
 

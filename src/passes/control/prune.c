@@ -46,6 +46,37 @@ static bool drops_back_edge(const Module *module, const Inst *branch, const Bloc
     return loop && loop->words[MERGE_BLOCK] == target->label->id;
 }
 
+/* Whether a branch with no merge instruction chooses between this case and more of its own. It may
+ * do so only while the block is a case. */
+static bool is_fallen_into_by_choice(Outline *outline, const Block *target)
+{
+    Module *module = outline->module;
+
+    ir_for_each_use (use, module, target->label) {
+        const Inst *branch = use->user;
+        if (branch->opcode == OpBranchConditional && !ir_merge_inst(branch->block) &&
+            !outline_is_exit(outline, ir_operand_block(module, branch, BRANCH_IF_TRUE)) &&
+            !outline_is_exit(outline, ir_operand_block(module, branch, BRANCH_IF_FALSE)))
+            return true;
+    }
+    return false;
+}
+
+static bool needs_its_cases(Outline *outline, const Inst *branch)
+{
+    Bitset *seen = &outline->marks;
+    bool needs = false;
+
+    ir_for_each_target (index, branch) {
+        const Block *target = ir_operand_block(outline->module, branch, index);
+        if (!outline_is_exit(outline, target) && bitset_add(seen, target->index))
+            needs = needs || is_fallen_into_by_choice(outline, target);
+    }
+    ir_for_each_target (index, branch)
+        bitset_remove(seen, ir_operand_block(outline->module, branch, index)->index);
+    return needs;
+}
+
 void outline_fold(Outline *outline, Block *block)
 {
     Module *module = outline->module;
@@ -58,7 +89,7 @@ void outline_fold(Outline *outline, Block *block)
 
     Block *target = cfg_known_target(module, block);
     const Inst *merge = ir_merge_inst(block);
-    if (!target)
+    if (!target || (branch->opcode == OpSwitch && merge && needs_its_cases(outline, branch)))
         return;
     if (!merge || merge->opcode == OpLoopMerge) {
         if (branch->opcode == OpSwitch || !drops_back_edge(module, branch, target))
