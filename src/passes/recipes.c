@@ -34,6 +34,14 @@ static bool run_round(Pipeline *pipeline)
     return again;
 }
 
+static bool has_control_flow(const Module *module)
+{
+    ir_for_each_function (function, module)
+        if (function->first_block != function->last_block)
+            return true;
+    return false;
+}
+
 static void optimize(Pipeline *pipeline, bool for_size)
 {
     pipeline->options.passes.for_size = for_size;
@@ -41,7 +49,10 @@ static void optimize(Pipeline *pipeline, bool for_size)
     pipeline_run(pipeline, pass_simplify_parameters);
     pipeline_run(pipeline, pass_private_to_local);
     leave_memory(pipeline);
-    pipeline_run(pipeline, pass_propagate_constants);
+
+    /* In straight code, value numbering folds all that this would. */
+    if (has_control_flow(pipeline->module))
+        pipeline_run(pipeline, pass_propagate_constants);
     for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
         continue;
     if (for_size)
