@@ -45,7 +45,10 @@ uint32_t memory_add_space(Machine *machine, const Inst *variable)
 
     /* These are two spellings of one kind of descriptor. */
     space.place.storage = storage == StorageClassUniform ? StorageClassStorageBuffer : storage;
-    if (storage == StorageClassOutput && !space.place.naming && !has_named_members(space.shape))
+
+    /* An output that nothing lists or uses may be removed, so it takes no number. */
+    if (storage == StorageClassOutput && !space.place.naming && !has_named_members(space.shape) &&
+        ir_has_strong_use(machine->module, variable))
         space.place = (Place){storage, NAMED_BY_ORDER, machine->unnamed_outputs++};
     if (space.kind == SPACE_LOCAL &&
         space.shape->cells <= MIN(LARGEST_WHOLE_LOCAL, machine->cells_left)) {

@@ -332,6 +332,9 @@ void ir_rewrite(Module *module, Inst *inst, Opcode opcode, Words operands)
 void ir_replace_uses(Module *module, Inst *from, Inst *to)
 {
     ir_require(module, from->id && to->id);
+
+    /* Users index by it. It can differ only with --skip-validation, as through a mistyped phi. */
+    ir_require(module, !((from->type->traits ^ to->type->traits) & T_ANY_SHAPE));
     ir_for_each_use (use, module, from) {
         uint32_t index = ir_use_index(use);
         if (index == RESULT_TYPE_INDEX)

@@ -59,6 +59,7 @@ def test_a_pass_copes(flag, edit):
         ("-O", "OpTypeVector %float 2 => OpTypeVector %Pair 2"),
         ("-O", "OpCompositeConstruct %vec2 => OpCompositeConstruct %vec2" + " %one" * 40),
         ("-O", "OpConstantComposite %vec2 %one => OpConstantComposite %vec2 %zero"),
+        ("--split-combined-image-sampler", "None %action => !0x7fffffff !0"),
         ("--remove-unused-interface-variables", "Fragment %main => !999 !1000000"),
     ],
 )
@@ -66,3 +67,17 @@ def test_a_pass_refuses(flag, edit):
     result = run_edited(flag, edit)
     assert result.returncode == 1
     assert b"cannot work on such a module" in result.stderr
+
+
+def test_a_mistyped_phi_does_not_pass_its_value_on():
+    phi = r"OpBranch %next\n%next = OpLabel\n%phi = OpPhi %float %ones %entry\nOpStore %out %phi"
+    result = run_edited("--cfg-cleanup", f"OpStore %out %dot => {phi}")
+    assert result.returncode == 1
+    assert b"T_ANY_SHAPE" in result.stderr
+
+
+def test_a_mistyped_store_does_not_become_an_insert():
+    stores = r"OpStore %out %built\n%lane = OpAccessChain %pointer %out %zero\nOpStore %lane %ones"
+    result = run_edited("--redundancy-elimination", f"OpStore %out %dot => {stores}")
+    assert result.returncode == 0
+    assert b"OpAccessChain" in call("spvslim-dis", "-", stdin=result.stdout).stdout

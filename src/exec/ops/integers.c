@@ -115,13 +115,15 @@ void run_division(Machine *machine, const Step *step)
 
     for (uint64_t i = 0; i < step->result.shape->cells; i++) {
         Cell a = lane(dividend, i), b = lane(divisor, i);
-        if (a.is_undefined || b.is_undefined)
-            set_lane(step->result, i, 0, true);
+        if (b.is_undefined)
+            machine_stop(machine, ENDING_UNDEFINED, "divides by an undefined value");
         else if (low_bits(b.bits, width) == 0)
             machine_stop(machine, ENDING_UNDEFINED, "divides by zero");
         else if (is_signed && as_signed(b.bits, width) == -1 &&
-                 a.bits == UINT64_C(1) << (width - 1))
+                 (a.is_undefined || a.bits == UINT64_C(1) << (width - 1)))
             machine_stop(machine, ENDING_UNDEFINED, "overflows");
+        else if (a.is_undefined)
+            set_lane(step->result, i, 0, true);
         else
             set_lane(step->result, i, divide(step->operation, a.bits, b.bits, width), false);
     }

@@ -325,6 +325,7 @@ static bool widen_store(Memory *memory, Inst *store, const Place *place)
     if (!vector || !type_is(vector->type, T_VECTOR | T_32) ||
         store->count > STORE_MEMORY_OPERANDS || earlier->count > STORE_MEMORY_OPERANDS ||
         place->index >= type_lanes(module, vector->type) ||
+        ir_operand_type(module, store, STORE_VALUE) != type_scalar(module, vector->type) ||
         ir_loses_non_uniform(module, ir_operand(module, store, STORE_POINTER),
                              ir_operand(module, earlier, STORE_POINTER)))
         return false;
