@@ -11,4 +11,4 @@ coverage:
 	find $(COVERAGE_BUILD) -name '*.gcda' -delete
 	$(MAKE) test BUILD=$(COVERAGE_BUILD) CFLAGS="-O0 --coverage" \
 	    PYTEST_FLAGS="$(COVERAGE_PYTEST_FLAGS)"
-	tools/report_coverage.py --least=90 $(COVERAGE_BUILD)/obj
+	@tools/report_coverage.py --least=90 $(LIBRARY_OBJECTS:$(BUILD)/%=$(COVERAGE_BUILD)/%)

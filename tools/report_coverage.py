@@ -17,11 +17,10 @@ Lines = dict[int, bool]
 Files = dict[str, Lines]
 
 
-def read_counts(objects: Path) -> Files:
+def read_counts(objects: list[str]) -> Files:
     """A line of a header has run if it has in any file that includes it."""
     command = [os.environ.get("GCOV", "gcov"), "--json-format", "--stdout"]
-    notes = sorted(objects.rglob("*.gcno"))
-    output = subprocess.run([*command, *notes], capture_output=True, text=True, check=True).stdout
+    output = subprocess.run([*command, *objects], capture_output=True, check=True).stdout
     files: Files = defaultdict(dict)
     for report in map(json.loads, output.splitlines()):
         for file in report["files"]:
@@ -55,7 +54,7 @@ def print_gaps(files: Files) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("objects", type=Path, help="the folder of the object files")
+    parser.add_argument("objects", nargs="+", help="the object files")
     parser.add_argument("--least", type=float, default=0, help="fail below this percentage")
     arguments = parser.parse_args()
 
