@@ -127,6 +127,25 @@ def test_the_built_in_overrides_the_workgroup_size(reflect):
     assert compute["default_workgroup_size"] == [2, 8, 9]
 
 
+@pytest.mark.parametrize(
+    ("operation", "length"),
+    [
+        ("ISub", 6),
+        ("IMul", 16),
+        ("BitwiseOr", 10),
+        ("BitwiseXor", 10),
+        ("UDiv", 4),
+        ("SDiv", 4),
+        ("ShiftLeftLogical", 32),
+        ("ShiftRightArithmetic", 2),
+    ],
+)
+def test_a_size_follows_the_defaults(reflect, operation, length):
+    """%lanes is 8 by default, and sizes an array at offset 64 with a stride of 32."""
+    description = reflect(edits=[(b"IAdd %lanes %uint_1", f"{operation} %lanes %uint_2".encode())])
+    assert description["ubos"][0]["block_size"] == 64 + 32 * length
+
+
 def test_a_size_that_is_not_known_is_left_out(reflect):
     description = reflect(edits=[(b"IAdd %lanes %uint_1", b"Select %fast %lanes %uint_1")])
     assert "block_size" not in description["ubos"][0]
