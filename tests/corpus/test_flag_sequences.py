@@ -37,10 +37,16 @@ def pass_flags():
 def test_a_random_sequence_keeps_validity_and_behaviour(seed, tmp_path):
     chance = random.Random(seed)
     flags = " ".join(chance.choices(pass_flags(), k=chance.randint(2, 12)))
-    outputs = [
-        (transform(module.path, module.env, f"--verify {flags}", tmp_path / f"{i}.spv"), module.env)
-        for i, module in enumerate(chance.sample(MODULES, MODULES_PER_SEQUENCE))
-    ]
+    outputs = []
+    for i, module in enumerate(chance.sample(MODULES, MODULES_PER_SEQUENCE)):
+        try:
+            output = transform(module.path, module.env, f"--verify {flags}", tmp_path / f"{i}.spv")
+            outputs.append((output, module.env))
+        except AssertionError as failure:
+            # Robust access rightly refuses a module with an index that has no bound.
+            if "the module cannot be made safe" not in str(failure):
+                raise
+    assert outputs
     for output, env in outputs:
         assert_valid(output, env)
 
