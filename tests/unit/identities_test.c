@@ -72,10 +72,21 @@ static uint32_t check_identity(uint32_t row, uint32_t width)
     return checked;
 }
 
+static bool has_float_literal(const Token *expression)
+{
+    for (const Token *end = expression_end(expression); expression != end; expression++)
+        if (*expression == LEAF_FLOAT_ONE || *expression == LEAF_FLOAT_MINUS_ONE)
+            return true;
+    return false;
+}
+
 START_TEST(each_identity_holds)
 {
     for (uint32_t row = 0; row < identity_count; row++) {
-        check_identity(row, 8);
+        /* IEEE has no 8-bit floats. */
+        if (!has_float_literal(identities[row].pattern) &&
+            !has_float_literal(identities[row].result))
+            check_identity(row, 8);
         for (uint32_t width = 16; width <= 64; width *= 2)
             ck_assert_msg(check_identity(row, width) > 0, "row %u was never evaluated", row);
     }
