@@ -17,6 +17,7 @@ InstructionRule val_stage_rules;
 InstructionRule val_cooperative_rules;
 InstructionRule val_tensor_rules;
 InstructionRule val_graph_rules;
+InstructionRule val_miscellaneous_rules;
 
 /* scopes.c: operands of the subject. */
 
