@@ -209,13 +209,6 @@ Inst *ir_add_local_variable(Module *module, const Function *function, Inst *poin
     return variable;
 }
 
-static Id remapped(const Map *remap, Id id)
-{
-    Id replacement = remap ? (Id)map_get(remap, id).number : 0;
-
-    return replacement ? replacement : id;
-}
-
 Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap)
 {
     Module *module = cursor->module;
@@ -228,9 +221,9 @@ Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap)
     for (uint32_t i = 0; i < inst->count; i++) {
         inst->kinds[i] = original->kinds[i];
         if (kind_is_id(inst->kinds[i]))
-            inst->words[i] = remapped(remap, inst->words[i]);
+            inst->words[i] = ir_remapped(remap, inst->words[i]);
     }
-    inst->id = remapped(remap, original->id);
+    inst->id = ir_remapped(remap, original->id);
     if (inst->id && inst->id == original->id)
         inst->id = ir_new_id(module);
     add(cursor, inst);

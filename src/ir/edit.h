@@ -52,6 +52,13 @@ Inst *ir_emit_chain(Cursor *cursor, const Inst *base, const Inst *part_type, Wor
  * may alias. */
 Inst *ir_add_local_variable(Module *module, const Function *function, Inst *pointer_type);
 
+static inline Id ir_remapped(const Map *remap, Id id)
+{
+    Id replacement = remap ? (Id)map_get(remap, id).number : 0;
+
+    return replacement ? replacement : id;
+}
+
 /* Copies an instruction with its decorations and location. Ids that `remap` has, the result
  * included, are replaced by the number there; any other result is new. `remap` may be null. */
 Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap);

@@ -18,7 +18,6 @@ Block *loop_latch(Module *module, const Construct *loop)
 
 enum {
     MOST_COUNTERS = 4,
-
     MOST_STEPS = 32, /* for one trip; this also bounds the recursion */
 };
 
@@ -30,7 +29,6 @@ typedef struct {
 
 typedef struct {
     Module *module;
-
     const Block *header, *latch;
     Counter counters[MOST_COUNTERS];
     uint32_t counter_count;

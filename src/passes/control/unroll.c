@@ -1,16 +1,16 @@
 /* Unrolls, in full, the loops that are marked Unroll and have a constant trip count.
  *
- * The copies go inside a loop that never repeats, so that a break stays a break, and each body
- * inside a switch that has only a default, so that a continue becomes one. Tidying then removes
- * whichever of those is not needed. Each round takes the innermost loops that it can. */
+ * peel.c takes those with no branch but their test. Other copies go inside a loop that never
+ * repeats, so that a break stays a break, and each body inside a switch that has only a default, so
+ * that a continue becomes one. Tidying then removes whichever of those is not needed. Each round
+ * takes the innermost loops that it can. */
 #include "passes/control/carry.h"
 #include "passes/control/cfg_edit.h"
 #include "passes/control/growth.h"
-#include "passes/control/loops.h"
+#include "passes/control/peel.h"
 #include "passes/passes.h"
 
 enum {
-
     MOST_EXITS = 8192, /* in all copies together, which a phi must be able to list */
     MOST_ROUNDS = 8,
     LOOP_WORDS = 20,    /* the merge instruction, test, branches and labels of the least loop */
@@ -162,9 +162,7 @@ typedef struct {
 
 static Id copy_of(const Copier *copier, Id id)
 {
-    Id copy = (Id)map_get(&copier->remap, id).number;
-
-    return copy ? copy : id;
+    return ir_remapped(&copier->remap, id);
 }
 
 /* Its phis take the values that the copy before has left. */
@@ -316,7 +314,9 @@ static bool unroll_innermost(Unroller *unroller, Function *function)
                           loop_latch(module, loop), choice.count});
     }
     for (uint32_t i = 0; i < copiers.count; i++)
-        unroll(unroller, &copiers.items[i], cfg);
+        if (!peel_straight_loop(module, unroller->constructs->cfg, copiers.items[i].loop,
+                                copiers.items[i].count))
+            unroll(unroller, &copiers.items[i], cfg);
     cfg_tidy(module, function, TIDY_ALL);
     return true;
 }
