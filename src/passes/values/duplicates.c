@@ -62,11 +62,12 @@ static bool is_anything(Module *module, const Inst *inst)
     return true;
 }
 
-/* Specialization constants are distinct by their SpecId, or fixed if they have none. */
+/* Specialization constants are distinct by their SpecId, or fixed if they have none. Each
+ * OpConstantPipeStorage is a pipe of its own. */
 static bool is_constant(Module *module, const Inst *inst)
 {
     return (inst->opcode == OpUndef || opcode_is(inst->opcode, FAMILY_CONSTANT)) &&
-           !ir_is_decorated(module, inst) &&
+           inst->opcode != OpConstantPipeStorage && !ir_is_decorated(module, inst) &&
            (!opcode_is(inst->opcode, FAMILY_SPEC_CONSTANT) || inst->opcode == OpSpecConstantOp ||
             inst->opcode == OpSpecConstantComposite);
 }
