@@ -14,7 +14,11 @@ enum {
 
 /* Each specialization decodes both modules again, so a large one gets fewer. The most, with the
  * defaults, shares no factor with the number of moods. */
-enum { MOST_SPECIALIZATIONS = 13, IDS_TO_SPECIALIZE = 200 * 1000 };
+enum {
+    MOST_SPECIALIZATIONS = 13,
+    IDS_TO_SPECIALIZE = 200 * 1000,
+    CELLS_TO_SPECIALIZE = 500 * 1000
+};
 
 /* In steps, for each entry point. A module's ids earn more, which its entry points share. */
 enum {
@@ -22,7 +26,7 @@ enum {
     EFFORT = 200 * 1000,
     MOST_EFFORT = 8 * EFFORT, /* for all entry points together */
     STEPS_PER_ID = 100,
-    MOST_STEPS = 20 * 1000 * 1000, /* after these, no further entry point is started */
+    MOST_STEPS = 20 * 1000 * 1000, /* in both modules; then no further entry point is started */
     MOST_WASTE = 4,                /* times the run limit, for runs that do not count */
     SLOWDOWN = 4, /* a changed module is taken never to end once it is this much slower */
 };
@@ -38,6 +42,7 @@ typedef struct {
     Side original, changed;
     World world;
     uint32_t specializations;
+    uint64_t cells; /* of all the machines */
     uint64_t run_limit, effort, steps;
     Bitset blocks_run;
     Comparison result;
@@ -55,11 +60,18 @@ static Trace run(Comparer *comparer, Side *side, const EntryPoint *entry, uint64
 {
     uint32_t choice = (comparer->world.seed - 1) % comparer->specializations;
 
-    if (!side->machines[choice])
+    if (!side->machines[choice]) {
         side->machines[choice] =
             machine_create(side->module, &comparer->arena, world_specialization(choice));
-    return machine_run(side->machines[choice], &comparer->run_arena, entry, &comparer->world,
-                       limit);
+        comparer->cells += machine_cell_count(side->machines[choice]);
+        /* Choices first come up in order, so this keeps all that have been made. */
+        if (choice > 0 && comparer->cells > CELLS_TO_SPECIALIZE && side == &comparer->original)
+            comparer->specializations = choice + 1;
+    }
+    Trace trace =
+        machine_run(side->machines[choice], &comparer->run_arena, entry, &comparer->world, limit);
+    comparer->steps += trace.steps;
+    return trace;
 }
 
 static void conclude(Comparer *comparer, Verdict verdict, const EntryPoint *entry,
@@ -137,7 +149,7 @@ static bool wants_another_seed(const Comparer *comparer, const Search *search, u
 static void compare_entry_point(Comparer *comparer, Search search)
 {
     if (comparer->steps >
-        MOST_STEPS + (uint64_t)STEPS_PER_ID * comparer->original.module->id_limit) {
+        MOST_STEPS + 2 * (uint64_t)STEPS_PER_ID * comparer->original.module->id_limit) {
         conclude(comparer, VERDICT_INCONCLUSIVE, search.original,
                  " was not run: those before it took all the steps that are allowed");
         return;
@@ -147,7 +159,6 @@ static void compare_entry_point(Comparer *comparer, Search search)
         try_seed(comparer, &search);
         arena_clear(&comparer->run_arena);
     }
-    comparer->steps += search.steps + search.wasted_steps;
     if (search.runs == 0 && search.obstacle)
         conclude(comparer, VERDICT_INCONCLUSIVE, search.original, search.obstacle);
 }

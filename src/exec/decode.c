@@ -150,6 +150,16 @@ static void decode_function(Machine *machine, const Function *function)
     }
 }
 
+static uint64_t cells_allowed(const Module *module)
+{
+    return BASE_CELLS + (uint64_t)CELLS_PER_ID * module->id_limit;
+}
+
+uint64_t machine_cell_count(const Machine *machine)
+{
+    return cells_allowed(machine->module) - machine->cells_left;
+}
+
 Machine *machine_create(Module *module, Arena *arena, Specialization specialization)
 {
     Machine *machine = ARENA_NEW(arena, Machine);
@@ -159,7 +169,7 @@ Machine *machine_create(Module *module, Arena *arena, Specialization specializat
     *machine = (Machine){.module = module,
                          .arena = arena,
                          .specialization = specialization,
-                         .cells_left = BASE_CELLS + (uint64_t)CELLS_PER_ID * module->id_limit,
+                         .cells_left = cells_allowed(module),
                          .shapes = ARENA_ARRAY(arena, const Shape *, module->id_limit),
                          .values = ARENA_ARRAY(arena, Value, module->id_limit),
                          .first_steps = ARENA_ARRAY(arena, uint32_t, module->id_limit),

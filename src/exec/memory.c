@@ -5,7 +5,11 @@
  * an emitted vertex, or the end. So a store that is overwritten before then may be removed. */
 #include "exec/machine.h"
 
-enum { LARGEST_WHOLE_LOCAL = 1 << 12 };
+enum {
+    LARGEST_WHOLE_LOCAL = 1 << 12, /* unless it is accessed as a whole anyway */
+    MOST_STORED = 1 << 16,         /* in one run: entries of the table, and writes shown so far */
+    LEVELS_PER_STEP = 2,           /* of a type, on the way to a scalar */
+};
 
 typedef struct Stored {
     Write write;
@@ -37,6 +41,21 @@ static bool has_named_members(const Shape *shape)
     return shape->kind == SHAPE_STRUCT && shape->count && shape->members->place.naming;
 }
 
+static bool is_accessed_whole(Module *module, const Inst *variable)
+{
+    ir_for_each_use (use, module, variable)
+        if (use->user->opcode == OpLoad || use->user->opcode == OpStore ||
+            use->user->opcode == OpCopyMemory)
+            return true;
+    return variable->opcode == OpVariable && variable->count > 1;
+}
+
+static bool is_stored_whole(const Machine *machine, const Inst *variable, const Shape *shape)
+{
+    return shape->cells <= MIN(MOST_VALUE_CELLS, machine->cells_left) &&
+           (shape->cells <= LARGEST_WHOLE_LOCAL || is_accessed_whole(machine->module, variable));
+}
+
 uint32_t memory_add_space(Machine *machine, const Inst *variable)
 {
     StorageClass storage = type_storage_class(variable->type);
@@ -50,8 +69,7 @@ uint32_t memory_add_space(Machine *machine, const Inst *variable)
     if (storage == StorageClassOutput && !space.place.naming && !has_named_members(space.shape) &&
         ir_has_strong_use(machine->module, variable))
         space.place = (Place){storage, NAMED_BY_ORDER, machine->unnamed_outputs++};
-    if (space.kind == SPACE_LOCAL &&
-        space.shape->cells <= MIN(LARGEST_WHOLE_LOCAL, machine->cells_left)) {
+    if (space.kind == SPACE_LOCAL && is_stored_whole(machine, variable, space.shape)) {
         space.cells = ARENA_ARRAY(machine->arena, Cell, space.shape->cells);
         machine->cells_left -= space.shape->cells;
     }
@@ -87,8 +105,12 @@ static void put(Machine *machine, uint32_t space_index, Write write, Cell old)
 {
     Memory *memory = &machine->memory;
     const Space *space = &machine->spaces.items[space_index];
-    MapValue *slot = map_at(machine->run_arena, &memory->stored, table_key(write.key));
 
+    if (memory->stored.count + machine->trace.writes.count >= MOST_STORED) {
+        machine_stop(machine, ENDING_UNSUPPORTED, "writes more than the interpreter can hold");
+        return;
+    }
+    MapValue *slot = map_at(machine->run_arena, &memory->stored, table_key(write.key));
     if (!slot->pointer)
         slot->pointer = ARENA_NEW(machine->run_arena, Stored);
 
@@ -290,7 +312,8 @@ static const Space *checked_space(Machine *machine, Cell pointer, const Shape *s
                      "uses a pointer that is out of bounds or undefined");
         return NULL;
     }
-    machine->trace.steps += space->cells ? shape->cells / 16 : shape->cells;
+    machine->trace.steps +=
+        space->cells ? shape->cells / 16 : shape->cells * MAX(shape->depth / LEVELS_PER_STEP, 1);
     return space;
 }
 

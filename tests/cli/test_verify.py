@@ -1,5 +1,7 @@
 """--compare must pass what an optimizer may do and catch what it may not; and so must --verify."""
 
+import struct
+
 import pytest
 from harness.programs import product, run
 from harness.samples import output_of
@@ -148,6 +150,73 @@ ALLOWED = {
 def test_a_legal_change_is_the_same(name, compare):
     status, said = compare(*ALLOWED[name], flags=["--verify=strict"])
     assert (status, "note: same: in" in said) == (0, True), said
+
+
+INTEGER_DOTS = (
+    (
+        "OpCapability Int64",
+        "OpCapability DotProduct\nOpCapability DotProductInputAll\n"
+        "OpCapability DotProductInput4x8BitPacked",
+    ),
+    ("%u0 =", "%uvec2 = OpTypeVector %uint 2\n%bytes = OpConstant %uint 0x80FF7F02\n%u0 ="),
+)
+PAIR = "%pair = OpCompositeConstruct %uvec2 %rare %u1;"
+
+
+def unpacked(function, type_name, lane):
+    return (
+        f"%v = OpExtInst {type_name} %glsl {function} %bytes;"
+        f"%f = OpCompositeExtract %float %v {lane}; %r = OpBitcast %uint %f"
+    )
+
+
+def float_bits(number):
+    return struct.unpack("<I", struct.pack("<f", number))[0]
+
+
+# The bytes are 2, 127, 255 or -1, and 128 or -128.
+RESULTS = [
+    ("%r = OpUDot %uint %bytes %bytes PackedVectorFormat4x8Bit", 4 + 127**2 + 255**2 + 128**2),
+    ("%r = OpSDot %uint %bytes %bytes PackedVectorFormat4x8Bit", 4 + 127**2 + 1 + 128**2),
+    ("%r = OpSUDot %uint %bytes %bytes PackedVectorFormat4x8Bit", 4 + 127**2 - 255 - 128**2),
+    (PAIR + "%r = OpUDot %uint %pair %pair", 777**2 + 1),
+    (unpacked("UnpackUnorm4x8", "%vec4", 0), float_bits(2 / 255)),
+    (unpacked("UnpackSnorm4x8", "%vec4", 2), float_bits(-1 / 127)),
+    (unpacked("UnpackSnorm4x8", "%vec4", 3), float_bits(-1)),
+    (unpacked("UnpackUnorm2x16", "%vec2", 1), float_bits(0x80FF / 65535)),
+    (unpacked("UnpackSnorm2x16", "%vec2", 1), float_bits((0x80FF - 65536) / 32767)),
+    (unpacked("UnpackHalf2x16", "%vec2", 1), float_bits(-255 * 2**-24)),
+]
+
+
+@pytest.mark.parametrize(("code", "expected"), RESULTS)
+def test_dot_products_and_unpacking_give_the_specified_result(code, expected, tmp_path):
+    constant = ("%true =", f"%expected = OpConstant %uint {expected % 2**32}\n%true =")
+    computed = assemble(tmp_path / "a.spv", code + "; OpStore %cell %r", *INTEGER_DOTS)
+    stated = assemble(tmp_path / "b.spv", "OpStore %cell %expected", constant)
+    status, said = spvslim("--compare", "--verify=strict", stated, computed)
+    assert status == 0, said
+
+
+def test_a_pass_that_changes_results_on_purpose_is_not_verified(tmp_path):
+    section = "OpBeginInvocationInterlockEXT; OpStore %cell {}; OpEndInvocationInterlockEXT;"
+    module = assemble(
+        tmp_path / "a.spv",
+        section.format("%u0") + section.format("%u1"),
+        (
+            "OpCapability Float16",
+            "OpCapability Float16\nOpCapability FragmentShaderPixelInterlockEXT",
+        ),
+        ("%glsl =", 'OpExtension "SPV_EXT_fragment_shader_interlock"\n%glsl ='),
+        ("OriginUpperLeft", "OriginUpperLeft\nOpExecutionMode %main PixelInterlockOrderedEXT"),
+    )
+    merged = tmp_path / "merged.spv"
+    status, said = spvslim("--legalize-hlsl", "--verify=strict", module, "-o", merged)
+    assert (status, "--dedupe-interlock-invocation changes the module on purpose" in said) == (
+        0,
+        True,
+    ), said
+    assert "different" in spvslim("--compare", module, merged)[1]
 
 
 FAULTS = {

@@ -4,7 +4,7 @@ import struct
 
 import pytest
 from harness.confined import MB, OK, OVER_LIMIT, REFUSED, confined
-from harness.samples import shader
+from harness.samples import output_of, shader
 
 WORKS = [
     "val --target-env=vulkan1.1",
@@ -79,6 +79,10 @@ def copied_local(types, type_name, depth):
         OpStore %out %y""",
         f"{types}\n%whole = OpTypePointer Function {type_name}\n%null = OpConstantNull {type_name}",
     )
+
+
+def copied_array(length):
+    return copied_local(f"%n = OpConstant %uint {length}\n%t = OpTypeArray %uint %n", "%t", 1)
 
 
 def resource(types, type_name, decorations):
@@ -178,6 +182,7 @@ def with_bound(module, bound):
 # A few hundred bytes or kilobytes each, which stand for gigabytes.
 CLAIMS = {
     "local array": lambda: copied_local("%t = OpTypeArray %uint %huge", "%t", 1),
+    "local array that a value can hold": lambda: copied_array(50000),
     "array of arrays": lambda: copied_local(
         tower("OpTypeArray %uint %four", "OpTypeArray %t{n} %four", 40), "%t39", 40
     ),
@@ -304,6 +309,63 @@ def test_nested_arrays_of_handles_are_split_within_a_budget(measure):
     outcome = measure("opt -O", module)
     assert outcome.status == OK
     assert outcome.most_held < 32 * MB
+
+
+def test_unrolling_takes_memory_in_proportion(measure):
+    module = shader(LARGE["loops in a row"]())
+    outcome = measure("opt -O", module)
+    assert outcome.output_size < len(module) / 2
+    assert outcome.most_held < 16 * MB + 50 * len(module)
+
+
+@pytest.mark.parametrize(("phis", "stays"), [(10, False), (1000, True)])
+def test_unrolling_limits_copies_that_weigh_nothing(phis, stays):
+    """Phis are not expected to outlast unrolling. These pass a value along."""
+    chain = lines("%p{next} = OpPhi %uint %zero %before0 %p{n} %again0", phis)
+    start = LOOP_START.replace("%c{n} =", "CHAIN %c{n} =").replace("%four", "%trips")
+    loop = lines(start + "\n" + LOOP_END, 1).replace("CHAIN", chain.replace("%p0", "%x"))
+    module = shader(compute(loop + f"OpStore %out %p{phis}", "%trips = OpConstant %uint 500"))
+    unrolled = output_of("spvslim", "--loop-unroll", "-", "-o", "-", stdin=module)
+    assert (b"OpLoopMerge" in output_of("spvslim-dis", "-", stdin=unrolled)) == stays
+
+
+def counted_loop(trips, body, types=""):
+    start = LOOP_START.replace("%four", "%trips").replace("OpStore %out %new{n}", body)
+    return compute(lines(start + "\n" + LOOP_END, 1), f"%trips = OpConstant %uint {trips}\n{types}")
+
+
+def test_verify_stops_starting_entry_points(measure):
+    outcome = measure("compare", shader(more_entry_points(counted_loop(30000, ""), 10000)))
+    assert outcome.status == OK
+    assert "was not run: those before it took all the steps" in outcome.messages
+
+
+def test_verify_gives_up_on_a_run_that_writes_too_much(measure):
+    types = """%t = OpTypeArray %uint %huge
+        %whole = OpTypePointer Private %t
+        %part = OpTypePointer Private %uint
+        %array = OpVariable %whole Private"""
+    body = "%k = OpIMul %uint %i0 %stride\n" + lines(
+        "%k{n} = OpIAdd %uint %k %n{n}\n"
+        "%to{n} = OpAccessChain %part %array %k{n}\nOpStore %to{n} %x",
+        100,
+    )
+    types += "\n%stride = OpConstant %uint 100\n" + lines("%n{n} = OpConstant %uint {n}", 100)
+    outcome = measure("compare", shader(counted_loop(700, body, types)))
+    assert outcome.status == OK
+    assert "writes more than the interpreter can hold" in outcome.messages
+    assert outcome.most_held < 32 * MB
+
+
+def test_verify_specializes_large_values_less_often(measure):
+    types = """%option = OpSpecConstant %uint 1
+        %n = OpConstant %uint 60000
+        %t = OpTypeArray %uint %n"""
+    types += lines("\n%null{n} = OpConstantNull %t", 8)
+    module = shader(compute("OpStore %out %option", types, "OpDecorate %option SpecId 0"))
+    outcome = measure("compare", module)
+    assert (outcome.status, "same" in outcome.messages) == (OK, True)
+    assert outcome.most_held < 48 * MB
 
 
 def test_a_lower_nesting_limit_holds_for_inlining(measure):
