@@ -122,13 +122,6 @@ static void place(Cursor *cursor, Inst *inst)
     ir_note_change(cursor->module, inst);
 }
 
-static bool is_element_operand(const Inst *chain, uint32_t index)
-{
-    return index == ir_chain_base_index(chain) + 1 && !ir_is_plain_chain(chain) &&
-           chain->opcode != OpUntypedAccessChainKHR &&
-           chain->opcode != OpUntypedInBoundsAccessChainKHR;
-}
-
 /* A logical pointer may not have a negative constant for an index, but an index may turn out to be
  * one, as in the first copy of an unrolled `if (i > 0) a[i - 1]`. Indexes count as signed whatever
  * their type, so the same bits in an unsigned type mean the same. */
@@ -141,7 +134,7 @@ static uint32_t permitted_operand(Module *module, const Inst *inst, uint32_t ind
     uint32_t width = ir_word(constant->type, 0);
     uint64_t bits;
     if (!type_is(constant->type, T_SIGNED) || !ir_int_value(constant, &bits) ||
-        sign_extend(bits, width) >= 0 || is_element_operand(inst, index))
+        sign_extend(bits, width) >= 0 || ir_is_element_operand(inst, index))
         return word;
     return ir_const_scalar(module, ir_type_int(module, width, false), bits)->id;
 }

@@ -11,10 +11,22 @@ static inline bool ir_is_plain_chain(const Inst *inst)
     return inst->opcode == OpAccessChain || inst->opcode == OpInBoundsAccessChain;
 }
 
+/* Whether it is an access chain whose base is followed by an Element, before any index. */
+static inline bool opcode_has_element(uint32_t opcode)
+{
+    return opcode == OpPtrAccessChain || opcode == OpInBoundsPtrAccessChain ||
+           opcode == OpUntypedPtrAccessChainKHR || opcode == OpUntypedInBoundsPtrAccessChainKHR;
+}
+
 /* The operand index of an access chain's base. Its indexes follow. */
 static inline uint32_t ir_chain_base_index(const Inst *chain)
 {
     return chain->type->opcode == OpTypeUntypedPointerKHR ? 1 : 0;
+}
+
+static inline bool ir_is_element_operand(const Inst *inst, uint32_t index)
+{
+    return opcode_has_element(inst->opcode) && index == ir_chain_base_index(inst) + 1;
 }
 
 /* What a pointer derives from by access chains and copies: often a variable. It follows a bounded

@@ -12,18 +12,25 @@ static void notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
         pipeline->options.observe(pipeline->options.observer, event, pass, pipeline->module);
 }
 
-/* Whether it is valid with no allowance for HLSL. Nothing is reported. */
+/* Nothing is reported. */
+static bool is_valid_under(Module *module, ValOptions rules)
+{
+    Diagnostics *diagnostics = &module->context->diagnostics;
+    uint32_t reported = diagnostics->count;
+
+    rules.max_errors = 1;
+    bool is_valid = val_validate(module, &rules);
+    diagnostics->count = reported;
+    return is_valid;
+}
+
+/* Whether it is valid with no allowance for HLSL. */
 static bool is_legal(const Pipeline *pipeline)
 {
-    Diagnostics *diagnostics = &pipeline->module->context->diagnostics;
-    uint32_t reported = diagnostics->count;
     ValOptions rules = pipeline->options.validator;
 
     rules.before_hlsl_legalization = false;
-    rules.max_errors = 1;
-    bool is_valid = val_validate(pipeline->module, &rules);
-    diagnostics->count = reported;
-    return is_valid;
+    return is_valid_under(pipeline->module, rules);
 }
 
 static void check_input(Pipeline *pipeline)
@@ -227,14 +234,29 @@ static void require_same_interface(Pipeline *pipeline)
                      change);
 }
 
-static void perform(Module *module, PassRun *run)
+static void mend(const Pipeline *pipeline)
 {
+    Module *module = pipeline->module;
+
+    mend_undefined_pointers(module);
+    if (pipeline->options.skip_validation || pipeline->is_illegal_hlsl)
+        return;
+
+    const InstVec suspects = mend_find_judged_constants(module);
+    if (suspects.count && !is_valid_under(module, pipeline->options.validator))
+        mend_hide_constants(module, &suspects);
+}
+
+static void perform(const Pipeline *pipeline, PassRun *run)
+{
+    Module *module = pipeline->module;
+
     if (run->pass->traits & PASS_SEES_MARKERS)
         ir_place_locations(module);
     else
         ir_attach_locations(module);
     run->pass->run(module, &run->options);
-    mend_undefined_pointers(module);
+    mend(pipeline);
     run->revision = module->revision;
 }
 
@@ -251,7 +273,7 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
     vec_push(&module->context->arena, &pipeline->history,
              (PassRun){pass, pipeline->options.passes});
     prepare_interface(pipeline, pass);
-    perform(module, &vec_last(&pipeline->history));
+    perform(pipeline, &vec_last(&pipeline->history));
     notify(pipeline, PASS_ENDED, pass);
 
     /* Validation empties the list of changes. */
@@ -310,7 +332,7 @@ void pipeline_rewind(Pipeline *pipeline, uint32_t history_length)
     pipeline->interface = NULL;
     pipeline->history.count = history_length;
     for (uint32_t i = 0; i < history_length; i++) {
-        perform(module, &pipeline->history.items[i]);
+        perform(pipeline, &pipeline->history.items[i]);
         keep_ids_within_bound(pipeline);
         ir_end_pass(module);
     }

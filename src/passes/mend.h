@@ -8,4 +8,12 @@
  * OpUndef itself. Where a replacement has made it so, this puts a copy in between. */
 void mend_undefined_pointers(Module *module);
 
+/* Some operands may have any value at run time, but not every constant: a mesh shader's counts, the
+ * size of a copy, an Element, and a kernel's scopes and semantics. Code that never runs can thus be
+ * valid until it is folded. This lists the changed instructions that have a constant there. */
+InstVec mend_find_judged_constants(Module *module);
+
+/* Puts a copy between those instructions and those constants. */
+void mend_hide_constants(Module *module, const InstVec *insts);
+
 #endif

@@ -35,13 +35,6 @@ void run_copy_memory(Machine *machine, const Step *step)
     memory_store(machine, *target.cells, copied);
 }
 
-static bool has_element_operand(uint32_t operation)
-{
-    return operation == OpPtrAccessChain || operation == OpInBoundsPtrAccessChain ||
-           operation == OpUntypedPtrAccessChainKHR ||
-           operation == OpUntypedInBoundsPtrAccessChainKHR;
-}
-
 static bool is_in_bytes(const Machine *machine, Cell pointer)
 {
     return machine->spaces.items[pointer.space].kind == SPACE_BYTES;
@@ -68,7 +61,7 @@ void run_access_chain(Machine *machine, const Step *step)
         run_unsupported(machine, step);
         return;
     }
-    if (has_element_operand(step->operation)) {
+    if (opcode_has_element(step->operation)) {
         Value element = operand(machine, step, next++);
         pointer.bits += (uint64_t)signed_lane(element, 0) * element_distance(machine, base, shape);
         pointer.is_undefined |= element.cells->is_undefined;

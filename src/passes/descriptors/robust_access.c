@@ -97,13 +97,6 @@ static const Inst *clamp_to_length(Clamper *clamper, const Inst *index, const In
     return emit_clamp(clamper, index, last);
 }
 
-static bool has_element_operand(const Inst *chain)
-{
-    return chain->opcode == OpPtrAccessChain || chain->opcode == OpInBoundsPtrAccessChain ||
-           chain->opcode == OpUntypedPtrAccessChainKHR ||
-           chain->opcode == OpUntypedInBoundsPtrAccessChainKHR;
-}
-
 static const Inst *base_type(const Module *module, const Inst *chain)
 {
     return ir_chain_base_index(chain) ? ir_operand(module, chain, 0)
@@ -209,7 +202,7 @@ static void clamp_chain(Clamper *clamper, Inst *chain)
     uint32_t first = ir_chain_base_index(chain) + 1;
 
     clamper->cursor = ir_before(module, chain);
-    if (has_element_operand(chain))
+    if (opcode_has_element(chain->opcode))
         refuse(module, GAP_POINTER_ARITHMETIC);
     for (uint32_t position = first; position < chain->count; position++) {
         const Inst *index = ir_operand(module, chain, position);

@@ -15,10 +15,7 @@ Chain val_chain(const Validator *v, const Inst *inst)
 {
     Chain chain = {.base = is_untyped_chain(inst->opcode) ? 1 : 0};
 
-    chain.has_element = inst->opcode == OpPtrAccessChain ||
-                        inst->opcode == OpInBoundsPtrAccessChain ||
-                        inst->opcode == OpUntypedPtrAccessChainKHR ||
-                        inst->opcode == OpUntypedInBoundsPtrAccessChainKHR;
+    chain.has_element = opcode_has_element(inst->opcode);
     chain.first_index = chain.base + 1 + chain.has_element;
     chain.type = chain.base ? val_operand(v, inst, UNTYPED_BASE_TYPE)
                             : type_pointee(v->module, val_operand_type(v, inst, chain.base));
