@@ -46,20 +46,13 @@ static bool is_ok(const SpvslimResult *result)
     return spvslim_result_status(result) == SPVSLIM_OK;
 }
 
-static SpvslimResult *finish_unchecked(Run run, const void *data, size_t size)
+static SpvslimResult *finish(Run run, const void *data, size_t size)
 {
     SpvslimResult *result = spvslim_run(run.options, "input", data, size);
 
     spvslim_options_destroy(run.options);
     expect(run.trial, is_ok(result) || spvslim_result_diagnostic(result, 0), "a silent failure",
            "");
-    return result;
-}
-
-static SpvslimResult *finish(Run run, const void *data, size_t size)
-{
-    SpvslimResult *result = finish_unchecked(run, data, size);
-
     expect(run.trial, spvslim_result_status(result) <= SPVSLIM_OVER_LIMIT, "a fault",
            messages_of(result));
     return result;
@@ -286,14 +279,14 @@ static void check_pipeline(Trial *trial)
     spvslim_result_destroy(result);
 }
 
-/* An invalid module may fail in any way that leaves a message. */
+/* An invalid module may be refused, but is never taken for a fault of ours. */
 static void check_unvalidated(Trial *trial)
 {
     Run run = run_of(trial, SPVSLIM_OPTIMIZER);
 
     set(run, "--skip-validation");
     add_passes(run);
-    spvslim_result_destroy(finish_unchecked(run, trial->data, trial->size));
+    spvslim_result_destroy(finish(run, trial->data, trial->size));
 }
 
 const Target *target_by_name(const char *name)

@@ -69,11 +69,13 @@ def test_a_pass_refuses(flag, edit):
     assert b"cannot work on such a module" in result.stderr
 
 
-def test_a_mistyped_phi_does_not_pass_its_value_on():
+def test_the_module_is_blamed_for_an_invariant_that_it_breaks():
     phi = r"OpBranch %next\n%next = OpLabel\n%phi = OpPhi %float %ones %entry\nOpStore %out %phi"
     result = run_edited("--cfg-cleanup", f"OpStore %out %dot => {phi}")
     assert result.returncode == 1
-    assert b"T_ANY_SHAPE" in result.stderr
+    assert b"OpPhi" in result.stderr
+    assert b"in pass cfg-cleanup: the module is not valid" in result.stderr
+    assert b"internal error" not in result.stderr
 
 
 def test_a_mistyped_store_does_not_become_an_insert():
