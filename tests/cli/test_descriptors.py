@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness.programs import ROOT
+from harness.programs import ROOT, recent_reference, reference, succeed
 from harness.samples import call, output_of, shader
 
 CASES = ROOT / "tests" / "cases" / "passes" / "descriptors"
@@ -73,3 +73,28 @@ def test_an_array_does_not_survive_in_another_that_takes_its_binding(tmp_path):
         "%void = ", "OpDecorate %unused DescriptorSet 1\nOpDecorate %unused Binding 7\n%void = "
     ).replace("%main = ", "%unused = OpVariable %to_maps UniformConstant\n%main = ")
     assert survives(tmp_path, shader(source, "spv1.3"), SPLIT) == [True, False]
+
+
+NESTED_ARRAYS = """#version 450
+layout(set = 1, binding = 2) uniform sampler2D maps[2][3];
+layout(set = 0, binding = 1) buffer Cell { vec4 value; } cells[2][2][4];
+layout(set = 0, binding = 5) uniform texture2D unused[5][2];
+layout(push_constant) uniform Choice { int i, j; };
+layout(location = 0) out vec4 color;
+void main() { color = texture(maps[i][j], vec2(0)) + cells[1][j][3].value; }
+"""
+
+
+def test_flattened_arrays_are_those_of_spirv_opt(tmp_path):
+    def reflect(path):
+        output_of("spvslim", path, "--reflect=reflection.json", "-o", "-")
+        return json.loads((tmp_path / "reflection.json").read_text())
+
+    (tmp_path / "nested.frag").write_text(NESTED_ARRAYS)
+    succeed(reference("glslangValidator"), "-V", "nested.frag", "-o", "nested.spv")
+    flatten = ("--legalize-multidim-array", "nested.spv", "-o")
+    succeed(recent_reference("spirv-opt"), *flatten, "theirs.spv")
+    output_of("spvslim", *flatten, "ours.spv")
+    assert reflect("ours.spv")["textures"][0]["array"] == [6]
+    assert reflect("ours.spv") == reflect("theirs.spv")
+    assert call("spvslim", "--compare", "--verify=strict", "theirs.spv", "ours.spv").returncode == 0

@@ -92,6 +92,17 @@ def test_a_closed_pipe():
     os.close(writer)
 
 
+def test_a_closed_pipe_for_the_messages_of_a_batch_in_place():
+    good = [put(f"in/{number}.spv").name for number in range(1, 20, 2)]
+    bad = [put(f"in/{number}.spv", invalid_shader()).name for number in range(0, 20, 2)]
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [product("spvslim"), *STRIP, "-j4", "--out-dir=in", "in"]
+    assert subprocess.run(command, stderr=writer, check=False).returncode == 1
+    os.close(writer)
+    assert tree("in") == dict.fromkeys(good, stripped()) | dict.fromkeys(bad, invalid_shader())
+
+
 def obey_permissions():
     """Gives up the capabilities by which root ignores them. Other users have none to give up."""
     drop_capability, override_access, override_search = 24, 1, 2

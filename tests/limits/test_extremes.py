@@ -269,6 +269,45 @@ def test_a_huge_type_costs_little(measure, name):
     assert_every_tool_takes(measure, shader(CLAIMS[name]()), 8 * MB)
 
 
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [
+        ("--descriptor-scalar-replacement --preserve-bindings", "too many elements"),
+        ("--replace-desc-array-access-using-var-index", "the switch would be too large"),
+        ("--graphics-robust-access --resolve-binding-conflicts --legalize-multidim-array", ""),
+    ],
+)
+def test_a_huge_array_of_descriptors_costs_little(measure, flags, warning):
+    index = "%x" if "index" in flags or "robust" in flags else "%one"
+    text = compute(
+        f"%to = OpAccessChain %shared %many {index} %zero\nOpStore %to %x",
+        """%t = OpTypeArray %Data %huge
+        %whole = OpTypePointer Uniform %t
+        %many = OpVariable %whole Uniform""",
+        "OpDecorate %many DescriptorSet 1\nOpDecorate %many Binding 0",
+    )
+    outcome = measure(f"opt {flags}", shader(text))
+    assert (outcome.status, warning in outcome.messages) == (OK, True), outcome.messages
+    assert outcome.most_held < MB
+
+
+def test_converting_a_huge_value_between_layouts_is_refused(measure):
+    text = compute(
+        "%to = OpAccessChain %plain_pointer %block %zero\n%value = OpLoad %plain %to",
+        """%t = OpTypeArray %uint %huge
+        %plain = OpTypeArray %uint %huge
+        %plain_pointer = OpTypePointer Function %plain
+        %Block = OpTypeStruct %t
+        %block_pointer = OpTypePointer Uniform %Block
+        %block = OpVariable %block_pointer Uniform""",
+    )
+    outcome = measure("opt --skip-validation --fix-storage-class", shader(text))
+    assert (outcome.status, "between two layouts" in outcome.messages) == (OVER_LIMIT, True), (
+        outcome.messages
+    )
+    assert outcome.most_held < 64 * MB
+
+
 def test_a_huge_id_bound_costs_little(measure):
     assert_every_tool_takes(measure, with_bound(shader(compute()), 0x3FFFFF), MB)
 
