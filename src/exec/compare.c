@@ -175,27 +175,15 @@ static uint32_t count_reachable_blocks(Module *module)
     return count;
 }
 
-static uint32_t hash_entry_point(const EntryPoint *entry)
-{
-    return hash_word(hash_bytes(entry->name, strlen(entry->name)), entry->model);
-}
-
-static bool is_same_entry_point(const void *first, const void *second)
-{
-    const EntryPoint *a = first, *b = second;
-
-    return a->model == b->model && strcmp(a->name, b->name) == 0;
-}
-
 static void compare_entry_points(Comparer *comparer)
 {
     HashSet changed = {0};
 
     vec_for_each (entry, ir_entry_points(comparer->changed.module))
-        hash_set_add(&comparer->arena, &changed, hash_entry_point(entry), entry);
+        hash_set_add(&comparer->arena, &changed, entry_point_hash(entry), entry);
     vec_for_each (entry, ir_entry_points(comparer->original.module)) {
         Search search = {
-            entry, hash_set_find(&changed, hash_entry_point(entry), is_same_entry_point, entry)};
+            entry, hash_set_find(&changed, entry_point_hash(entry), entry_points_match, entry)};
         if (search.changed)
             compare_entry_point(comparer, search);
         else

@@ -59,3 +59,15 @@ Inst *entry_point_mode(const EntryPoint *entry, ExecutionMode mode)
             return inst;
     return NULL;
 }
+
+uint32_t entry_point_hash(const EntryPoint *entry)
+{
+    return hash_word(hash_bytes(entry->name, strlen(entry->name)), entry->model);
+}
+
+bool entry_points_match(const void *object, const void *wanted)
+{
+    const EntryPoint *a = object, *b = wanted;
+
+    return a->model == b->model && strcmp(a->name, b->name) == 0;
+}

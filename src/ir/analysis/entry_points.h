@@ -34,4 +34,8 @@ static inline Words entry_point_interface(const EntryPoint *entry)
 /* The first instruction that gives it this mode, or null. */
 Inst *entry_point_mode(const EntryPoint *entry, ExecutionMode mode);
 
+/* For a HashSet: an application knows an entry point by its name and its model. */
+uint32_t entry_point_hash(const EntryPoint *entry);
+HashSetMatch entry_points_match;
+
 #endif

@@ -162,7 +162,7 @@ static uint32_t hash_type(uint32_t hash, const Inst *type)
 
 static void state_entry_point(Interface *interface, Module *module, const EntryPoint *entry)
 {
-    uint32_t hash = hash_word(hash_bytes(entry->name, strlen(entry->name)), entry->model);
+    uint32_t hash = entry_point_hash(entry);
 
     state_lasting(interface, (Fact){hash, entry->name, .opcode = OpEntryPoint});
     vec_for_each (mode, entry->modes)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "ir/analysis/used_globals.h"
+#include "passes/describe.h"
 #include "passes/descriptors/successors.h"
 #include "passes/passes.h"
 

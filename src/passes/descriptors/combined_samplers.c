@@ -6,6 +6,7 @@
 #include "ir/debug_info.h"
 #include "passes/control/carry.h"
 #include "passes/control/cfg_edit.h"
+#include "passes/describe.h"
 #include "passes/descriptors/successors.h"
 #include "passes/passes.h"
 

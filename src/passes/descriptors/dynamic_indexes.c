@@ -6,6 +6,7 @@
  * own. An index out of range reads zero and writes nothing. */
 #include "passes/control/carry.h"
 #include "passes/control/cfg_edit.h"
+#include "passes/describe.h"
 #include "passes/descriptors/successors.h"
 #include "passes/passes.h"
 

@@ -4,6 +4,7 @@
  * time, and the parts queue up to be split in turn. A part exists only if code names it, unless an
  * entry point lists the whole. */
 #include "base/text.h"
+#include "passes/describe.h"
 #include "passes/descriptors/successors.h"
 #include "passes/passes.h"
 

@@ -17,9 +17,6 @@ static inline bool is_descriptor(Module *module, const Inst *inst)
            ir_decoration(module, inst, DecorationBinding);
 }
 
-/* For messages: its name in quotes, or else its number. */
-const char *describe_id(Module *module, const Inst *inst);
-
 /* Names a part after the whole, if that has a name. */
 void name_part(Module *module, const Inst *part, const char *whole_name, const char *suffix);
 

@@ -1,5 +1,6 @@
 /* Asks for maximal reconvergence in every entry point, or in none. */
 #include "passes/control/cfg_edit.h"
+#include "passes/describe.h"
 #include "passes/passes.h"
 
 bool accepts_add_or_remove(const char *argument)
@@ -7,16 +8,25 @@ bool accepts_add_or_remove(const char *argument)
     return strcmp(argument, "add") == 0 || strcmp(argument, "remove") == 0;
 }
 
-static bool may_repack(Module *module, const EntryPoint *entry)
+/* By function index: whether an instruction of its own may repack invocations. */
+static Bitset find_repackers(Module *module)
+{
+    Bitset repackers = bitset_create(&module->scratch, module->function_limit);
+
+    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
+        if (opcode_is(inst->opcode, FAMILY_REPACK))
+            bitset_add(&repackers, inst->block->function->index);
+    return repackers;
+}
+
+static bool may_repack(Module *module, const Bitset *repackers, const EntryPoint *entry)
 {
     if (!(entry->stage & STAGES_RAY_TRACING))
         return false;
-
     const FunctionVec reached = call_graph_closure(module, ir_call_graph(module), entry->function);
     vec_for_each (function, &reached)
-        ir_for_each_in_function (inst, function)
-            if (opcode_is(inst->opcode, FAMILY_REPACK))
-                return true;
+        if (bitset_has(repackers, function->index))
+            return true;
     return false;
 }
 
@@ -43,6 +53,7 @@ static void add_modes(Module *module)
 {
     const EntryPoints *entries = ir_entry_points(module);
     Bitset done = bitset_create(&module->scratch, module->function_limit);
+    const Bitset repackers = find_repackers(module);
     FunctionVec chosen = {0};
     Cursor cursor = ir_at_section_end(module, SECTION_EXECUTION_MODES);
 
@@ -55,11 +66,11 @@ static void add_modes(Module *module)
         if (entry_point_mode(entry, ExecutionModeMaximallyReconvergesKHR) ||
             !bitset_add(&done, entry->function->index))
             continue;
-        if (may_repack(module, entry))
+        if (may_repack(module, &repackers, entry))
             diagnose(module->context, SEVERITY_WARNING,
-                     "the entry point %%%u cannot have maximal reconvergence, because it traces "
+                     "the entry point %s cannot have maximal reconvergence, because it traces "
                      "rays, reports hits or calls shaders",
-                     ir_written_id(module, entry->function->inst->id));
+                     describe_id(module, entry->function->inst));
         else
             vec_push(&module->scratch, &chosen, entry->function);
     }

@@ -9,29 +9,38 @@ static bool is_interlock(const Inst *inst)
            inst->opcode == OpEndInvocationInterlockEXT;
 }
 
-static bool is_unconditional(Module *module, const Inst *inst, const Function *entry)
+static bool is_unconditional(Module *module, const Inst *inst)
 {
-    Function *function = inst->block->function;
-
-    return function == entry && !constructs_innermost(ir_constructs(module, function), inst->block);
+    return !constructs_innermost(ir_constructs(module, inst->block->function), inst->block);
 }
 
-static InstVec interlocks_reached(Module *module, Function *entry)
+/* By function index. */
+static InstVec *find_interlocks(Module *module)
 {
-    const FunctionVec functions = call_graph_closure(module, ir_call_graph(module), entry);
-    InstVec found = {0};
+    InstVec *interlocks = ARENA_ARRAY(&module->scratch, InstVec, module->function_limit);
 
-    vec_for_each (function, &functions)
-        ir_for_each_in_function (inst, function)
-            if (is_interlock(inst))
-                vec_push(&module->scratch, &found, inst);
-    return found;
+    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
+        if (is_interlock(inst))
+            vec_push(&module->scratch, &interlocks[inst->block->function->index], inst);
+    return interlocks;
 }
 
-static bool is_one_section(Module *module, const InstVec *found, const Function *entry)
+/* Those that the entry point reaches, and that have any. */
+static FunctionVec find_holders(Module *module, const InstVec *interlocks, Function *entry)
 {
-    return found->count == 2 && is_unconditional(module, found->items[0], entry) &&
-           is_unconditional(module, found->items[1], entry);
+    const FunctionVec reached = call_graph_closure(module, ir_call_graph(module), entry);
+    FunctionVec holders = {0};
+
+    vec_for_each (function, &reached)
+        if (interlocks[function->index].count)
+            vec_push(&module->scratch, &holders, function);
+    return holders;
+}
+
+static bool is_one_section(Module *module, const InstVec *own)
+{
+    return own->count == 2 && is_unconditional(module, own->items[0]) &&
+           is_unconditional(module, own->items[1]);
 }
 
 static void enclose(Module *module, const Function *entry)
@@ -46,24 +55,35 @@ static void enclose(Module *module, const Function *entry)
     }
 }
 
-void pass_merge_interlocks(Module *module, const PassOptions *options)
+static void merge_interlocks(Module *module)
 {
     const EntryPoints *entries = ir_entry_points(module);
     Bitset seen = bitset_create(&module->scratch, module->function_limit);
+    Bitset emptied = bitset_create(&module->scratch, module->function_limit);
+    const InstVec *interlocks = find_interlocks(module);
     FunctionVec to_enclose = {0};
     InstVec spent = {0};
 
-    (void)options;
     vec_for_each (entry, entries) {
         if (entry->stage != STAGE_FRAGMENT || !bitset_add(&seen, entry->function->index))
             continue;
-        const InstVec found = interlocks_reached(module, entry->function);
-        if (!found.count || is_one_section(module, &found, entry->function))
+        const FunctionVec holders = find_holders(module, interlocks, entry->function);
+        if (!holders.count ||
+            (holders.count == 1 && is_one_section(module, &interlocks[entry->function->index])))
             continue;
         vec_push(&module->scratch, &to_enclose, entry->function);
-        vec_append(&module->scratch, &spent, &found);
+        vec_for_each (holder, &holders)
+            if (bitset_add(&emptied, holder->index))
+                vec_append(&module->scratch, &spent, &interlocks[holder->index]);
     }
     ir_erase_all(module, &spent);
     vec_for_each (function, &to_enclose)
         enclose(module, function);
+}
+
+void pass_merge_interlocks(Module *module, const PassOptions *options)
+{
+    (void)options;
+    if (ir_has_extension(module, EXT_fragment_shader_interlock))
+        merge_interlocks(module);
 }

@@ -1,5 +1,6 @@
 /* Vulkan has no arrays of arrays of resources. This makes each a single array, in row-major order.
  * The outermost length may be unknown; the others are the strides, and must be fixed. */
+#include "passes/describe.h"
 #include "passes/passes.h"
 #include "passes/variables/accesses.h"
 
@@ -144,8 +145,8 @@ void pass_flatten_resource_arrays(Module *module, const PassOptions *options)
     ir_for_each_in_section (global, module, SECTION_GLOBALS)
         if (is_nested_resource_array(module, global) && !flatten(module, global))
             diagnose(module->context, SEVERITY_WARNING,
-                     "the resource %%%u stays an array of arrays: a length is not fixed, or an "
+                     "the resource %s stays an array of arrays: a length is not fixed, or an "
                      "array is used as a whole",
-                     ir_written_id(module, global->id));
+                     describe_id(module, global));
     ir_sort_globals(module);
 }

@@ -1,6 +1,6 @@
 /* Says why a variable still holds images or samplers once legalization has done all that it can.
  * The validator would name only the type or the store, and only for Vulkan. */
-#include "base/text.h"
+#include "passes/describe.h"
 #include "passes/passes.h"
 #include "passes/variables/accesses.h"
 
@@ -16,20 +16,6 @@ static const char *why_it_stays(const Module *module, const Accesses *accesses)
     return "which resource it holds is only known at run time";
 }
 
-static void warn_of(Module *module, const Inst *variable, const char *reason)
-{
-    const char *name = ir_name(module, variable, NO_MEMBER);
-    Text spelling = text_create(&module->scratch);
-
-    if (name && *name)
-        text_append_printable(&spelling, name, strlen(name));
-    else
-        text_printf(&spelling, "%%%u", ir_written_id(module, variable->id));
-    diagnose(module->context, SEVERITY_WARNING,
-             "the variable %s still holds a resource, which Vulkan forbids: %s", spelling.chars,
-             reason);
-}
-
 void warn_of_stored_handles(Module *module)
 {
     Accesses accesses = {0};
@@ -43,6 +29,8 @@ void warn_of_stored_handles(Module *module)
             continue;
         find_accesses(module, variable, &accesses);
         if (accesses.stores.count)
-            warn_of(module, variable, why_it_stays(module, &accesses));
+            diagnose(module->context, SEVERITY_WARNING,
+                     "the variable %s still holds a resource, which Vulkan forbids: %s",
+                     describe_id(module, variable), why_it_stays(module, &accesses));
     }
 }

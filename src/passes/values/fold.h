@@ -49,7 +49,4 @@ static inline Words arguments_of(const Inst *inst)
     return ir_words_from(inst, inst->opcode == OpExtInst ? EXT_FIRST_ARGUMENT : 0);
 }
 
-/* In OpVectorShuffle: a lane that is left undefined. */
-#define NO_LANE UINT32_MAX
-
 #endif

@@ -4,8 +4,6 @@
 #include "val/code/code.h"
 
 enum { MAX_COMPOSITE_INDEXES = 255 };
-#define NO_LANE UINT32_MAX
-
 static void expect_constituent_count(Validator *v, uint64_t found, uint64_t wanted)
 {
     val_require(v, found == wanted, NULL, "%s has %" PRIu64 " parts, but %s gives it %" PRIu64,
@@ -93,14 +91,13 @@ static const Inst *indexed_type(Validator *v, const Inst *inst, uint32_t composi
 
 static void check_shuffle(Validator *v, const Inst *inst)
 {
-    enum { FIRST_COMPONENT = 2 };
     uint32_t first = type_lanes(v->module, val_type_at(v, 0));
     uint32_t second = type_lanes(v->module, val_type_at(v, 1));
     uint32_t wanted = type_lanes(v->module, inst->type);
 
     if (wanted)
-        expect_constituent_count(v, inst->count - FIRST_COMPONENT, wanted);
-    for (uint32_t at = FIRST_COMPONENT; first && second && at < inst->count; at++)
+        expect_constituent_count(v, inst->count - SHUFFLE_FIRST_LANE, wanted);
+    for (uint32_t at = SHUFFLE_FIRST_LANE; first && second && at < inst->count; at++)
         val_require(v, inst->words[at] < first + second || inst->words[at] == NO_LANE, NULL,
                     "component %u of OpVectorShuffle is out of bounds: its vectors have %u in all",
                     inst->words[at], first + second);

@@ -25,23 +25,15 @@ void val_check_entry_function(Validator *v, const Inst *inst)
                 val_spell_id(v, function));
 }
 
-static bool is_same_entry_point(const void *object, const void *wanted)
-{
-    const EntryPoint *a = object;
-    const EntryPoint *b = wanted;
-
-    return a->model == b->model && strcmp(a->name, b->name) == 0;
-}
-
 void val_check_entry_points_differ(Validator *v)
 {
     HashSet entries = {0};
 
     vec_for_each (entry, ir_entry_points(v->module)) {
-        uint32_t hash = hash_word(hash_bytes(entry->name, strlen(entry->name)), entry->model);
+        uint32_t hash = entry_point_hash(entry);
         if (entry->inst->opcode != OpEntryPoint)
             continue;
-        if (hash_set_find(&entries, hash, is_same_entry_point, entry))
+        if (hash_set_find(&entries, hash, entry_points_match, entry))
             val_fail_at(v, entry->inst, NULL, "another %s entry point is already named %s",
                         val_spell_model(entry), val_spell_string(v, entry->inst, 2));
         hash_set_add(v->arena, &entries, hash, entry);

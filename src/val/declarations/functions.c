@@ -6,7 +6,7 @@
 
 bool val_is_import(const Decor *linkage)
 {
-    return linkage && linkage->inst->words[linkage->inst->count - 1] == LinkageTypeImport;
+    return linkage && decor_linkage_type(linkage) == LinkageTypeImport;
 }
 
 /* Too few are let through: modules in use leave out those that they do not need. */

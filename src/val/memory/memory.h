@@ -72,7 +72,7 @@ bool val_is_texture(const Inst *type);
 /* What a descriptor heap can hold. */
 bool val_is_heap_descriptor(const Inst *type);
 
-/* A struct decorated Block or BufferBlock. */
+/* An array of structs that are decorated Block or BufferBlock. */
 bool val_is_block_array(const Validator *v, const Inst *type);
 
 /* Pointers: pointers.c */
