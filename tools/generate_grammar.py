@@ -328,6 +328,7 @@ class TableWriter:
             leading_ids(operands),
             f"Class{camel_case(entry.get('class', 'Extension'))}",
             " | ".join(flag for flag, holds in flags.items() if holds) or 0,
+            1 + len(kinds) - len(operands),
         ]
         return "{" + ", ".join(map(str, fields)) + "}"
 
@@ -368,7 +369,7 @@ class TableWriter:
         grammar = self.grammar
         arrays = {
             "const InstructionInfo grammar_instructions[]": [
-                "{0}",
+                "{.head_words = 1}",
                 *map(self.instruction, grammar.instructions),
             ],
             "const uint16_t grammar_opcode_rows[OPCODE_LIMIT]": [

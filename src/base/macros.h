@@ -17,4 +17,7 @@
 /* The same for a path that is no error, but that few subjects take. */
 #define NO_INLINE __attribute__((noinline))
 
+/* For a step of a hot loop that is too long for the compiler to inline by itself. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 #endif

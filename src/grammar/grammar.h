@@ -55,6 +55,7 @@ typedef struct {
     uint16_t leading_ids; /* up to so many words at its start are all KindIdRef */
     uint8_t opcode_class; /* OpcodeClass */
     uint8_t flags;
+    uint8_t head_words; /* the opcode's own word, the result type and the result id */
 } InstructionInfo;
 
 typedef struct {

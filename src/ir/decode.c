@@ -22,28 +22,12 @@ typedef struct {
 
 static const char *take_list(Decoder *decoder, Span operands);
 
-static void require(Module *module, uint32_t requirement)
-{
-    if (requirement != NO_REQUIREMENT)
-        bitset_add(&module->requirements, requirement);
-}
-
-/* Null if the grammar lacks it. */
-static inline const EnumerantInfo *use_enumerant(Module *module, OperandKind kind, uint32_t value)
-{
-    const EnumerantInfo *info = enumerant_info(kind, value);
-
-    if (info)
-        require(module, info->requirement);
-    return info;
-}
-
 static const InstructionInfo *use_ext_inst(Module *module, ExtSet set, uint32_t number)
 {
     const InstructionInfo *info = ext_inst_info(set, number);
 
     if (info)
-        require(module, info->requirement);
+        ir_use_requirement(module, info->requirement);
     return info;
 }
 
@@ -55,10 +39,10 @@ void ir_note_requirements(Module *module, const Inst *inst, uint32_t index)
     if (kind == KindLiteralExtInstInteger)
         use_ext_inst(module, inst->ext_set, word);
     else if (grammar_kinds[kind].category == CATEGORY_VALUE)
-        use_enumerant(module, kind, word);
+        ir_use_enumerant(module, kind, word);
     else if (grammar_kinds[kind].category == CATEGORY_MASK)
         for (; word; word &= word - 1)
-            use_enumerant(module, kind, word & -word);
+            ir_use_enumerant(module, kind, word & -word);
 }
 
 static bool has_more(const Decoder *decoder)
@@ -111,21 +95,11 @@ static COLD const char *lack(const Decoder *decoder, const OperandInfo *operand)
                         grammar_string(operand->name));
 }
 
-/* Returns the word after the string, which ends with the first zero byte; 0 if it has no end. */
-static inline uint32_t mark_string(Inst *inst, uint32_t at)
-{
-    for (OperandKind kind = KindLiteralString; at < inst->count; kind = KindContinued) {
-        uint32_t word = inst->words[at];
-        inst->kinds[at++] = (uint8_t)kind;
-        if ((word - 0x01010101U) & ~word & 0x80808080U)
-            return at;
-    }
-    return 0;
-}
-
 static const char *take_string(Decoder *decoder)
 {
-    decoder->at = mark_string(decoder->inst, decoder->at);
+    Inst *inst = decoder->inst;
+
+    decoder->at = ir_mark_string(inst->words, inst->kinds, decoder->at, inst->count);
     return decoder->at ? NULL : "has a string with no end";
 }
 
@@ -210,7 +184,7 @@ static void take_opcode(Decoder *decoder)
 /* NOLINTBEGIN(misc-no-recursion): the grammar bounds the depth. */
 static inline const char *take_parameters(Decoder *decoder, OperandKind kind, uint32_t value)
 {
-    const EnumerantInfo *info = use_enumerant(decoder->module, kind, value);
+    const EnumerantInfo *info = ir_use_enumerant(decoder->module, kind, value);
 
     if (!info)
         take_rest_as_unknown(decoder);
@@ -304,11 +278,11 @@ static bool take_flat_list(Module *module, Inst *inst, const InstructionInfo *in
         if (kind_is_id(kind)) {
             id_end = at;
         } else if (kind == KindLiteralString) {
-            at = mark_string(inst, at - 1);
+            at = ir_mark_string(inst->words, inst->kinds, at - 1, count);
             if (!at)
                 return false;
         } else if (grammar_kinds[kind].category == CATEGORY_VALUE) {
-            const EnumerantInfo *enumerant = use_enumerant(module, kind, inst->words[at - 1]);
+            const EnumerantInfo *enumerant = ir_use_enumerant(module, kind, inst->words[at - 1]);
             if (!enumerant || (enumerant->parameters.count && operand < end))
                 return false;
             if (enumerant->parameters.count) {
@@ -333,7 +307,7 @@ const char *ir_decode_in_full(Module *module, Inst *inst, const IdTranslator *tr
 
     if (problem)
         return problem;
-    require(module, info->requirement);
+    ir_use_requirement(module, info->requirement);
     if (inst->opcode == OpExtInstImport)
         inst->ext_set = ext_set_by_name(ir_string(inst, 0));
     else if (inst->sort == SORT_TYPE)

@@ -85,6 +85,7 @@ Id ir_new_id(Module *module)
     } else if (module->written_bound < UINT32_MAX) {
         module->written_ids[module->id_limit] = module->written_bound++;
     }
+    module->defs[module->id_limit] = &module->none;
     return module->id_limit++;
 }
 
@@ -144,7 +145,7 @@ static void add(Cursor *cursor, Inst *inst)
     Module *module = cursor->module;
 
     if (inst->id) {
-        ir_require(module, inst->id < module->id_limit && !module->defs[inst->id]);
+        ir_require(module, inst->id < module->id_limit && !module->defs[inst->id]->id);
         module->defs[inst->id] = inst;
     }
     for (uint32_t i = 0; opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) && i < inst->count; i++)
@@ -389,7 +390,7 @@ void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)
     if (module->has_unknown)
         refuse_unknown(module, "ids cannot be renumbered");
     for (Id id = 1; id < module->id_limit && !differs; id++)
-        differs = module->defs[id] && numbers[id] != ir_written_id(module, id);
+        differs = module->defs[id]->id && numbers[id] != ir_written_id(module, id);
     if (!differs)
         return;
     module->written_ids = arena_extend(&module->arena, numbers, module->id_limit * sizeof(Id),

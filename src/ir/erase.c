@@ -70,7 +70,7 @@ static void settle(Module *module)
             context_fail(module->context, FAILURE_INTERNAL,
                          "%s %%%u was erased while %s still uses it", opcode_name(erased->opcode),
                          ir_written_id(module, erased->id), opcode_name(use->user->opcode));
-        module->defs[erased->id] = NULL;
+        module->defs[erased->id] = &module->none;
     }
     module->erasing.count = 0;
 }

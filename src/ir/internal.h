@@ -35,6 +35,36 @@ static inline const char *ir_decode(Module *module, Inst *inst, const IdTranslat
     return ir_decode_in_full(module, inst, translator, info);
 }
 
+static inline void ir_use_requirement(Module *module, uint32_t requirement)
+{
+    if (requirement != NO_REQUIREMENT)
+        bitset_add(&module->requirements, requirement);
+}
+
+/* Null if the grammar lacks it. */
+static inline const EnumerantInfo *ir_use_enumerant(Module *module, OperandKind kind,
+                                                    uint32_t value)
+{
+    const EnumerantInfo *info = enumerant_info(kind, value);
+
+    if (info)
+        ir_use_requirement(module, info->requirement);
+    return info;
+}
+
+/* Returns the word after the string, which ends with the first zero byte; 0 if it has no end. */
+static inline uint32_t ir_mark_string(const uint32_t *words, uint8_t *kinds, uint32_t at,
+                                      uint32_t count)
+{
+    for (OperandKind kind = KindLiteralString; at < count; kind = KindContinued) {
+        uint32_t word = words[at];
+        kinds[at++] = (uint8_t)kind;
+        if ((word - 0x01010101U) & ~word & 0x80808080U)
+            return at;
+    }
+    return 0;
+}
+
 /* Keeps module->requirements complete when one word has changed. */
 void ir_note_requirements(Module *module, const Inst *inst, uint32_t index);
 

@@ -29,7 +29,9 @@ Module *ir_module_create(Context *context, Id id_limit)
     }
     module->id_limit = MAX(id_limit, 1);
     module->id_capacity = module->id_limit + module->id_limit / 4;
-    module->defs = ARENA_ARRAY(&module->arena, Inst *, module->id_capacity);
+    module->defs = arena_allocate(&module->arena, module->id_capacity * sizeof(Inst *));
+    for (Id id = 0; id < module->id_limit; id++)
+        module->defs[id] = &module->none;
     module->written_bound = id_limit;
     return module;
 }

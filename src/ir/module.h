@@ -109,7 +109,7 @@ typedef struct {
     uint32_t function_limit;
     uint32_t nesting_limit; /* how deep passes may nest constructs */
 
-    Inst **defs; /* by id */
+    Inst **defs; /* by id; `none` where nothing defines it */
     Id id_limit, id_capacity;
     Id *written_ids; /* by id; null if the binary uses the same numbers */
     uint32_t written_bound;
@@ -182,9 +182,7 @@ static inline bool words_equal(Words a, Words b)
 
 static inline Inst *ir_def(const Module *module, Id id)
 {
-    Inst *def = id < module->id_limit ? module->defs[id] : NULL;
-
-    return def ? def : module->none.type;
+    return module->defs[id < module->id_limit ? id : 0];
 }
 
 static inline bool ir_is_none(const Inst *inst)
@@ -238,9 +236,7 @@ static inline uint32_t ir_written_id(const Module *module, Id id)
 /* Its size in the binary. */
 static inline uint32_t ir_word_count(const Inst *inst)
 {
-    uint32_t flags = opcode_info(inst->opcode)->flags;
-
-    return 1U + !!(flags & INSTRUCTION_HAS_TYPE) + !!(flags & INSTRUCTION_HAS_RESULT) + inst->count;
+    return (uint32_t)opcode_info(inst->opcode)->head_words + inst->count;
 }
 
 /* The operands of OpExtInst. */

@@ -1,7 +1,8 @@
 /* Builds a module from its words in one sweep. */
+#include "ir/reader.h"
+
 #include "ir/binary.h"
 #include "ir/edit.h"
-#include "ir/internal.h"
 
 enum { HEADER_MAGIC, HEADER_VERSION, HEADER_GENERATOR, HEADER_BOUND, HEADER_SCHEMA };
 
@@ -10,19 +11,6 @@ enum { SPARSE_BOUND_MARGIN = 2048 };
 
 /* 1 GiB, so that positions and ids stay well within 32 bits. */
 enum { MOST_MODULE_WORDS = 1 << 28 };
-
-typedef struct {
-    Module *module;
-    uint32_t *words;
-    uint8_t *kinds; /* parallel to words */
-    size_t count;
-    size_t offset; /* of the instruction being read */
-    uint32_t bound;
-    Inst *last;
-    Map dense_ids;                  /* by the number in the binary */
-    const IdTranslator *translator; /* null while ids keep their numbers */
-    InstVec with_late_type;         /* whose result type was not declared in time */
-} Reader;
 
 static COLD _Noreturn PRINTF_LIKE(3, 4) void refuse(Context *context, size_t offset,
                                                     const char *format, ...)
@@ -98,7 +86,7 @@ static void read_result_id(Reader *reader, Inst *inst, uint32_t number)
                "%s defines %%%u, but ids must be above 0 and below the header's bound of %u",
                opcode_name(inst->opcode), number, reader->bound);
     inst->id = read_id(reader, number);
-    if (module->defs[inst->id])
+    if (module->defs[inst->id]->id)
         refuse(module->context, reader->offset, "%s defines %%%u, which %s has already defined",
                opcode_name(inst->opcode), number, opcode_name(module->defs[inst->id]->opcode));
 }
@@ -154,7 +142,7 @@ static void read_instruction(Reader *reader, uint32_t length)
     uint32_t *words = &reader->words[reader->offset];
     uint16_t opcode = (uint16_t)words[0];
     uint32_t flags = opcode_info(opcode)->flags;
-    uint32_t first = 1U + !!(flags & INSTRUCTION_HAS_TYPE) + !!(flags & INSTRUCTION_HAS_RESULT);
+    uint32_t first = opcode_info(opcode)->head_words;
 
     if (length < first)
         refuse_instruction(reader, "lacks its result id");
@@ -193,6 +181,7 @@ static void read_instructions(Reader *reader)
                    length);
         read_instruction(reader, length);
         reader->offset += length;
+        ir_read_usual(reader);
     }
 }
 
