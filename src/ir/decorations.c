@@ -126,24 +126,14 @@ static const Decor *find_kind(const Decor *decor, Decoration kind)
     return decor;
 }
 
-static const DecorationList *list_that_may_have(Module *module, const Inst *target, Decoration kind)
+const Decor *decoration_list_find(const DecorationList *list, uint32_t member, Decoration kind)
 {
-    const DecorationList *list = ir_decoration_list(module, target);
-
-    return list && (list->filter & decoration_filter_bit(kind)) ? list : NULL;
-}
-
-const Decor *ir_member_decoration(Module *module, const Inst *target, uint32_t member,
-                                  Decoration kind)
-{
-    const DecorationList *list = list_that_may_have(module, target, kind);
-
-    return list ? find_kind(first_in_list(list, member), kind) : NULL;
+    return find_kind(first_in_list(list, member), kind);
 }
 
 bool ir_any_member_has(Module *module, const Inst *structure, Decoration kind)
 {
-    const DecorationList *list = list_that_may_have(module, structure, kind);
+    const DecorationList *list = ir_list_that_may_have(module, structure, kind);
 
     for (uint32_t member = 0; list && member < list->member_count; member++)
         if (find_kind(first_in_list(list, member), kind))

@@ -62,15 +62,28 @@ const Decor *ir_next_decoration(const Decor *decor);
          decor = ir_next_decoration(decor))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+static inline const DecorationList *ir_list_that_may_have(Module *module, const Inst *target,
+                                                          Decoration kind)
+{
+    const DecorationList *list = ir_decoration_list(module, target);
+
+    return list && (list->filter & decoration_filter_bit(kind)) ? list : NULL;
+}
+
+const Decor *decoration_list_find(const DecorationList *list, uint32_t member, Decoration kind);
+
 /* Null if there is none. */
-const Decor *ir_member_decoration(Module *module, const Inst *target, uint32_t member,
-                                  Decoration kind);
+static inline const Decor *ir_member_decoration(Module *module, const Inst *target, uint32_t member,
+                                                Decoration kind)
+{
+    const DecorationList *list = ir_list_that_may_have(module, target, kind);
+
+    return list ? decoration_list_find(list, member, kind) : NULL;
+}
 
 static inline const Decor *ir_decoration(Module *module, const Inst *target, Decoration kind)
 {
-    return ir_decoration_list(module, target)
-               ? ir_member_decoration(module, target, NO_MEMBER, kind)
-               : NULL;
+    return ir_member_decoration(module, target, NO_MEMBER, kind);
 }
 
 /* NonUniform must be on the very operand that is consumed, so `to` cannot just replace `from`. */

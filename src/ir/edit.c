@@ -10,15 +10,22 @@
 #include "ir/types.h"
 #include "ir/uses.h"
 
-void ir_note_change(Module *module, Inst *inst)
+static inline void record_change(Module *module, Inst *inst)
 {
     module->revision++;
     if (!(inst->flags & INST_CHANGED))
         vec_push(&module->arena, &module->changes.insts, inst);
     inst->flags |= INST_CHANGED;
+}
+
+void ir_note_change(Module *module, Inst *inst)
+{
+    record_change(module, inst);
     if (inst->block &&
-        (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE)))
+        (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE))) {
         inst->block->function->cfg = NULL;
+        inst->block->function->has_new_flow = true;
+    }
     if (inst->opcode == OpFunctionCall || inst->opcode == OpFunction)
         module->call_graph = NULL;
     if (inst->opcode == OpFunctionCall && inst->block)
@@ -272,6 +279,13 @@ static void refuse_unknown(Module *module, const char *consequence)
         consequence);
 }
 
+/* The one operand of a terminator that leaves the graph as it is. */
+static bool is_tested_or_returned(const Inst *inst, uint32_t index)
+{
+    return index == 0 && inst->block &&
+           (inst->opcode == OpBranchConditional || inst->opcode == OpReturnValue);
+}
+
 void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
 {
     ir_require(module, index < inst->count);
@@ -287,7 +301,10 @@ void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
     if (!kind_is_id(inst->kinds[index]))
         ir_note_requirements(module, inst, index);
     ir_link_use(module, inst, index);
-    note_new_contents(module, inst);
+    if (is_tested_or_returned(inst, index))
+        record_change(module, inst);
+    else
+        note_new_contents(module, inst);
 }
 
 void ir_set_type(Module *module, Inst *inst, Inst *type)
@@ -362,7 +379,11 @@ void ir_set_interface(Module *module, const EntryPoint *entry, Words variables)
     for (uint32_t i = 0; i < entry->first_interface; i++)
         vec_push(&module->scratch, &operands, entry->inst->words[i]);
     vec_append(&module->scratch, &operands, &variables);
+
+    /* The list means nothing to any other instruction. */
+    bool were_sweeping = module->changes.are_sweeping;
     ir_rewrite(module, entry->inst, entry->inst->opcode, WORDS_OF(&operands));
+    module->changes.are_sweeping = were_sweeping;
 }
 
 void ir_add_extension(Module *module, Extension extension)

@@ -42,8 +42,8 @@ static inline void ir_use_requirement(Module *module, uint32_t requirement)
 }
 
 /* Null if the grammar lacks it. */
-static inline const EnumerantInfo *ir_use_enumerant(Module *module, OperandKind kind,
-                                                    uint32_t value)
+static ALWAYS_INLINE const EnumerantInfo *ir_use_enumerant(Module *module, OperandKind kind,
+                                                           uint32_t value)
 {
     const EnumerantInfo *info = enumerant_info(kind, value);
 

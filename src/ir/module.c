@@ -75,6 +75,8 @@ void ir_forget_changes(Module *module)
 {
     vec_for_each (inst, &module->changes.insts)
         inst->flags &= (uint8_t) ~(INST_CHANGED | INST_NEW);
+    ir_for_each_function (function, module)
+        function->has_new_flow = false;
     module->changes.insts.count = 0;
     module->changes.are_sweeping = false;
 }

@@ -74,8 +74,9 @@ struct Function {
     Block frame;    /* with no label: it holds what is in the function but in none of its blocks */
     uint32_t index; /* unique in the module, and below function_limit */
     uint32_t block_limit;
-    bool may_call;   /* false if it has never held a call */
-    struct Cfg *cfg; /* cached: ask ir_cfg */
+    bool may_call;     /* false if it has never held a call */
+    bool has_new_flow; /* a label, an edge or a merge is among the module's changes */
+    struct Cfg *cfg;   /* cached: ask ir_cfg */
 };
 
 /* What has been edited since ir_forget_changes. */

@@ -113,7 +113,8 @@ static ALWAYS_INLINE bool take_enumerant(Attempt *attempt, OperandKind kind)
     if (!take_word(attempt, kind) || attempt->words[attempt->at - 1] >= LOW_VALUE_LIMIT)
         return false;
 
-    const EnumerantInfo *info = ir_use_enumerant(attempt->module, kind, attempt->words[attempt->at - 1]);
+    const EnumerantInfo *info =
+        ir_use_enumerant(attempt->module, kind, attempt->words[attempt->at - 1]);
     if (!info || !info->parameters.count)
         return info;
     return info->parameters.count == 1 &&
@@ -166,7 +167,8 @@ static ALWAYS_INLINE bool take_instruction(Attempt *a, uint32_t opcode)
                take_enumerant(a, KindStorageClass);
     case OpLoad: return is_code(a) && take_value(a) && take_access(a, 1);
     case OpStore: return is_code(a) && take_access(a, 2);
-    case OpCompositeExtract: return is_code(a) && take_value(a) && take_ids(a, 1) && take_numbers(a);
+    case OpCompositeExtract:
+        return is_code(a) && take_value(a) && take_ids(a, 1) && take_numbers(a);
     case OpCompositeInsert:
     case OpVectorShuffle: return is_code(a) && take_value(a) && take_ids(a, 2) && take_numbers(a);
     default: return take_operation(a, opcode);
@@ -214,8 +216,8 @@ void ir_read_usual(Reader *reader)
     if (reader->translator || !may_be_lengthened(last))
         return;
     while (words < end) {
-        Attempt attempt = {module, last, words, kinds, words[0] >> 16, 1, 1, 1, &module->none, 0,
-                           SORT_OTHER};
+        Attempt attempt = {module, last, words,         kinds, words[0] >> 16, 1,
+                           1,      1,    &module->none, 0,     SORT_OTHER};
         if (attempt.length - 1 >= (size_t)(end - words) ||
             !take_instruction(&attempt, words[0] & 0xFFFF) || !is_done(&attempt))
             break;

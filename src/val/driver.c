@@ -2,17 +2,23 @@
 #include "ir/analysis/used_globals.h"
 #include "val/rules.h"
 #include "val/suspects.h"
+#include "val/usual/usual.h"
 
 enum { DEFAULT_MAX_ERRORS = 10 };
+
+typedef bool FunctionFilter(const Suspects *suspects, const Function *function);
 
 /* A phase keeps its place here, so that it can be resumed after a rule has unwound. */
 typedef struct {
     Validator v;
-    const Suspects *suspects; /* null: check everything */
-    const Inst *next_inst;
+    const Suspects *suspects;
+    uint32_t next_range;
+    Range range; /* what is left of the current one */
     Section end;
     InstructionRule *instruction_rule;
+    Shortcut *shortcut; /* or null */
     Function *next_function;
+    FunctionFilter *selects;
     FunctionRule *function_rule;
     uint32_t next_entry;
     ModuleRule *const *next_module_rule;
@@ -73,49 +79,51 @@ static void mark_broken(Validator *v, const Inst *inst)
         mark_if_undefined(v, inst->words[index]);
 }
 
-static inline void apply(Validator *v, InstructionRule *rule, const Inst *inst)
+static inline void turn_to(Validator *v, const Inst *inst)
 {
     if (inst->block != v->inst->block && ir_function_of(inst) != ir_function_of(v->inst))
         set_subject(v, inst);
     v->inst = inst;
-    rule(v, inst);
 }
 
-static void resume_every_instruction(Run *run)
-{
-    for (const Inst *inst = run->next_inst; inst->section < run->end; inst = run->next_inst) {
-        run->next_inst = ir_next(inst);
-        apply(&run->v, run->instruction_rule, inst);
-    }
-}
-
-/* Leaves out what is above suspicion, and what depends on something broken. */
-static void resume_some_instructions(Run *run)
+/* After an error, it leaves out what depends on something broken. */
+static inline void finish_range(Run *run)
 {
     Validator *v = &run->v;
 
-    for (;;) {
-        const Inst *inst = run->next_inst;
-        if (run->suspects && !suspects_include(run->suspects, inst))
-            inst = suspects_seek(run->suspects, v->module, inst, run->end);
-        if (inst->section >= run->end)
-            return;
-        run->next_inst = ir_next(inst);
+    for (const Inst *inst = run->range.first; inst != run->range.end; inst = run->range.first) {
+        if (run->shortcut && !v->error_count) {
+            turn_to(v, inst);
+            inst = run->shortcut(v, inst, run->range.end);
+            if (inst == run->range.end)
+                return;
+        }
+        run->range.first = inst->next;
+        turn_to(v, inst);
         if (!v->error_count || !uses_broken(v, inst))
-            apply(v, run->instruction_rule, inst);
+            run->instruction_rule(v, inst);
         else if (inst->id)
             bitset_add(&v->broken, inst->id);
     }
+}
+
+static bool has_range_before(const Run *run, Section section)
+{
+    const Suspects *suspects = run->suspects;
+
+    return run->next_range < suspects->ranges.count &&
+           suspects->ranges.items[run->next_range].first->section < section;
 }
 
 static void resume_instructions(void *argument)
 {
     Run *run = argument;
 
-    if (run->suspects || run->v.error_count)
-        resume_some_instructions(run);
-    else
-        resume_every_instruction(run);
+    for (;; run->range = run->suspects->ranges.items[run->next_range++]) {
+        finish_range(run);
+        if (!has_range_before(run, run->end))
+            return;
+    }
 }
 
 static void resume_functions(void *argument)
@@ -125,10 +133,10 @@ static void resume_functions(void *argument)
     while (run->next_function) {
         Function *function = run->next_function;
         run->next_function = function->next;
-        if (run->suspects && !suspects_include(run->suspects, function->inst))
-            continue;
-        set_subject(&run->v, function->inst);
-        run->function_rule(&run->v, function);
+        if (run->selects(run->suspects, function)) {
+            turn_to(&run->v, function->inst);
+            run->function_rule(&run->v, function);
+        }
     }
 }
 
@@ -175,17 +183,22 @@ static bool run_phase(Run *run, void (*resume)(void *run))
     return false;
 }
 
-static bool check_sections(Run *run, Section first, Section end, InstructionRule *rule)
+static bool check_sections(Run *run, Section first, Section end, InstructionRule *rule,
+                           Shortcut *shortcut)
 {
-    run->next_inst = ir_next(&run->v.module->heads[first]);
+    for (run->next_range = 0; has_range_before(run, first);)
+        run->next_range++;
+    run->range = (Range){0};
     run->end = end;
     run->instruction_rule = rule;
-    return run_phase(run, resume_instructions);
+    run->shortcut = run->v.options->takes_no_shortcuts ? NULL : shortcut;
+    return !has_range_before(run, end) || run_phase(run, resume_instructions);
 }
 
-static bool check_functions(Run *run, FunctionRule *rule)
+static bool check_functions(Run *run, FunctionFilter *selects, FunctionRule *rule)
 {
     run->next_function = run->v.module->first_function;
+    run->selects = selects;
     run->function_rule = rule;
     return run_phase(run, resume_functions);
 }
@@ -196,43 +209,77 @@ static bool check_module(Run *run, ModuleRule *const *rules)
     return run_phase(run, resume_module);
 }
 
+/* The control-flow rules have already seen all of those. */
+static const Inst *skip_covered_functions(Validator *v, const Inst *inst, const Inst *end)
+{
+    (void)v;
+    while (inst != end && inst->opcode == OpFunction)
+        inst = inst->block->function->end->next;
+    return inst;
+}
+
 static bool check_structure(Run *run)
 {
     ir_number_instructions(run->v.module);
-    return check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules) &&
-           check_functions(run, val_control_flow_rules);
+    if (!check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules,
+                        val_skip_usual_structure) ||
+        !check_functions(run, suspects_cover, val_control_flow_rules))
+        return false;
+    return run->suspects->extent == SUSPECT_EVERYTHING ||
+           check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_check_availability,
+                          skip_covered_functions);
 }
 
 static void check_meaning(Run *run)
 {
     Validator *v = &run->v;
+    Shortcut *usual = val_skip_usual_meaning;
 
     v->meets_all_requirements = val_meets_all_requirements(v);
     v->has_storage_only_types = val_has_storage_only_types(v);
     v->used_globals = ir_used_globals(v->module, v->arena);
 
     bool globals_hold =
-        check_sections(run, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules);
-    globals_hold &= check_sections(run, SECTION_SOURCES, SECTION_GLOBALS, val_annotation_rules);
-    globals_hold &= check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules);
-    if (check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_code_rules) && globals_hold)
-        check_functions(run, val_function_rules);
+        check_sections(run, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules, NULL);
+    globals_hold &=
+        check_sections(run, SECTION_SOURCES, SECTION_ANNOTATIONS, val_annotation_rules, usual);
+    globals_hold &=
+        check_sections(run, SECTION_ANNOTATIONS, SECTION_GLOBALS, val_annotation_rules, NULL);
+    globals_hold &=
+        check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules, usual);
+    if (check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_code_rules, usual) && globals_hold)
+        check_functions(run, suspects_touch, val_function_rules);
     else /* what was refused or skipped has not noted its operands */
         v->used_globals = ir_used_globals(v->module, v->arena);
     if (!globals_hold)
         return;
-    check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
+    if (val_has_declaration_rules(v))
+        check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules, NULL);
     run_phase(run, resume_entry_points);
     check_module(run, val_module_rules);
     if (run->v.options->require_stripped)
-        check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
+        check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped, NULL);
 }
 
-static bool validate(Module *module, const ValOptions *options, const Suspects *suspects,
-                     bool structure_only)
+static void check_all(Run *run)
 {
     static ModuleRule *const header_rules[] = {val_check_header, NULL};
+
+    if (check_module(run, header_rules) && check_structure(run))
+        check_meaning(run);
+}
+
+static void check_essentials(Run *run)
+{
+    if (check_structure(run))
+        check_sections(run, SECTION_ENTRY_POINTS, SECTION_END, val_check_essentials, NULL);
+}
+
+static bool validate(Module *module, const ValOptions *options,
+                     Suspects (*find_suspects)(Module *, Arena *), void (*check)(Run *))
+{
     Arena arena = arena_create(module->context);
+    const Suspects suspects = find_suspects(module, &arena);
     Run run = {.v = {.module = module,
                      .options = options,
                      .environment = options->environment,
@@ -241,21 +288,17 @@ static bool validate(Module *module, const ValOptions *options, const Suspects *
                      .is_opencl = options->environment->api == API_OPENCL,
                      .inst = &module->none,
                      .reach = {.end = UINT32_MAX}},
-               .suspects = suspects};
+               .suspects = &suspects};
 
-    if (structure_only) {
-        if (check_structure(&run))
-            check_sections(&run, SECTION_ENTRY_POINTS, SECTION_END, val_check_essentials);
-    } else if (check_module(&run, header_rules) && check_structure(&run)) {
-        check_meaning(&run);
-    }
+    if (suspects.extent != SUSPECT_NOTHING)
+        check(&run);
     arena_clear(&arena);
     return run.v.error_count == 0;
 }
 
 bool val_validate(Module *module, const ValOptions *options)
 {
-    return validate(module, options, NULL, false);
+    return validate(module, options, val_suspect_everything, check_all);
 }
 
 bool val_validate_structure(Module *module, const ValOptions *options)
@@ -264,13 +307,10 @@ bool val_validate_structure(Module *module, const ValOptions *options)
 
     lenient.environment = environment_default();
     lenient.before_hlsl_legalization = lenient.awaits_legalization = true;
-    return validate(module, &lenient, NULL, true);
+    return validate(module, &lenient, val_suspect_everything, check_essentials);
 }
 
 bool val_revalidate(Module *module, const ValOptions *options)
 {
-    const Suspects suspects = val_find_suspects(module, &module->scratch);
-
-    return suspects.extent == SUSPECT_NOTHING ||
-           validate(module, options, suspects.extent == SUSPECT_SOME ? &suspects : NULL, false);
+    return validate(module, options, val_find_suspects, check_all);
 }

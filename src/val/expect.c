@@ -20,22 +20,9 @@ void val_fail_operand(Validator *v, uint32_t index, const char *vuid, const char
              val_spell_id(v, operand), val_spell_opcode(operand));
 }
 
-Inst *val_expect_type_opcode(Validator *v, uint32_t index, Opcode wanted)
+const char *val_spell_one(Validator *v, Opcode opcode)
 {
-    Inst *type = val_type_at(v, index);
-
-    if (type->opcode != wanted)
-        val_fail_type(v, index, NULL, arena_printf(v->arena, "an %s", opcode_name(wanted)));
-    return type;
-}
-
-Inst *val_expect_opcode(Validator *v, uint32_t index, Opcode wanted)
-{
-    Inst *operand = val_operand(v, v->inst, index);
-
-    if (operand->opcode != wanted)
-        val_fail_operand(v, index, NULL, arena_printf(v->arena, "an %s", opcode_name(wanted)));
-    return operand;
+    return arena_printf(v->arena, "an %s", opcode_name(opcode));
 }
 
 Inst *val_expect_constant(Validator *v, uint32_t index, const char *vuid)
@@ -55,10 +42,9 @@ void val_expect_stages(Validator *v, Stages allowed, const char *vuid, const cha
                 enumerant_name(KindExecutionModel, model_of_stage(v->stages & ~allowed)));
 }
 
-void val_expect_within(Validator *v, const char *option, const char *what, uint32_t found,
-                       uint32_t limit)
+void val_fail_limit(Validator *v, const char *option, const char *what, uint32_t found,
+                    uint32_t limit)
 {
-    if (found > limit)
-        val_fail_without(v, arena_printf(v->arena, "%s %u", option, found), NULL,
-                         "%s is %u, over the limit of %u", what, found, limit);
+    val_fail_without(v, arena_printf(v->arena, "%s %u", option, found), NULL,
+                     "%s is %u, over the limit of %u", what, found, limit);
 }

@@ -85,7 +85,8 @@ void val_global_rules(Validator *v, const Inst *inst)
         val_check_type(v, inst);
         val_image_type_rules(v, inst);
     }
-    check_as_code(v, inst);
+    if (inst->opcode > OpTypeFunction || inst->opcode < OpTypeVoid || v->has_storage_only_types)
+        check_as_code(v, inst); /* which has no rule for the basic types */
     check_decorations(v, inst);
 }
 
@@ -100,6 +101,11 @@ void val_function_rules(Validator *v, Function *function)
 {
     val_check_local_variable_count(v, function);
     val_check_rounded_uses(v, function);
+}
+
+bool val_has_declaration_rules(const Validator *v)
+{
+    return v->is_vulkan || val_has(v, CapabilityDescriptorHeapEXT);
 }
 
 /* Every global with a result, now that all of them are known to be valid in themselves: for what

@@ -17,11 +17,15 @@ InstructionRule val_declaration_rules;
 EntryPointRule val_entry_point_rules;
 extern ModuleRule *const val_module_rules[]; /* independent of each other; null ends the list */
 
+/* If not, val_declaration_rules would pass every instruction. */
+bool val_has_declaration_rules(const Validator *v);
+
 /* structure/ */
 ModuleRule val_check_header;
 InstructionRule val_check_place;
 InstructionRule val_check_ids;
 FunctionRule val_check_dominance;
+InstructionRule val_check_availability; /* the same for one instruction, in a sound graph */
 FunctionRule val_check_structured_flow;
 InstructionRule val_check_essentials; /* in place of the rules for each section */
 

@@ -1,36 +1,41 @@
-/* Which parts of a valid module its edits may have made invalid. */
+/* Which parts of a module need checking: all of it, or what its edits may have made invalid. */
 #ifndef SPVSLIM_VAL_SUSPECTS_H
 #define SPVSLIM_VAL_SUSPECTS_H
 
 #include "ir/ir.h"
 
+/* Neighbours in one section. */
+typedef struct {
+    const Inst *first, *end;
+} Range;
+
 typedef enum {
     SUSPECT_NOTHING,
-    SUSPECT_SOME, /* see suspects_include; the rules of entry points and of the module run too */
+    SUSPECT_SOME, /* the rules of entry points and of the module run too */
     SUSPECT_EVERYTHING,
 } SuspectExtent;
 
 typedef struct {
     SuspectExtent extent;
-    Bitset functions;  /* by index */
-    uint32_t sections; /* a bit for each that may hold one */
-    bool all_types;
+    VEC(Range) ranges; /* in order */
+    Bitset functions;  /* by index: those that hold a suspect */
+    Bitset whole;      /* those of them that are suspect throughout, with their control flow */
 } Suspects;
+
+Suspects val_suspect_everything(Module *module, Arena *arena);
 
 /* From the module's record of changes. */
 Suspects val_find_suspects(Module *module, Arena *arena);
 
-static inline bool suspects_include(const Suspects *suspects, const Inst *inst)
+static inline bool suspects_touch(const Suspects *suspects, const Function *function)
 {
-    if (inst->block)
-        return bitset_has(&suspects->functions, inst->block->function->index);
-    return (inst->flags & INST_CHANGED) ||
-           (suspects->all_types &&
-            (opcode_is(inst->opcode, FAMILY_TYPE) || inst->opcode == OpTypeForwardPointer));
+    return suspects->extent == SUSPECT_EVERYTHING ||
+           bitset_has(&suspects->functions, function->index);
 }
 
-/* The first suspect from `inst` on, or else something that is not before the section `end`. */
-const Inst *suspects_seek(const Suspects *suspects, const Module *module, const Inst *inst,
-                          Section end);
+static inline bool suspects_cover(const Suspects *suspects, const Function *function)
+{
+    return suspects->extent == SUSPECT_EVERYTHING || bitset_has(&suspects->whole, function->index);
+}
 
 #endif

@@ -49,6 +49,7 @@ typedef struct {
     struct TypeFacts *type_facts;
     const struct Aggregate **aggregates;
     Map checked_layouts;
+    Id *awaiting_phis;        /* by label: the phi that has yet to name that block */
     uint32_t *last_listed_by; /* by id: the order of an OpEntryPoint */
 } Validator;
 
@@ -134,6 +135,11 @@ COLD _Noreturn void val_fail_type(Validator *v, uint32_t index, const char *vuid
 COLD _Noreturn void val_fail_operand(Validator *v, uint32_t index, const char *vuid,
                                      const char *expected);
 
+COLD _Noreturn void val_fail_limit(Validator *v, const char *option, const char *what,
+                                   uint32_t found, uint32_t limit);
+
+COLD const char *val_spell_one(Validator *v, Opcode opcode); /* an OpTypeImage */
+
 /* These return the type that they checked. */
 static inline Inst *val_expect_class(Validator *v, uint32_t index, TypeClass wanted,
                                      const char *vuid)
@@ -154,14 +160,32 @@ static inline Inst *val_expect_type(Validator *v, uint32_t index, const Inst *wa
     return type;
 }
 
-/* A universal limit, with the option that raises it. */
-void val_expect_within(Validator *v, const char *option, const char *what, uint32_t found,
-                       uint32_t limit);
+static inline Inst *val_expect_type_opcode(Validator *v, uint32_t index, Opcode wanted)
+{
+    Inst *type = val_type_at(v, index);
 
-Inst *val_expect_type_opcode(Validator *v, uint32_t index, Opcode wanted);
+    if (type->opcode != wanted)
+        val_fail_type(v, index, NULL, val_spell_one(v, wanted));
+    return type;
+}
+
+/* A universal limit, with the option that raises it. */
+static inline void val_expect_within(Validator *v, const char *option, const char *what,
+                                     uint32_t found, uint32_t limit)
+{
+    if (found > limit)
+        val_fail_limit(v, option, what, found, limit);
+}
 
 /* Returns the operand, which must come from this opcode. */
-Inst *val_expect_opcode(Validator *v, uint32_t index, Opcode wanted);
+static inline Inst *val_expect_opcode(Validator *v, uint32_t index, Opcode wanted)
+{
+    Inst *operand = val_operand(v, v->inst, index);
+
+    if (operand->opcode != wanted)
+        val_fail_operand(v, index, NULL, val_spell_one(v, wanted));
+    return operand;
+}
 
 /* Returns the operand, which must be a constant; specialization constants count. */
 Inst *val_expect_constant(Validator *v, uint32_t index, const char *vuid);

@@ -96,10 +96,13 @@ static void run_trial(void *argument)
         edit(trials);
 
     bool quick = val_revalidate(trials->module, &trials->options);
-    bool full = val_validate(trials->module, &trials->options);
-    if (quick != full && !full)
+    bool usual = val_validate(trials->module, &trials->options);
+    ValOptions thorough = trials->options;
+    thorough.takes_no_shortcuts = true;
+    bool full = val_validate(trials->module, &thorough);
+    if ((quick || usual) && !full)
         fprintf(stderr, "missed: %s\n", vec_last(&trials->context.diagnostics)->message);
-    trials->disagreements += quick != full;
+    trials->disagreements += quick != full || usual != full;
     *(full ? &trials->valid : &trials->invalid) += 1;
     ir_module_destroy(trials->module);
 }

@@ -2,7 +2,7 @@
 #include "val/declarations/declarations.h"
 #include "val/memory/memory.h"
 
-static const Inst *type_operand(Validator *v, const Inst *inst, uint32_t index)
+static inline const Inst *type_operand(Validator *v, const Inst *inst, uint32_t index)
 {
     const Inst *type = val_operand(v, inst, index);
 
@@ -148,7 +148,13 @@ static void check_array(Validator *v, const Inst *type)
         check_array_length(v);
 }
 
-static void check_member(Validator *v, const Inst *type, uint32_t index)
+static bool may_hold_struct(const Validator *v, const Inst *type)
+{
+    return !((type_is_array(type) ? val_operand(v, type, 0) : type)->traits & T_ANY_COMPONENT);
+}
+
+/* Returns the depth of the structs in it. */
+static uint32_t check_member(Validator *v, const Inst *type, uint32_t index)
 {
     const Inst *member = data_type_operand(v, type, index);
 
@@ -156,13 +162,16 @@ static void check_member(Validator *v, const Inst *type, uint32_t index)
         val_require(v, index + 1 == type->count && ir_is_block_type(v->module, type),
                     STANDALONE("OpTypeRuntimeArray-04680"),
                     "in Vulkan a runtime array must be the last member of a Block or BufferBlock");
+    if (!may_hold_struct(v, member))
+        return 0;
 
+    TypeFacts facts = val_type_facts(v, member);
     val_require(v, !ir_member_decoration(v->module, member, 0, DecorationBuiltIn), NULL,
                 "%s has built-in members, so it cannot be a member of another struct",
                 val_spell_type(v, member));
-    val_require(
-        v, !(val_type_facts(v, member).holds & HOLDS_BLOCK) || !ir_is_block_type(v->module, type),
-        NULL, "a block cannot hold another, but member %u is or holds one", index);
+    val_require(v, !(facts.holds & HOLDS_BLOCK) || !ir_is_block_type(v->module, type), NULL,
+                "a block cannot hold another, but member %u is or holds one", index);
+    return facts.struct_depth;
 }
 
 static void check_opaque_members(Validator *v, const Inst *type)
@@ -186,16 +195,17 @@ static void check_opaque_members(Validator *v, const Inst *type)
 static void check_struct(Validator *v, const Inst *type)
 {
     const ValLimits *limits = &v->options->limits;
-    uint32_t built_ins = 0;
+    uint32_t built_ins = 0, depth = 0;
 
     val_expect_within(v, "--max-struct-members", "the number of members", type->count,
                       limits->struct_members);
-    val_expect_within(v, "--max-struct-depth", "the depth of nested structs",
-                      val_type_facts(v, type).struct_depth, limits->struct_depth);
     for (uint32_t index = 0; index < type->count; index++) {
-        check_member(v, type, index);
+        uint32_t inner_depth = check_member(v, type, index);
+        depth = MAX(depth, inner_depth + 1);
         built_ins += ir_member_decoration(v->module, type, index, DecorationBuiltIn) != NULL;
     }
+    val_expect_within(v, "--max-struct-depth", "the depth of nested structs", depth,
+                      limits->struct_depth);
     val_require(v, built_ins == 0 || built_ins == type->count, NULL,
                 "all or none of a struct's members must be built-ins, but %u of %u are", built_ins,
                 type->count);
@@ -275,8 +285,7 @@ static bool is_same_declaration(const void *object, const void *wanted)
     const Inst *a = object;
     const Inst *b = wanted;
 
-    return a->opcode == b->opcode && a->count == b->count &&
-           (!a->count || memcmp(a->words, b->words, a->count * sizeof *a->words) == 0);
+    return a->opcode == b->opcode && words_equal(ir_words_from(a, 0), ir_words_from(b, 0));
 }
 
 /* Aggregates and pointers may repeat, because they may be decorated differently. */

@@ -38,7 +38,7 @@ void val_handle_use_rules(Validator *v, const Inst *inst)
     if (inst->opcode == OpFunction)
         used_globals_adopt(v->used_globals, inst->block->function);
     ir_for_each_id_operand (index, inst) {
-        Inst *operand = val_operand(v, inst, index);
+        Inst *operand = ir_def(v->module, inst->words[index]);
         if (operand->type->traits & T_POINTER)
             val_check_pointer_operand(v, operand);
         else if (operand->opcode == OpSampledImage)

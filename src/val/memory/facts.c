@@ -100,12 +100,17 @@ static bool has_null(const Inst *type)
     }
 }
 
-/* Half of all types are these, and they hold nothing of what they point to. */
+/* Half of all types are these. They hold nothing of what they point to, and so need no entry. */
 static TypeFacts gather_pointer(Validator *v, const Inst *type)
 {
     return (TypeFacts){.locations = count_locations(v, type, 0),
                        .holds = own_holdings(v, type) | (has_null(type) ? 0 : HOLDS_NO_NULL),
                        .largest_scalar = POINTER_BYTES};
+}
+
+static TypeFacts look_up(Validator *v, const Inst *type)
+{
+    return type_is_pointer(type) ? gather_pointer(v, type) : v->type_facts[type->id];
 }
 
 static TypeFacts gather(Validator *v, const Inst *type)
@@ -120,9 +125,7 @@ static TypeFacts gather(Validator *v, const Inst *type)
         facts.largest_scalar = (uint8_t)(type_width(v->module, type) / 8);
     for (uint32_t i = 0; i < parts; i++) {
         const Inst *part_type = type_element(v->module, type, i);
-        TypeFacts part = v->type_facts[part_type->id];
-        if (type_is_pointer(part_type)) /* which may be declared later */
-            part.largest_scalar = POINTER_BYTES;
+        TypeFacts part = look_up(v, part_type);
         facts.holds |= part.holds;
         locations += part.locations;
         if (type->opcode == OpTypeStruct)
@@ -140,11 +143,10 @@ TypeFacts val_type_facts(Validator *v, const Inst *type)
     if (!v->type_facts) {
         v->type_facts = ARENA_ARRAY(v->arena, TypeFacts, v->module->id_limit + 1);
         ir_for_each_in_section (inst, v->module, SECTION_GLOBALS)
-            if (opcode_is(inst->opcode, FAMILY_TYPE))
-                v->type_facts[inst->id] =
-                    type_is_pointer(inst) ? gather_pointer(v, inst) : gather(v, inst);
+            if (opcode_is(inst->opcode, FAMILY_TYPE) && !type_is_pointer(inst))
+                v->type_facts[inst->id] = gather(v, inst);
     }
-    return v->type_facts[type->id];
+    return look_up(v, type);
 }
 
 bool val_is_block_array(const Validator *v, const Inst *type)

@@ -24,7 +24,7 @@ static inline bool is_available(const Cfg *cfg, const Inst *def, const Block *bl
 static void check_uses(Validator *v, const Cfg *cfg, const Inst *inst)
 {
     ir_for_each_id_operand (index, inst) {
-        const Inst *def = val_operand(v, inst, index);
+        const Inst *def = ir_def(v->module, inst->words[index]);
         if (!is_available(cfg, def, inst->block))
             val_fail_at(v, inst, NULL,
                         "%s is used in the block %s, which its definition in %s does not dominate",
@@ -33,24 +33,25 @@ static void check_uses(Validator *v, const Cfg *cfg, const Inst *inst)
     }
 }
 
-/* `awaited` is by block index, and holds the id of the phi that has yet to name that block. */
-static void check_phi(Validator *v, const Cfg *cfg, const Inst *phi, Id *awaited)
+static void check_phi(Validator *v, const Cfg *cfg, const Inst *phi)
 {
     Blocks predecessors = cfg_predecessors(cfg, phi->block);
 
+    if (!v->awaiting_phis)
+        v->awaiting_phis = ARENA_ARRAY(v->arena, Id, v->module->id_limit);
     if (phi->count != 2 * predecessors.count)
         val_fail_at(v, phi, NULL, "OpPhi has %u incoming values, but its block has %u predecessors",
                     phi->count / 2U, predecessors.count);
     vec_for_each (predecessor, &predecessors)
-        awaited[predecessor->index] = phi->id;
+        v->awaiting_phis[predecessor->label->id] = phi->id;
     for (uint32_t index = 0; index < phi->count; index += 2) {
         const Inst *value = val_operand(v, phi, index);
         const Block *parent = ir_operand_block(v->module, phi, index + 1);
-        if (awaited[parent->index] != phi->id)
+        if (v->awaiting_phis[parent->label->id] != phi->id)
             val_fail_at(v, phi, NULL,
                         "OpPhi must name each predecessor once, but %s is repeated or is not one",
                         val_spell_id(v, parent->label));
-        awaited[parent->index] = 0;
+        v->awaiting_phis[parent->label->id] = 0;
         if (cfg_is_reachable(cfg, parent) && !is_available(cfg, value, parent))
             val_fail_at(v, phi, NULL,
                         "OpPhi takes %s from the block %s, which its definition in %s does not "
@@ -63,7 +64,6 @@ static void check_phi(Validator *v, const Cfg *cfg, const Inst *phi, Id *awaited
 void val_check_dominance(Validator *v, Function *function)
 {
     const Cfg *cfg = ir_cfg(v->module, function);
-    Id *awaited = ARENA_ARRAY(v->arena, Id, function->block_limit);
 
     ir_for_each_block (block, function)
         check_block(v, cfg, block);
@@ -73,9 +73,21 @@ void val_check_dominance(Validator *v, Function *function)
         bool is_reachable = cfg_is_reachable(cfg, block);
         ir_for_each_in_block (inst, block) {
             if (inst->opcode == OpPhi)
-                check_phi(v, cfg, inst, awaited);
+                check_phi(v, cfg, inst);
             else if (is_reachable)
                 check_uses(v, cfg, inst);
         }
     }
+}
+
+void val_check_availability(Validator *v, const Inst *inst)
+{
+    if (!ir_is_in_block(inst) || !inst->block->prev)
+        return;
+
+    const Cfg *cfg = ir_cfg(v->module, inst->block->function);
+    if (inst->opcode == OpPhi)
+        check_phi(v, cfg, inst);
+    else if (cfg_is_reachable(cfg, inst->block))
+        check_uses(v, cfg, inst);
 }

@@ -195,7 +195,7 @@ static void check_in_block(Validator *v, const Inst *inst)
                     val_spell_opcode(inst), val_spell_opcode(ir_next(inst)));
 }
 
-static NO_INLINE void check_place(Validator *v, const Inst *inst)
+void val_check_place(Validator *v, const Inst *inst)
 {
     if (!inst->block)
         check_outside_functions(v, inst);
@@ -203,23 +203,4 @@ static NO_INLINE void check_place(Validator *v, const Inst *inst)
         check_in_block(v, inst);
     else
         check_between_blocks(v, inst);
-}
-
-/* A declaration in its own section, or an operation that may be anywhere in a block. */
-static bool is_plainly_in_place(const Inst *inst)
-{
-    const unsigned particular =
-        FAMILY_EXT_INST | FAMILY_BOUNDARY | FAMILY_MERGE | FAMILY_TERMINATOR;
-
-    if (opcode_home(inst->opcode) != inst->section || opcode_is(inst->opcode, particular))
-        return false;
-    if (inst->section != SECTION_FUNCTIONS)
-        return !inst->block;
-    return ir_is_in_block(inst) && inst->opcode != OpPhi && inst->opcode != OpFunctionParameter;
-}
-
-void val_check_place(Validator *v, const Inst *inst)
-{
-    if (!is_plainly_in_place(inst))
-        check_place(v, inst);
 }

@@ -1,0 +1,209 @@
+/* The usual instructions that obey all the rules of their section. The structure is sound by now,
+ * so every operand is defined. */
+#include "ir/analysis/used_globals.h"
+#include "val/memory/memory.h"
+#include "val/usual/usual.h"
+
+static ALWAYS_INLINE const Inst *operand(const Module *module, const Inst *inst, uint32_t index)
+{
+    return module->defs[inst->words[index]];
+}
+
+/* Numbers or booleans, alone or in a vector or matrix, that need no capability to compute with. */
+static ALWAYS_INLINE bool is_plain(const Inst *type)
+{
+    return (type->traits & (T_NUMBER | T_BOOL)) &&
+           !type_contains(type, HAS_SMALL_NUMBER | HAS_COOPERATIVE);
+}
+
+static ALWAYS_INLINE bool is_value_of(const Validator *v, const Inst *value, Id type)
+{
+    /* Only some stages may use the constant that is the WorkgroupSize. */
+    return value->type->id == type &&
+           (value->block || value->opcode == OpConstant || !v->module->decorations[value->id]);
+}
+
+static ALWAYS_INLINE bool is_logical_pointer(const Inst *type)
+{
+    return type->opcode == OpTypePointer && type_contains(type, HAS_LOGICAL_POINTER);
+}
+
+static bool suits_stages(const Validator *v, const Inst *pointer)
+{
+    return !(v->stages & val_storage_info(pointer->type->words[0])->forbidden_stages);
+}
+
+static ALWAYS_INLINE bool takes_pointer(Validator *v, const Inst *inst)
+{
+    Inst *pointer = v->module->defs[inst->words[0]];
+
+    if ((pointer->opcode != OpVariable && pointer->opcode != OpAccessChain) ||
+        !is_logical_pointer(pointer->type))
+        return false;
+    if (pointer->block)
+        return true;
+    used_globals_note(v->used_globals, inst->block->function, pointer);
+    return suits_stages(v, pointer);
+}
+
+static ALWAYS_INLINE bool is_at_most_aligned(const Inst *inst, uint32_t index)
+{
+    return inst->count == index || (inst->words[index] == MemoryAccessAlignedMask &&
+                                    is_power_of_two(inst->words[index + 1]));
+}
+
+static ALWAYS_INLINE bool is_usual_load(Validator *v, const Inst *inst)
+{
+    return is_plain(inst->type) && is_at_most_aligned(inst, 1) && takes_pointer(v, inst) &&
+           operand(v->module, inst, 0)->type->words[1] == inst->type->id &&
+           !(v->stages & STAGE_MESH_EXT);
+}
+
+static ALWAYS_INLINE bool is_usual_store(Validator *v, const Inst *inst)
+{
+    const Inst *type = operand(v->module, inst, 0)->type, *object = operand(v->module, inst, 1);
+
+    return is_plain(object->type) && is_at_most_aligned(inst, 2) && takes_pointer(v, inst) &&
+           is_value_of(v, object, type->words[1]) &&
+           (type->words[0] == StorageClassFunction || type->words[0] == StorageClassOutput ||
+            type->words[0] == StorageClassPrivate);
+}
+
+/* The part that an index selects, or null. */
+static ALWAYS_INLINE const Inst *usual_part(const Module *module, const Inst *type,
+                                            const Inst *index)
+{
+    bool is_constant = index->opcode == OpConstant;
+
+    if (!type_is(index->type, T_INT | T_SCALAR | T_32) ||
+        (is_constant ? index->words[0] > INT32_MAX : !index->block))
+        return NULL;
+    if (type->opcode == OpTypeStruct)
+        return is_constant && index->words[0] < type->count ? operand(module, type, index->words[0])
+                                                            : NULL;
+    return type->opcode == OpTypeVector || type->opcode == OpTypeMatrix || type_is_array(type)
+               ? operand(module, type, 0)
+               : NULL;
+}
+
+static NO_INLINE bool is_usual_chain(Validator *v, const Inst *inst)
+{
+    const Module *module = v->module;
+    const Inst *base_type = operand(module, inst, 0)->type;
+
+    if (inst->type->opcode != OpTypePointer || !takes_pointer(v, inst) ||
+        inst->type->words[0] != base_type->words[0] || !suits_stages(v, inst) ||
+        inst->count > v->options->limits.access_chain_indexes)
+        return false;
+
+    const Inst *type = operand(module, base_type, 1);
+    for (uint32_t index = 1; type && index < inst->count; index++)
+        type = usual_part(module, type, operand(module, inst, index));
+    return type && type->id == inst->type->words[1] && is_plain(type);
+}
+
+static ALWAYS_INLINE bool is_usual_variable(const Module *module, const Inst *inst)
+{
+    const Inst *type = inst->type;
+
+    return inst->block && inst->count == 1 && inst->words[0] == StorageClassFunction &&
+           type->opcode == OpTypePointer && type->words[0] == StorageClassFunction &&
+           is_plain(operand(module, type, 1));
+}
+
+static ALWAYS_INLINE bool is_usual_extract(const Validator *v, const Inst *inst)
+{
+    const Inst *composite = operand(v->module, inst, 0), *type = composite->type;
+
+    return inst->count == 2 && composite->block && is_plain(type) && !(type->traits & T_SCALAR) &&
+           inst->words[1] < type->words[1] && inst->type->id == type->words[0];
+}
+
+static ALWAYS_INLINE bool is_plain_vector(const Inst *type)
+{
+    return type->opcode == OpTypeVector && is_plain(type);
+}
+
+static ALWAYS_INLINE bool is_usual_construct(const Validator *v, const Inst *inst)
+{
+    const Inst *type = inst->type;
+
+    if (!is_plain(type) || (type->traits & T_SCALAR) || inst->count != type->words[1] ||
+        inst->count < 2)
+        return false;
+    for (uint32_t index = 0; index < inst->count; index++)
+        if (!is_value_of(v, operand(v->module, inst, index), type->words[0]))
+            return false;
+    return true;
+}
+
+static ALWAYS_INLINE bool is_usual_shuffle(const Validator *v, const Inst *inst)
+{
+    const Inst *first = operand(v->module, inst, 0), *second = operand(v->module, inst, 1);
+
+    if (!is_plain_vector(inst->type) || !is_plain_vector(first->type) || !first->block ||
+        !is_value_of(v, second, first->type->id) || first->type->words[0] != inst->type->words[0] ||
+        inst->count - 2U != inst->type->words[1])
+        return false;
+    for (uint32_t index = 2; index < inst->count; index++)
+        if (inst->words[index] / 2 >= first->type->words[1])
+            return false;
+    return true;
+}
+
+static ALWAYS_INLINE bool is_usual_arithmetic(const Validator *v, const Inst *inst, TypeClass kind,
+                                              Id second_type)
+{
+    return is_plain(inst->type) && type_is(inst->type, kind) &&
+           is_value_of(v, operand(v->module, inst, 0), inst->type->id) &&
+           is_value_of(v, operand(v->module, inst, 1), second_type);
+}
+
+static ALWAYS_INLINE bool is_usual_pointer_type(const Validator *v, const Inst *type)
+{
+    StorageClass storage = type->words[0];
+
+    return v->meets_all_requirements && operand(v->module, type, 1)->sort == SORT_TYPE &&
+           (storage <= StorageClassWorkgroup || storage == StorageClassFunction);
+}
+
+static ALWAYS_INLINE bool has_usual_meaning(Validator *v, const Inst *inst)
+{
+    const Inst *type = inst->type;
+
+    if (v->module->decorations[inst->id])
+        return false;
+    switch (inst->opcode) {
+    case OpName:
+    case OpLabel:
+    case OpBranch: return true;
+    case OpTypePointer: return is_usual_pointer_type(v, inst);
+    case OpConstant: return type->traits & T_32;
+    case OpVariable: return is_usual_variable(v->module, inst);
+    case OpLoad: return is_usual_load(v, inst);
+    case OpStore: return is_usual_store(v, inst);
+    case OpAccessChain: return is_usual_chain(v, inst);
+    case OpCompositeExtract: return is_usual_extract(v, inst);
+    case OpCompositeConstruct: return is_usual_construct(v, inst);
+    case OpVectorShuffle: return is_usual_shuffle(v, inst);
+    case OpFAdd:
+    case OpFSub:
+    case OpFMul:
+    case OpFDiv: return is_usual_arithmetic(v, inst, T_IEEE_FLOAT | T_SCALAR | T_VECTOR, type->id);
+    case OpIAdd:
+    case OpISub:
+    case OpIMul: return is_usual_arithmetic(v, inst, T_INT | T_SCALAR | T_VECTOR, type->id);
+    case OpVectorTimesScalar:
+        return is_usual_arithmetic(v, inst, T_IEEE_FLOAT | T_VECTOR, ir_word(type, 0));
+    default: return false;
+    }
+}
+
+const Inst *val_skip_usual_meaning(Validator *v, const Inst *inst, const Inst *end)
+{
+    if (!v->module->decorations)
+        ir_build_decorations(v->module);
+    while (inst != end && has_usual_meaning(v, inst))
+        inst = inst->next;
+    return inst;
+}
