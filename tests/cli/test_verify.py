@@ -152,13 +152,17 @@ def test_a_legal_change_is_the_same(name, compare):
     assert (status, "note: same: in" in said) == (0, True), said
 
 
-INTEGER_DOTS = (
+MORE_FEATURES = (
     (
         "OpCapability Int64",
         "OpCapability DotProduct\nOpCapability DotProductInputAll\n"
-        "OpCapability DotProductInput4x8BitPacked",
+        "OpCapability DotProductInput4x8BitPacked\nOpCapability VariablePointers",
     ),
+    ("OpDecorate %Data Block", "OpDecorate %Data Block\nOpDecorate %p_uint ArrayStride 4"),
     ("%u0 =", "%uvec2 = OpTypeVector %uint 2\n%bytes = OpConstant %uint 0x80FF7F02\n%u0 ="),
+)
+NEIGHBOURS = (
+    "%first = OpAccessChain %p_uint %data %u0; %second = OpPtrAccessChain %p_uint %first %u1;"
 )
 PAIR = "%pair = OpCompositeConstruct %uvec2 %rare %u1;"
 
@@ -168,6 +172,14 @@ def unpacked(function, type_name, lane):
         f"%v = OpExtInst {type_name} %glsl {function} %bytes;"
         f"%f = OpCompositeExtract %float %v {lane}; %r = OpBitcast %uint %f"
     )
+
+
+def atomic(operation):
+    return f"OpStore %cell %rare; %old = {operation}; %r = OpLoad %uint %cell"
+
+
+def truth(test):
+    return f"%nan = OpFDiv %float %zero %zero; %t = {test}; %r = OpSelect %uint %t %u1 %u0"
 
 
 def float_bits(number):
@@ -186,14 +198,34 @@ RESULTS = [
     (unpacked("UnpackUnorm2x16", "%vec2", 1), float_bits(0x80FF / 65535)),
     (unpacked("UnpackSnorm2x16", "%vec2", 1), float_bits((0x80FF - 65536) / 32767)),
     (unpacked("UnpackHalf2x16", "%vec2", 1), float_bits(-255 * 2**-24)),
+    (atomic("OpAtomicIIncrement %uint %cell %u1 %u0"), 778),
+    (atomic("OpAtomicIDecrement %uint %cell %u1 %u0"), 776),
+    (atomic("OpAtomicISub %uint %cell %u1 %u0 %u1"), 776),
+    (atomic("OpAtomicAnd %uint %cell %u1 %u0 %bytes"), 777 & 0x7F02),
+    (atomic("OpAtomicSMax %uint %cell %u1 %u0 %bytes"), 777),
+    (atomic("OpAtomicUMin %uint %cell %u1 %u0 %bytes"), 777),
+    (truth("OpFUnordEqual %bool %nan %one"), 1),
+    (truth("OpFUnordNotEqual %bool %one %one"), 0),
+    (truth("OpFUnordGreaterThan %bool %zero %one"), 0),
+    (truth("OpFUnordLessThanEqual %bool %nan %one"), 1),
+    (truth("OpFUnordGreaterThanEqual %bool %zero %one"), 0),
+    (truth("OpIsInf %bool %nan"), 0),
+    (NEIGHBOURS + truth("OpPtrEqual %bool %second %cell"), 1),
+    (NEIGHBOURS + "%r = OpPtrDiff %uint %second %first", 1),
+    (
+        PAIR + "%v = OpVectorInsertDynamic %uvec2 %pair %rare %u1; %r = OpUDot %uint %v %v",
+        2 * 777**2,
+    ),
 ]
 
 
 @pytest.mark.parametrize(("code", "expected"), RESULTS)
-def test_dot_products_and_unpacking_give_the_specified_result(code, expected, tmp_path):
+def test_what_compilers_seldom_write_gives_the_specified_result(code, expected, tmp_path):
     constant = ("%true =", f"%expected = OpConstant %uint {expected % 2**32}\n%true =")
-    computed = assemble(tmp_path / "a.spv", code + "; OpStore %cell %r", *INTEGER_DOTS)
-    stated = assemble(tmp_path / "b.spv", "OpStore %cell %expected", constant)
+    computed = assemble(tmp_path / "a.spv", code + "; OpStore %cell %r", *MORE_FEATURES)
+    stated = assemble(
+        tmp_path / "b.spv", code + "; OpStore %cell %expected", *MORE_FEATURES, constant
+    )
     status, said = spvslim("--compare", "--verify=strict", stated, computed)
     assert status == 0, said
 

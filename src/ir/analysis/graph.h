@@ -26,11 +26,6 @@ typedef struct {
 
 Graph graph_create(Arena *arena, uint32_t node_count, const EdgeVec *edges);
 
-static inline Graph graph_reversed(const Graph *graph)
-{
-    return (Graph){graph->node_count, graph->predecessors, graph->successors};
-}
-
 typedef struct {
     uint32_t parent; /* the immediate dominator; NO_NODE for the root and for the unreachable */
     uint32_t first;  /* its place in `preorder`; NO_NODE for the unreachable */

@@ -25,9 +25,6 @@ Inst *fold_operation(const Folder *folder, Opcode opcode, Inst *type, Words oper
 /* The same with the opcode and type of an instruction, whose decorations may forbid it. */
 Inst *fold_inst_with(const Folder *folder, const Inst *inst, Words operands);
 
-/* The same for arithmetic, whose arguments are all ids. */
-Inst *fold_arithmetic(const Folder *folder, Operation operation, Inst *type, Words arguments);
-
 /* A member, element, column or component of a constant; null if it has no such part. */
 Inst *constant_part(Module *module, const Inst *constant, uint32_t index);
 

@@ -254,7 +254,8 @@ static bool compute(const Folder *folder, Operation operation, const Lanes *argu
     }
 }
 
-Inst *fold_arithmetic(const Folder *folder, Operation operation, Inst *type, Words arguments)
+/* The arguments are all ids. */
+static Inst *fold_arithmetic(const Folder *folder, Operation operation, Inst *type, Words arguments)
 {
     Module *module = folder->module;
     uint32_t traits = type->traits;
