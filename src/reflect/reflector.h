@@ -21,6 +21,7 @@ typedef struct {
     EntryPoints entries; /* in the order of the description */
     Map names;           /* by id and member */
     Map defaults;        /* by id: one more than the value of a 32-bit integer constant */
+    Map block_facts;     /* by type id: see variables.c */
 } Reflector;
 
 /* reflect.c */

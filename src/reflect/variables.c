@@ -154,20 +154,39 @@ static bool all_members_have(Module *module, const Inst *type, Decoration kind)
     return true;
 }
 
-static void write_memory_qualifiers(Reflector *r, const Variable *variable)
-{
-    static const struct {
-        Decoration kind;
-        char key[12];
-    } qualifiers[] = {
-        {DecorationNonReadable, "writeonly"}, {DecorationNonWritable, "readonly"},
-        {DecorationRestrict, "restrict"},     {DecorationCoherent, "coherent"},
-        {DecorationVolatile, "volatile"},
-    };
+static const struct {
+    Decoration kind;
+    char key[12];
+} qualifiers[] = {
+    {DecorationNonReadable, "writeonly"}, {DecorationNonWritable, "readonly"},
+    {DecorationRestrict, "restrict"},     {DecorationCoherent, "coherent"},
+    {DecorationVolatile, "volatile"},
+};
 
+/* What takes a look at every member, and so is worked out once for all variables of a type. */
+typedef struct {
+    bool has_size;
+    uint64_t size;
+    bool is_qualified[COUNT_OF(qualifiers)];
+} BlockFacts;
+
+static const BlockFacts *facts_of(Reflector *r, const Inst *block)
+{
+    MapValue *known = map_at(r->scratch, &r->block_facts, block->id);
+
+    if (!known->pointer) {
+        BlockFacts *facts = known->pointer = ARENA_NEW(r->scratch, BlockFacts);
+        facts->has_size = reflect_block_size(r, block, &facts->size);
+        for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
+            facts->is_qualified[i] = all_members_have(r->module, block, qualifiers[i].kind);
+    }
+    return known->pointer;
+}
+
+static void write_memory_qualifiers(Reflector *r, const Inst *variable, const BlockFacts *facts)
+{
     for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
-        if (ir_decoration(r->module, variable->inst, qualifiers[i].kind) ||
-            all_members_have(r->module, variable->base, qualifiers[i].kind))
+        if (facts->is_qualified[i] || ir_decoration(r->module, variable, qualifiers[i].kind))
             json_bool(&r->json, qualifiers[i].key, true);
 }
 
@@ -177,12 +196,12 @@ static void write_resource_details(Reflector *r, const Variable *variable, const
     const char *format = variable->list == LIST_IMAGES
                              ? reflect_glsl_format(r, ir_word(variable->base, IMAGE_FORMAT))
                              : NULL;
-    uint64_t size;
+    const BlockFacts *facts = facts_of(r, variable->base);
 
     if (variable->list == LIST_SSBOS || variable->list == LIST_IMAGES)
-        write_memory_qualifiers(r, variable);
-    if (reflect_block_size(r, variable->base, &size))
-        json_number(json, "block_size", size);
+        write_memory_qualifiers(r, variable->inst, facts);
+    if (facts->has_size)
+        json_number(json, "block_size", facts->size);
     if (variable->list == LIST_PUSH_CONSTANTS)
         json_bool(json, "push_constant", true);
     if (format)
