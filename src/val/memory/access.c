@@ -74,6 +74,13 @@ static void check_small_access(Validator *v, const Inst *data)
             val_spell_opcode(v->inst), val_spell_type(v, data));
 }
 
+static void check_readable(Validator *v, const Inst *pointer_type)
+{
+    if (v->stages & STAGE_MESH_EXT)
+        val_require(v, type_storage_class(pointer_type) != StorageClassOutput,
+                    STANDALONE("MeshEXT-07107"), "a MeshEXT shader cannot read its outputs");
+}
+
 void val_load(Validator *v, const Inst *inst)
 {
     const Inst *pointer_type = val_expect_accessible_pointer(v, ACCESS_POINTER);
@@ -88,9 +95,7 @@ void val_load(Validator *v, const Inst *inst)
                          val_spell_type(v, inst->type));
     val_check_memory_operands(v, ACCESS_POINTER + 1, pointer_type, ACCESS_READ);
     check_small_access(v, inst->type);
-    if (v->stages & STAGE_MESH_EXT)
-        val_require(v, type_storage_class(pointer_type) != StorageClassOutput,
-                    STANDALONE("MeshEXT-07107"), "a MeshEXT shader cannot read its outputs");
+    check_readable(v, pointer_type);
     if (v->is_vulkan && type_contains(inst->type, HAS_OPAQUE))
         val_check_descriptor_load(v, inst);
 }
@@ -164,6 +169,17 @@ static void check_writable(Validator *v, const Inst *pointer)
     }
 }
 
+static void check_storable(Validator *v, const Inst *object_type)
+{
+    if (v->is_vulkan && type_contains(object_type, HAS_OPAQUE) &&
+        !v->options->before_hlsl_legalization &&
+        (val_type_facts(v, object_type).holds & HOLDS_HANDLE))
+        val_fail_without(
+            v, "--before-hlsl-legalization", STANDALONE("OpTypeImage-06924"),
+            "images, samplers and acceleration structures cannot be stored, and the object is %s",
+            val_spell_type(v, object_type));
+}
+
 void val_store(Validator *v, const Inst *inst)
 {
     const Inst *pointer_type = val_expect_accessible_pointer(v, ACCESS_POINTER);
@@ -178,13 +194,7 @@ void val_store(Validator *v, const Inst *inst)
         val_untyped_layout_rules(v, val_operand(v, inst, ACCESS_POINTER), object_type);
     val_check_memory_operands(v, STORE_OBJECT + 1, pointer_type, ACCESS_WRITE);
     check_small_access(v, object_type);
-    if (v->is_vulkan && type_contains(object_type, HAS_OPAQUE) &&
-        !v->options->before_hlsl_legalization &&
-        (val_type_facts(v, object_type).holds & HOLDS_HANDLE))
-        val_fail_without(
-            v, "--before-hlsl-legalization", STANDALONE("OpTypeImage-06924"),
-            "images, samplers and acceleration structures cannot be stored, and the object is %s",
-            val_spell_type(v, object_type));
+    check_storable(v, object_type);
 }
 
 /* The smallest unit, in bytes, that a shader can move to or from a storage class. */
@@ -235,6 +245,7 @@ static void check_copied_type(Validator *v, const Inst *target, const Inst *sour
         v, !type_is_storage_only(v->module, data), NULL,
         "%s has 8- or 16-bit numbers, and copying them needs the Int8, Int16 or Float16 capability",
         val_spell_type(v, data));
+    check_storable(v, data);
 }
 
 static bool has_two_memory_operands(const Inst *inst, uint32_t first)
@@ -245,6 +256,7 @@ static bool has_two_memory_operands(const Inst *inst, uint32_t first)
     return false;
 }
 
+/* Passes turn a copy into a load and a store, so it must not reach what those may not. */
 void val_copy_memory(Validator *v, const Inst *inst)
 {
     const Inst *target = val_expect_pointer(v, COPY_TARGET);
@@ -255,6 +267,8 @@ void val_copy_memory(Validator *v, const Inst *inst)
         check_copied_type(v, target, source);
     else
         check_copy_size(v, target, source);
+    check_writable(v, val_operand(v, inst, COPY_TARGET));
+    check_readable(v, source);
     if (has_two_memory_operands(inst, operands)) {
         val_require(v, v->module->version >= SPIRV_VERSION(1, 4), NULL,
                     "separate memory operands for the target and the source need SPIR-V 1.4");
