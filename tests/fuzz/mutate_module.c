@@ -1,175 +1,9 @@
 /* Mutates a module by instructions and operands. Most changes keep types right, since a module that
- * the validator refuses never reaches the passes. The IR is only read: edits go to the words. */
+ * the validator refuses never reaches the passes. */
 #include <stdlib.h>
 
-#include "fuzz.h"
-#include "ir/binary.h"
-#include "ir/ir.h"
+#include "mutation.h"
 #include "text/operand_walk.h"
-
-enum { MOST_TRIES = 24 };
-
-typedef struct {
-    Context context;
-    Sample *sample;
-    Random *random;
-    Module *module;
-    InstVec insts;
-    WordVec built; /* new instructions */
-} Mutation;
-
-typedef bool Likeness(const Inst *a, const Inst *b);
-
-static uint32_t *words_of(const Mutation *m, const Inst *inst)
-{
-    return (uint32_t *)(void *)m->sample->data + (inst ? ir_word_offset(m->module, inst) : 0);
-}
-
-static uint32_t *operands_of(const Mutation *m, const Inst *inst)
-{
-    return words_of(m, inst) + ir_word_count(inst) - inst->count;
-}
-
-static uint32_t number_of(const Mutation *m, const Inst *inst)
-{
-    return ir_written_id(m->module, inst->id);
-}
-
-static uint32_t new_number(const Mutation *m)
-{
-    return words_of(m, NULL)[WORD_BOUND]++;
-}
-
-static void build(Mutation *m, Opcode opcode, Words rest)
-{
-    vec_push(&m->context.arena, &m->built, (rest.count + 1) << 16 | opcode);
-    vec_for_each (word, &rest)
-        vec_push(&m->context.arena, &m->built, word);
-}
-
-/* Puts what was built before an instruction, or in its place. Offsets are stale after it. */
-static void place(Mutation *m, const Inst *inst, bool replaces)
-{
-    sample_splice(m->sample, ir_word_offset(m->module, inst) * sizeof(uint32_t),
-                  replaces ? ir_word_count(inst) * sizeof(uint32_t) : 0, m->built.items,
-                  m->built.count * sizeof(uint32_t));
-}
-
-/* Choosing */
-
-static Inst *pick_any(const Mutation *m)
-{
-    return m->insts.items[random_below(m->random, m->insts.count)];
-}
-
-/* Code, mostly. */
-static Inst *pick_subject(const Mutation *m)
-{
-    Inst *inst = pick_any(m);
-
-    for (int i = 0; i < 2 && (!inst->block || ir_is_debug_info(inst)); i++)
-        inst = pick_any(m);
-    return inst;
-}
-
-static bool is_like(const Inst *a, const Inst *b)
-{
-    if (opcode_is(a->opcode, FAMILY_TYPE))
-        return opcode_is(b->opcode, FAMILY_TYPE);
-    return a->type == b->type && (a->opcode == OpFunction) == (b->opcode == OpFunction) &&
-           (a->type->id || a->opcode == b->opcode);
-}
-
-static bool is_anything(const Inst *a, const Inst *b)
-{
-    (void)a, (void)b;
-    return true;
-}
-
-static bool is_boolean(const Inst *a, const Inst *b)
-{
-    (void)a;
-    return b->type->opcode == OpTypeBool && b->opcode != OpFunction;
-}
-
-static bool is_visible(const Inst *def, const Inst *user)
-{
-    if (def->block && def->opcode != OpFunction && user->block)
-        return ir_function_of(def) == ir_function_of(user) &&
-               (def->opcode == OpLabel || user->opcode == OpPhi || def->order < user->order);
-    return def->order < user->order || def->opcode == OpFunction || user->section < SECTION_GLOBALS;
-}
-
-/* An id that the user might have in place of the model; the model's own if there is no other. */
-static uint32_t pick_id(const Mutation *m, const Inst *user, const Inst *model, Likeness *fits)
-{
-    const Inst *chosen = model;
-    uint32_t weights = 0;
-
-    vec_for_each (def, &m->insts) {
-        if (!def->id || def == model || !fits(model, def) || !is_visible(def, user))
-            continue;
-        uint32_t weight = def->block == user->block ? 4 : 1;
-        weights += weight;
-        if (random_below(m->random, weights) < weight)
-            chosen = def;
-    }
-    return number_of(m, chosen);
-}
-
-static uint32_t pick_literal(const Mutation *m, uint32_t old)
-{
-    static const uint32_t edges[] = {31,         32,         64,         255,        0x8000,
-                                     0xFFFF,     0x10000,    0x3FFFFF,   0x7FFFFFFF, 0x80000000,
-                                     0xFFFFFFFF, 0x3F800000, 0xBF800000, 0x40000000, 0x3F000000,
-                                     0x7F800000, 0x7FC00000, 0x4F000000};
-
-    switch (random_below(m->random, 4)) {
-    case 0: return RANDOM_ITEM(m->random, edges);
-    case 1: return old + random_below(m->random, 9) - 4;
-    default: return random_below(m->random, 5);
-    }
-}
-
-static uint32_t pick_enumerant(const Mutation *m, OperandKind kind, uint32_t old)
-{
-    enum { CORE_VALUES = 64, ALL_VALUES = 6700 };
-    uint32_t limit = random_one_in(m->random, 4) ? ALL_VALUES : CORE_VALUES;
-    bool is_mask = grammar_kinds[kind].category == CATEGORY_MASK;
-
-    if (random_one_in(m->random, 8))
-        return pick_literal(m, old);
-    for (uint32_t i = 0; i < limit; i++) {
-        uint32_t value = random_below(m->random, limit);
-        if (enumerant_info(kind, is_mask ? 1U << value % 32 : value))
-            return is_mask ? old ^ 1U << value % 32 : value;
-    }
-    return old;
-}
-
-static uint32_t pick_operand(const Mutation *m, const Inst *user, OperandKind kind, uint32_t old,
-                             const Inst *model)
-{
-    if (kind_is_id(kind))
-        return pick_id(m, user, model, random_one_in(m->random, 4) ? is_anything : is_like);
-    if (grammar_kinds[kind].category != CATEGORY_PLAIN)
-        return pick_enumerant(m, kind, old);
-    return pick_literal(m, old);
-}
-
-/* Makes the later uses of one value, or about half of them, use another. */
-static void redirect(const Mutation *m, const Inst *from, uint32_t to, uint32_t after, bool all)
-{
-    uint32_t *end = words_of(m, NULL) + SPIRV_HEADER_WORDS;
-
-    vec_for_each (user, &m->insts) {
-        end += ir_word_count(user);
-        ir_for_each_id_operand (index, user)
-            if (user->words[index] == from->id && user->order >= after &&
-                (all || random_one_in(m->random, 2)))
-                (end - user->count)[index] = to;
-    }
-}
 
 /* Changing one instruction */
 
@@ -265,7 +99,7 @@ static void duplicate(Mutation *m)
     uint32_t reach = random_one_in(m->random, 4) ? m->insts.count : 8;
     Inst *before = m->insts.items[(inst->order + random_below(m->random, reach)) % m->insts.count];
 
-    build(m, inst->opcode, (Words){words_of(m, inst) + 1, ir_word_count(inst) - 1});
+    build_copy(m, inst);
     if (inst->id) {
         uint32_t copy = m->built.items[m->built.count - inst->count - 1] = new_number(m);
         redirect(m, inst, copy, before->order, false);
@@ -339,6 +173,36 @@ static void add_declaration(Mutation *m)
     place(m, before, false);
 }
 
+/* These lift rules, or change what passes may assume. */
+static void add_capability(Mutation *m)
+{
+    static const Capability capabilities[] = {CapabilityVariablePointers,
+                                              CapabilityVariablePointersStorageBuffer,
+                                              CapabilityAddresses,
+                                              CapabilityLinkage,
+                                              CapabilityKernel,
+                                              CapabilityShaderNonUniform,
+                                              CapabilityInt8,
+                                              CapabilityInt16,
+                                              CapabilityInt64,
+                                              CapabilityFloat16,
+                                              CapabilityFloat64};
+
+    build(m, OpCapability, WORDS(RANDOM_ITEM(m->random, capabilities)));
+    place(m, m->insts.items[0], false);
+}
+
+/* Everywhere at once, so that pointers still agree. */
+static void change_storage_class(Mutation *m)
+{
+    StorageClass from = type_storage_class(pick_subject(m)->type);
+    StorageClass to = random_below(m->random, StorageClassStorageBuffer + 1);
+
+    vec_for_each (inst, &m->insts)
+        if (inst->count && inst->kinds[0] == KindStorageClass && inst->words[0] == from)
+            *operands_of(m, inst) = to;
+}
+
 /* Control flow */
 
 static void change_terminator(Mutation *m)
@@ -379,7 +243,7 @@ static void add_construct(Mutation *m)
         build(m, OpBranchConditional, WORDS(condition, body, merge));
     }
     build(m, OpLabel, WORDS(body));
-    build(m, inst->opcode, (Words){words_of(m, inst) + 1, ir_word_count(inst) - 1});
+    build_copy(m, inst);
     if (is_loop)
         build(m, OpBranchConditional, WORDS(condition, header, merge));
     else if (random_one_in(m->random, 2))
@@ -392,12 +256,36 @@ static void add_construct(Mutation *m)
 
 static void mutate_once(void *argument)
 {
-    static void (*const changes[])(Mutation *) = {
-        change_operand, change_operand, change_operand,  change_operand,    change_constant,
-        change_type,    change_opcode,  change_opcode,   change_length,     change_header,
-        erase,          erase,          duplicate,       duplicate,         add_operation,
-        add_operation,  add_operation,  add_declaration, change_terminator, change_terminator,
-        add_construct};
+    static Change *const changes[] = {change_operand,
+                                      change_operand,
+                                      change_operand,
+                                      change_operand,
+                                      change_constant,
+                                      change_type,
+                                      change_opcode,
+                                      change_opcode,
+                                      change_length,
+                                      change_header,
+                                      erase,
+                                      erase,
+                                      duplicate,
+                                      duplicate,
+                                      add_operation,
+                                      add_operation,
+                                      add_operation,
+                                      add_declaration,
+                                      change_terminator,
+                                      change_terminator,
+                                      add_construct,
+                                      add_capability,
+                                      change_storage_class,
+                                      route_through_variable,
+                                      route_through_variable,
+                                      route_through_struct,
+                                      route_through_choice,
+                                      route_through_loop,
+                                      move_to_function,
+                                      move_to_function};
     Mutation *m = argument;
 
     m->module = ir_read(&m->context, words_of(m, NULL), m->sample->size / sizeof(uint32_t));
