@@ -8,6 +8,7 @@
 #include "files.h"
 #include "os/os.h"
 #include "outputs.h"
+#include "writing.h"
 
 typedef struct {
     const Command *command;
@@ -73,7 +74,7 @@ static void process(void *argument)
         context_fail(&job->context, FAILURE_REFUSED, "cannot list '%s': %s", path,
                      strerror(job->input->folder->error));
 
-    File file = read_file(&job->context.arena, path, job->input->size);
+    File file = read_file(&job->context.arena, path);
     job->result = spvslim_run(job->command->options, job->name, file.data, file.size);
     if (spvslim_result_status(job->result) == SPVSLIM_OK)
         write_outputs(job);

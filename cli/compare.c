@@ -15,7 +15,7 @@ bool run_comparison(const Command *command)
         command_refuse(command, "--compare writes no files");
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const char *path = command->inputs.items[i];
-        files[i] = read_file(command->arena, path, 0);
+        files[i] = read_file(command->arena, path);
         files[i].path = is_standard_stream(path) ? "<stdin>" : path;
     }
 

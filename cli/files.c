@@ -1,15 +1,11 @@
-/* Outputs are staged in temporary files beside their targets, and renamed once all are complete.
- * Streams cannot be taken back, so they are written between the two steps. */
 #include "files.h"
 
 #include <errno.h>
-#include <stdatomic.h>
 
 #include "base/context.h"
-#include "base/text.h"
 #include "os/os.h"
 
-enum { FIRST_READ = 64 << 10, LARGEST_FILE = 1 << 30, LONGEST_TEMPORARY_NAME = 40 };
+enum { FIRST_READ = 64 << 10, LARGEST_FILE = 1 << 30 };
 
 const char *path_name(const char *path)
 {
@@ -25,38 +21,34 @@ typedef struct {
     int error;
 } Reading;
 
+/* Most shaders fit the first buffer, which spares asking for their size. */
 static void read_to_end(void *argument)
 {
     Reading *reading = argument;
-    unsigned long long known_size =
-        reading->file.size ? reading->file.size : os_size(reading->handle);
-
-    /* With a byte to spare, one read that gives the known size has also found the end. */
-    size_t room = known_size ? (size_t)known_size + 1 : FIRST_READ;
-    size_t size = 0, count = 0;
-
-    if (known_size > LARGEST_FILE) {
-        reading->error = EFBIG;
-        return;
-    }
+    size_t room = FIRST_READ, size = 0, count = 0;
     char *data = arena_allocate(reading->arena, room);
+
     do {
         if (size == room) {
-            data = arena_extend(reading->arena, data, size, 2 * room);
-            room *= 2;
+            unsigned long long known_size = os_size(reading->handle);
+            if (MAX(known_size, size) >= LARGEST_FILE) {
+                reading->error = EFBIG;
+                return;
+            }
+            /* With a byte to spare, to find the end in. */
+            room = known_size >= size ? (size_t)known_size + 1 : MIN(2 * room, LARGEST_FILE);
+            data = memcpy(arena_allocate(reading->arena, room), data, size);
         }
         reading->error = os_read(reading->handle, data + size, room - size, &count);
         size += count;
-    } while (count > 0 && size != known_size && size < LARGEST_FILE);
-    if (size >= LARGEST_FILE)
-        reading->error = EFBIG;
+    } while (count > 0);
     reading->file.data = data;
     reading->file.size = size;
 }
 
-File read_file(Arena *arena, const char *path, size_t likely_size)
+File read_file(Arena *arena, const char *path)
 {
-    Reading reading = {arena, OS_STANDARD_INPUT, {.path = path, .size = likely_size}};
+    Reading reading = {arena, OS_STANDARD_INPUT, {.path = path}};
 
     if (!is_standard_stream(path))
         reading.error = os_open(path, OS_OPEN_TO_READ, &reading.handle);
@@ -76,7 +68,7 @@ File read_file(Arena *arena, const char *path, size_t likely_size)
 char *read_text_file(Arena *arena, const char *path)
 {
     static const char mark[] = "\xEF\xBB\xBF";
-    File file = read_file(arena, path, 0);
+    File file = read_file(arena, path);
     char *text = arena_extend(arena, file.data, file.size, file.size + 1);
 
     if (strlen(text) != file.size)
@@ -95,143 +87,4 @@ char *take_line(char **text)
     *text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
     *end = '\0';
     return line;
-}
-
-typedef struct {
-    const File *file;
-    OsTarget target;
-    char *temporary; /* starts as the target's folder, with room for a name */
-    bool makes_folders;
-    bool has_temporary;
-} Output;
-
-/* Everything that takes memory is done here, so that nothing unwinds past a temporary file. */
-static int prepare(Arena *arena, Output *output)
-{
-    if (is_standard_stream(output->file->path)) {
-        output->target.is_stream = true;
-        return 0;
-    }
-    int error = os_find_target(arena, output->file->path, &output->target);
-    const char *path = output->target.path;
-    size_t folder_length = (size_t)(path_name(path) - path);
-
-    output->temporary =
-        arena_extend(arena, path, folder_length, folder_length + LONGEST_TEMPORARY_NAME);
-    return error;
-}
-
-/* Another thread may be making the same folders. */
-static int make_folder_of(char *path)
-{
-    char *name = path + (path_name(path) - path);
-
-    if (name <= path + 1)
-        return 0;
-    char separator = name[-1];
-    name[-1] = '\0';
-    int error = os_make_folder(path);
-    if (error == ENOENT) {
-        error = make_folder_of(path);
-        error = error ? error : os_make_folder(path);
-    }
-    name[-1] = separator;
-    return error == EEXIST ? 0 : error;
-}
-
-static int create_temporary(Output *output, int *handle)
-{
-    static atomic_uint serial;
-    char *name = output->temporary + strlen(output->temporary);
-    int error;
-
-    do {
-        snprintf(name, LONGEST_TEMPORARY_NAME, ".spvslim-%x-%x.tmp", os_process_id(), serial++);
-        error = os_open(output->temporary, OS_OPEN_NEW, handle);
-    } while (error == EEXIST);
-    if (error == ENOENT && output->makes_folders) {
-        error = make_folder_of(output->temporary);
-        if (!error)
-            error = os_open(output->temporary, OS_OPEN_NEW, handle);
-    }
-    return error;
-}
-
-static int write_and_close(int handle, const File *file)
-{
-    int write_error = os_write_all(handle, file->data, file->size);
-    int close_error = os_close(handle);
-
-    return write_error ? write_error : close_error;
-}
-
-static int stage(Output *output)
-{
-    int handle;
-
-    if (output->target.is_stream)
-        return 0;
-    int error = create_temporary(output, &handle);
-    if (error)
-        return error;
-    output->has_temporary = true;
-    os_inherit_permissions(handle, &output->target);
-    return write_and_close(handle, output->file);
-}
-
-static int stream(Output *output)
-{
-    int handle;
-
-    if (!output->target.is_stream)
-        return 0;
-    if (is_standard_stream(output->file->path))
-        return os_write_all(OS_STANDARD_OUTPUT, output->file->data, output->file->size);
-    int error = os_open(output->target.path, OS_OPEN_TO_OVERWRITE, &handle);
-    return error ? error : write_and_close(handle, output->file);
-}
-
-static int commit(Output *output)
-{
-    int error = output->has_temporary ? os_rename(output->temporary, output->target.path) : 0;
-
-    output->has_temporary = error != 0;
-    return error;
-}
-
-static _Noreturn void fail_to_write(Arena *arena, const char *path, int error)
-{
-    if (is_standard_stream(path))
-        context_fail(arena->context, FAILURE_REFUSED, "cannot write to standard output: %s",
-                     strerror(error));
-    context_fail(arena->context, FAILURE_REFUSED, "cannot write '%.400s': %s", path,
-                 strerror(error));
-}
-
-void write_files(Arena *arena, const File *files, size_t count, bool makes_folders)
-{
-    static int (*const steps[])(Output *) = {stage, stream, commit};
-    Output *outputs = ARENA_ARRAY(arena, Output, count);
-    const char *path = NULL;
-    int error = 0;
-
-    for (size_t i = 0; i < count; i++) {
-        outputs[i] = (Output){.file = &files[i], .makes_folders = makes_folders};
-        error = prepare(arena, &outputs[i]);
-        if (error)
-            fail_to_write(arena, files[i].path, error);
-    }
-    os_defer_interruptions();
-    for (size_t step = 0; step < COUNT_OF(steps); step++) {
-        for (size_t i = 0; i < count && !error; i++) {
-            path = files[i].path;
-            error = steps[step](&outputs[i]);
-        }
-    }
-    for (size_t i = 0; i < count; i++)
-        if (outputs[i].has_temporary)
-            os_remove(outputs[i].temporary);
-    os_allow_interruptions();
-    if (error)
-        fail_to_write(arena, path, error);
 }

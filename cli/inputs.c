@@ -13,7 +13,11 @@ typedef struct {
     Arena *arena;
     Inputs inputs;
     VEC(Folder *) unlisted;
-    const Folder *last_file_folder; /* for the next file to share */
+
+    /* The folder of the last files that were named, for the next one to share */
+    const Folder *shared;
+    uint32_t sharers;
+    bool has_only_spv_files; /* so that no name in it that ends in .spv is a folder */
 } Search;
 
 char *input_path(Arena *arena, const Input *input)
@@ -30,16 +34,14 @@ bool input_is_standard_stream(const Input *input)
     return !*input->folder->path && is_standard_stream(input->name);
 }
 
-static Input *add_input(Search *search, const Folder *folder, const char *name)
+static void add_input(Search *search, const Folder *folder, const char *name)
 {
     size_t size = strlen(name) + 1;
-    Input *input = arena_allocate(search->arena, MAX(sizeof *input, offsetof(Input, name) + size));
+    Input *input = arena_allocate(search->arena, sizeof *input + size);
 
     input->folder = folder;
-    input->size = 0;
     memcpy(input->name, name, size);
     vec_push(search->arena, &search->inputs, input);
-    return input;
 }
 
 static Folder *create_folder(Arena *arena, const char *path, size_t root_length)
@@ -116,26 +118,62 @@ static void add_tree(Search *search, const char *path)
     search->command->is_batch = true;
 }
 
-static Input *add_file(Search *search, const char *path)
+/* It gives up after so many entries. */
+static bool lists_only_spv_files(const char *path, uint32_t most_entries)
 {
-    const char *name = path_name(path);
-    size_t length = (size_t)(name - path);
-    const Folder *last = search->last_file_folder;
+    OsFolder *listing;
+    OsEntry entry;
+    bool is_at_end = false;
 
-    if (!last || strlen(last->path) != length || memcmp(last->path, path, length) != 0)
-        search->last_file_folder = create_folder(
+    if (os_open_folder(*path ? path : "./", &listing) != 0)
+        return false;
+    while (!is_at_end && most_entries-- > 0 && os_read_folder(listing, &entry) == 0) {
+        is_at_end = !entry.name;
+        if (entry.name && !entry.is_file && has_extension(entry.name, ".spv"))
+            break;
+    }
+    os_close_folder(listing);
+    return is_at_end;
+}
+
+static bool is_in_shared_folder(const Search *search, const char *path)
+{
+    size_t length = (size_t)(path_name(path) - path);
+
+    return search->shared && strlen(search->shared->path) == length &&
+           memcmp(search->shared->path, path, length) == 0;
+}
+
+/* Once many files come from one folder, listing it costs far less than asking about each. */
+static void add_file(Search *search, const char *path)
+{
+    enum { MANY = 32, ENTRIES_FOR_EACH = 32 };
+    size_t length = (size_t)(path_name(path) - path);
+
+    if (!is_in_shared_folder(search, path)) {
+        search->shared = create_folder(
             search->arena, arena_extend(search->arena, path, length, length + 1), length);
-    return add_input(search, search->last_file_folder, name);
+        search->sharers = 0;
+        search->has_only_spv_files = false;
+    }
+    add_input(search, search->shared, path + length);
+
+    uint32_t count = ++search->sharers;
+    if (!search->has_only_spv_files && count >= MANY && (count & (count - 1)) == 0)
+        search->has_only_spv_files =
+            lists_only_spv_files(search->shared->path, count * ENTRIES_FOR_EACH);
 }
 
 static void add_path(Search *search, const char *path)
 {
-    OsPathInfo info = is_standard_stream(path) ? (OsPathInfo){0} : os_inspect(path);
+    bool is_file =
+        is_standard_stream(path) || (search->has_only_spv_files && has_extension(path, ".spv") &&
+                                     is_in_shared_folder(search, path));
 
-    if (info.is_folder)
+    if (!is_file && os_is_folder(path))
         add_tree(search, path);
     else
-        add_file(search, path)->size = info.size <= UINT32_MAX ? (uint32_t)info.size : 0;
+        add_file(search, path);
 }
 
 static char *trim(char *line)

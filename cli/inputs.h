@@ -14,7 +14,6 @@ typedef struct {
 /* A file, or with an empty name a folder that could not be listed. */
 typedef struct {
     const Folder *folder;
-    uint32_t size; /* when it was found; 0 if that is not known */
     char name[];
 } Input;
 

@@ -9,6 +9,7 @@
 #include "help.h"
 #include "os/os.h"
 #include "outputs.h"
+#include "writing.h"
 
 typedef struct {
     Command command;

@@ -44,6 +44,10 @@ unsigned long long os_size(int file);
 int os_read(int file, void *buffer, size_t room, size_t *count);
 int os_write_all(int file, const void *bytes, size_t size);
 
+/* Makes a file in the folder that gets its name only once it is complete, or else does nothing.
+ * The path must be free. Not every system, file system or user can do this. */
+int os_create_whole(const char *folder, const char *path, const void *bytes, size_t size);
+
 /* What a path that is to be written stands for. */
 typedef struct {
     const char *path; /* with links followed */
@@ -72,12 +76,7 @@ void os_allow_interruptions(void);
 
 /* Folders */
 
-typedef struct {
-    bool is_folder;
-    unsigned long long size; /* 0 unless it is a plain file, and the size comes at no extra cost */
-} OsPathInfo;
-
-OsPathInfo os_inspect(const char *path);
+bool os_is_folder(const char *path);
 int os_make_folder(const char *path);
 
 typedef struct OsFolder OsFolder;

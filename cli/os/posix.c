@@ -122,21 +122,35 @@ int os_open(const char *path, OsOpenMode mode, int *file)
     return error_if(*file < 0);
 }
 
+int os_create_whole(const char *folder, const char *path, const void *bytes, size_t size)
+{
+#ifdef O_TMPFILE
+    int file = open(folder, O_WRONLY | O_TMPFILE, 0666);
+
+    if (file < 0)
+        return errno;
+    int error = os_write_all(file, bytes, size);
+    if (!error)
+        error = error_if(linkat(file, "", AT_FDCWD, path, AT_EMPTY_PATH) != 0);
+    close(file);
+    return error;
+#else
+    (void)folder, (void)path, (void)bytes, (void)size;
+    return ENOSYS;
+#endif
+}
+
 int os_close(int file)
 {
     return error_if(close(file) != 0);
-}
-
-static unsigned long long size_if_plain(const struct stat *status)
-{
-    return S_ISREG(status->st_mode) ? (unsigned long long)status->st_size : 0;
 }
 
 unsigned long long os_size(int file)
 {
     struct stat status;
 
-    return fstat(file, &status) == 0 ? size_if_plain(&status) : 0;
+    return fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (unsigned long long)status.st_size
+                                                                : 0;
 }
 
 int os_read(int file, void *buffer, size_t room, size_t *count)
@@ -232,13 +246,11 @@ unsigned os_process_id(void)
     return process_id;
 }
 
-OsPathInfo os_inspect(const char *path)
+bool os_is_folder(const char *path)
 {
     struct stat status;
 
-    if (stat(path, &status) != 0)
-        return (OsPathInfo){0};
-    return (OsPathInfo){S_ISDIR(status.st_mode), size_if_plain(&status)};
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 int os_make_folder(const char *path)

@@ -136,6 +136,12 @@ int os_open(const char *path, OsOpenMode mode, int *file)
     return error_if(*file < 0);
 }
 
+int os_create_whole(const char *folder, const char *path, const void *bytes, size_t size)
+{
+    (void)folder, (void)path, (void)bytes, (void)size;
+    return ENOSYS;
+}
+
 int os_close(int file)
 {
     return error_if(_close(file) != 0);
@@ -215,7 +221,7 @@ int os_find_target(Arena *arena, const char *path, OsTarget *target)
     *target = (OsTarget){path, is_device(path)};
     if (target->is_stream)
         return 0;
-    if (os_inspect(path).is_folder)
+    if (os_is_folder(path))
         return EISDIR;
 
     int error = check_replaceable(path);
@@ -281,9 +287,9 @@ unsigned os_process_id(void)
     return GetCurrentProcessId();
 }
 
-OsPathInfo os_inspect(const char *path)
+bool os_is_folder(const char *path)
 {
-    return (OsPathInfo){.is_folder = has_attribute(path, FILE_ATTRIBUTE_DIRECTORY)};
+    return has_attribute(path, FILE_ATTRIBUTE_DIRECTORY);
 }
 
 int os_make_folder(const char *path)

@@ -2,7 +2,7 @@
 
 #include "base/context.h"
 
-enum { FIRST_CAPACITY = 32 };
+enum { FIRST_CAPACITY = 32, SMALL = 1024 };
 
 static uint32_t first_probe(const Map *map, uint64_t stored_key)
 {
@@ -25,20 +25,26 @@ static MapSlot *find_free_slot(const Map *map, uint64_t stored_key)
     return &map->slots[index];
 }
 
-static void grow(Arena *arena, Map *map)
+static void resize(Arena *arena, Map *map, uint32_t capacity)
 {
     const Map old = *map;
 
-    if (old.capacity > UINT32_MAX / 2)
-        context_fail(arena->context, FAILURE_MEMORY, "out of memory");
-    map->capacity = MAX(2 * old.capacity, FIRST_CAPACITY);
+    map->capacity = capacity;
     map->slots = ARENA_ARRAY(arena, MapSlot, map->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.slots[i].key)
             *find_free_slot(map, old.slots[i].key) = old.slots[i];
 }
 
-static MapValue *add(Arena *arena, Map *map, uint64_t key)
+/* A small table grows fourfold, since moving its entries would cost more than its room does. */
+static NO_INLINE void grow(Arena *arena, Map *map)
+{
+    if (map->capacity > UINT32_MAX / 2)
+        context_fail(arena->context, FAILURE_MEMORY, "out of memory");
+    resize(arena, map, MAX((map->capacity < SMALL ? 4 : 2) * map->capacity, FIRST_CAPACITY));
+}
+
+static inline MapValue *add(Arena *arena, Map *map, uint64_t key)
 {
     if (map->count >= map->capacity / 2)
         grow(arena, map);
@@ -48,7 +54,8 @@ static MapValue *add(Arena *arena, Map *map, uint64_t key)
     return &slot->value;
 }
 
-static MapValue *find(const Map *map, uint64_t key, HashSetMatch *match, const void *wanted)
+static ALWAYS_INLINE MapValue *find(const Map *map, uint64_t key, HashSetMatch *match,
+                                    const void *wanted)
 {
     if (!map->count)
         return NULL;
@@ -84,13 +91,6 @@ void *hash_set_find(const HashSet *set, uint32_t hash, HashSetMatch *match, cons
 void hash_set_add(Arena *arena, HashSet *set, uint32_t hash, void *object)
 {
     add(arena, &set->by_hash, hash)->pointer = object;
-}
-
-uint32_t hash_words(uint32_t hash, const uint32_t *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        hash = hash_word(hash, words[i]);
-    return hash;
 }
 
 uint32_t hash_bytes(const void *bytes, size_t count)

@@ -50,7 +50,13 @@ static inline uint32_t hash_word(uint32_t hash, uint32_t word)
     return ((hash << 5 | hash >> 27) ^ word) * UINT32_C(0x9E3779B1);
 }
 
-uint32_t hash_words(uint32_t hash, const uint32_t *words, size_t count);
+static inline uint32_t hash_words(uint32_t hash, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = hash_word(hash, words[i]);
+    return hash;
+}
+
 uint32_t hash_bytes(const void *bytes, size_t count);
 
 #endif

@@ -14,6 +14,8 @@ static bool is_volatile_image(Module *module, const Inst *image)
 
 static bool is_volatile_access(Module *module, const Inst *inst)
 {
+    if (inst->opcode == OpLoad && inst->count == 1)
+        return ir_pointer_is_volatile(module, ir_operand(module, inst, 0));
     for (uint32_t i = 0; i < inst->count; i++) {
         const Inst *operand = ir_def(module, inst->kinds[i] == KindIdRef ? inst->words[i] : 0);
         uint32_t word = inst->words[i];
@@ -35,7 +37,7 @@ static bool promises_no_wrap(Module *module, const Inst *inst)
            ir_decoration(module, inst, DecorationNoUnsignedWrap);
 }
 
-Effects ir_effects(Module *module, const Inst *inst)
+Effects ir_effects_in_full(Module *module, const Inst *inst)
 {
     if (ir_is_debug_info(inst))
         return EFFECT_LISTED | EFFECT_BOUND;
@@ -55,12 +57,6 @@ Effects ir_effects(Module *module, const Inst *inst)
         ((inst->type->traits & T_INT) && promises_no_wrap(module, inst)))
         effects &= ~(Effects)EFFECT_SPECULATABLE;
     return effects;
-}
-
-bool ir_is_removable(Module *module, const Inst *inst)
-{
-    return !ir_is_debug_info(inst) &&
-           !(ir_effects(module, inst) & (EFFECT_WRITES | EFFECT_VOLATILE));
 }
 
 /* Integer division does harm only with the divisors 0 and -1. */

@@ -3,14 +3,29 @@
 #define SPVSLIM_IR_EFFECTS_H
 
 #include "grammar/effects.h"
-#include "ir/module.h"
+#include "ir/types.h"
+
+Effects ir_effects_in_full(Module *module, const Inst *inst);
 
 /* Those of its opcode, and what its operands add: volatile accesses, promises not to wrap, and
  * cooperative types. Debug info is EFFECT_BOUND and no more, so that it blocks nothing. */
-Effects ir_effects(Module *module, const Inst *inst);
+static inline Effects ir_effects(Module *module, const Inst *inst)
+{
+    Effects effects = opcode_effects(inst->opcode);
+    bool is_whole_story = effects_are_pure(effects) && !(inst->flags & INST_UNKNOWN) &&
+                          !(inst->type->traits & (T_INT | T_COOP_MATRIX));
+
+    return is_whole_story ? effects : ir_effects_in_full(module, inst);
+}
 
 /* Whether it may go once it has no strong use. Debug info may not: nothing ever uses it. */
-bool ir_is_removable(Module *module, const Inst *inst);
+static inline bool ir_is_removable(Module *module, const Inst *inst)
+{
+    if (effects_are_pure(opcode_effects(inst->opcode)))
+        return !(inst->flags & INST_UNKNOWN);
+    return !ir_is_debug_info(inst) &&
+           !(ir_effects_in_full(module, inst) & (EFFECT_WRITES | EFFECT_VOLATILE));
+}
 
 /* Whether it may execute where it would not have. That includes constant access chains and loads
  * through them from the invocation's own memory; the caller must not move a load past a write. */

@@ -51,10 +51,8 @@ static bool is_reflection(Decoration kind)
            kind == DecorationCounterBuffer;
 }
 
-unsigned ir_baggage(const Keep *keep, const Inst *inst)
+unsigned ir_classify_baggage(const Keep *keep, const Inst *inst)
 {
-    if (opcode_home(inst->opcode) == SECTION_FUNCTIONS)
-        return 0;
     switch (inst->opcode) {
     case OpName:
     case OpMemberName: return bitset_has(&keep->named, ir_word(inst, 0)) ? 0 : BAGGAGE_DEBUG;

@@ -26,9 +26,15 @@ typedef struct {
 /* In scratch memory. */
 Keep ir_keep(Module *module, unsigned flags);
 
+unsigned ir_classify_baggage(const Keep *keep, const Inst *inst);
+
 /* The kinds of baggage that an instruction is; 0 if it is none or is kept. OpString and OpExtension
  * are not baggage in themselves: that depends on who still needs them. */
-unsigned ir_baggage(const Keep *keep, const Inst *inst);
+static inline unsigned ir_baggage(const Keep *keep, const Inst *inst)
+{
+    /* Of what has a result, only extended instructions and their sets can be. */
+    return inst->id && inst->ext_set == ExtSetNone ? 0 : ir_classify_baggage(keep, inst);
+}
 
 /* The kinds of baggage that an OpExtension served, if nothing needs it any more; otherwise 0. */
 unsigned ir_extension_baggage(const Module *module, const Inst *declaration);

@@ -9,44 +9,40 @@ static uint32_t slot_count(const Inst *user)
     return 1U + user->count - user->literal_tail;
 }
 
-/* The id that a slot refers to, or 0. */
-static Id used_id(const Module *module, const Inst *user, uint32_t index)
+/* The id that an operand refers to, or 0. */
+static inline Id used_operand(const Module *module, const Inst *user, uint32_t index)
 {
-    Id id = 0;
+    bool is_id = kind_is_id(user->kinds[index]) || user->kinds[index] == KindUnknown;
 
-    if (index == RESULT_TYPE_INDEX)
-        id = user->type->id;
-    else if (kind_is_id(user->kinds[index]) || user->kinds[index] == KindUnknown)
-        id = user->words[index];
-    return id < module->id_limit ? id : 0;
+    return is_id && user->words[index] < module->id_limit ? user->words[index] : 0;
 }
 
-static inline void link_use(Module *module, Inst *user, uint32_t index)
+static inline Id used_id(const Module *module, const Inst *user, uint32_t index)
 {
-    Id id = used_id(module, user, index);
-    Use *use = &user->uses[index + 1];
+    if (index != RESULT_TYPE_INDEX)
+        return used_operand(module, user, index);
+    return user->type->id < module->id_limit ? user->type->id : 0;
+}
 
+static inline void link_use(Module *module, Inst *user, Use *use, Id id)
+{
     if (!id) {
         use->user = NULL;
         return;
     }
-    *use = (Use){.user = user, .next = module->first_uses[id]};
-    if (use->next)
-        use->next->prev = use;
+
+    Use *next = module->first_uses[id];
+    *use = (Use){.user = user, .next = next};
+    if (next)
+        next->prev = use;
     module->first_uses[id] = use;
 }
 
-void ir_link_use(Module *module, Inst *user, uint32_t index)
+static inline void unlink_use(Module *module, Inst *user, uint32_t index)
 {
-    if (module->first_uses && index + 1 < slot_count(user))
-        link_use(module, user, index);
-}
+    Use *use = &user->uses[index + 1];
 
-void ir_unlink_use(Module *module, Inst *user, uint32_t index)
-{
-    Use *use = user->uses && index + 1 < slot_count(user) ? &user->uses[index + 1] : NULL;
-
-    if (!use || !use->user)
+    if (!use->user)
         return;
     if (use->next)
         use->next->prev = use->prev;
@@ -57,23 +53,38 @@ void ir_unlink_use(Module *module, Inst *user, uint32_t index)
     use->user = NULL;
 }
 
+static inline void link_all(Module *module, Inst *user)
+{
+    uint32_t count = slot_count(user);
+    Use *uses = user->uses = arena_allocate(&module->arena, count * sizeof(Use));
+
+    link_use(module, user, uses, used_id(module, user, RESULT_TYPE_INDEX));
+    for (uint32_t slot = 1; slot < count; slot++)
+        link_use(module, user, &uses[slot], used_operand(module, user, slot - 1));
+}
+
+void ir_link_use(Module *module, Inst *user, uint32_t index)
+{
+    if (module->first_uses && index + 1 < slot_count(user))
+        link_use(module, user, &user->uses[index + 1], used_id(module, user, index));
+}
+
+void ir_unlink_use(Module *module, Inst *user, uint32_t index)
+{
+    if (user->uses && index + 1 < slot_count(user))
+        unlink_use(module, user, index);
+}
+
 void ir_link_uses(Module *module, Inst *user)
 {
-    if (!module->first_uses)
-        return;
-    user->uses = arena_allocate(&module->arena, slot_count(user) * sizeof(Use));
-    link_use(module, user, RESULT_TYPE_INDEX);
-    for (uint32_t i = 0; i + 1 < slot_count(user); i++)
-        link_use(module, user, i);
+    if (module->first_uses)
+        link_all(module, user);
 }
 
 void ir_unlink_uses(Module *module, Inst *user)
 {
-    if (!user->uses)
-        return;
-    ir_unlink_use(module, user, RESULT_TYPE_INDEX);
-    for (uint32_t i = 0; i + 1 < slot_count(user); i++)
-        ir_unlink_use(module, user, i);
+    for (uint32_t slot = 0, count = user->uses ? slot_count(user) : 0; slot < count; slot++)
+        unlink_use(module, user, slot - 1);
 }
 
 void ir_build_uses(Module *module)
@@ -82,7 +93,7 @@ void ir_build_uses(Module *module)
         return;
     module->first_uses = ARENA_ARRAY(&module->arena, Use *, module->id_capacity);
     ir_for_each_inst (inst, module)
-        ir_link_uses(module, inst);
+        link_all(module, inst);
 }
 
 Role ir_operand_role(const Module *module, const Inst *user, uint32_t index)

@@ -18,20 +18,30 @@ size_t ir_module_word_count(const Module *module)
     return ir_word_offset(module, NULL);
 }
 
-static uint32_t *write_instruction(const Module *module, const Inst *inst, uint32_t *out)
+static inline uint32_t *write_instruction(const Inst *inst, uint32_t *out)
 {
-    uint32_t flags = opcode_info(inst->opcode)->flags;
+    uint32_t head = opcode_info(inst->opcode)->head_words, count = inst->count;
 
-    *out++ = ir_word_count(inst) << 16 | inst->opcode;
-    if (flags & INSTRUCTION_HAS_TYPE)
-        *out++ = ir_written_id(module, inst->type->id);
-    if (flags & INSTRUCTION_HAS_RESULT)
-        *out++ = ir_written_id(module, inst->id);
-    memcpy(out, inst->words, inst->count * sizeof *out);
-    for (uint32_t i = 0; module->written_ids && i + inst->literal_tail < inst->count; i++)
+    out[0] = (head + count) << 16 | inst->opcode;
+    if (head > 2)
+        out[1] = inst->type->id;
+    if (head > 1)
+        out[head - 1] = inst->id;
+    for (uint32_t i = 0; i < count; i++)
+        out[head + i] = inst->words[i];
+    return out + head + count;
+}
+
+/* Gives the ids of an instruction that ends at `end` their numbers in the binary. */
+static inline void renumber(const Module *module, const Inst *inst, uint32_t *start, uint32_t *end)
+{
+    uint32_t *operands = end - inst->count;
+
+    while (++start < operands)
+        *start = ir_written_id(module, *start);
+    for (uint32_t i = 0, count = inst->count - inst->literal_tail; i < count; i++)
         if (kind_is_id(inst->kinds[i]) || inst->kinds[i] == KindUnknown)
-            out[i] = ir_written_id(module, out[i]);
-    return out + inst->count;
+            operands[i] = ir_written_id(module, operands[i]);
 }
 
 Words ir_write(const Module *module, Arena *arena)
@@ -43,8 +53,12 @@ Words ir_write(const Module *module, Arena *arena)
     uint32_t *out = words + SPIRV_HEADER_WORDS;
 
     memcpy(words, header, sizeof header);
-    ir_for_each_inst (inst, module)
-        out = write_instruction(module, inst, out);
+    ir_for_each_inst (inst, module) {
+        uint32_t *start = out;
+        out = write_instruction(inst, out);
+        if (module->written_ids)
+            renumber(module, inst, start, out);
+    }
     for (size_t i = 0; module->is_byte_swapped && i < count; i++)
         words[i] = __builtin_bswap32(words[i]);
     return (Words){words, (uint32_t)count};

@@ -136,7 +136,7 @@ static void run_task(void *argument)
     Heap heap = {0};
     size_t size;
 
-    task->input = read_file(&task->context.arena, task->arguments[ARGUMENT_FILE], 0);
+    task->input = read_file(&task->context.arena, task->arguments[ARGUMENT_FILE]);
     SpvslimResult *result = perform(task, &heap);
     spvslim_result_output(result, SPVSLIM_OUTPUT_MAIN, &size);
     printf("%d %zu %zu %zu\n", (int)spvslim_result_status(result), heap.most_held, heap.calls,

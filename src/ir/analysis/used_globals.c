@@ -13,11 +13,12 @@ static void add(UsedGlobals *used, uint32_t search, InstVec *found, Inst *variab
     vec_push(used->arena, found, variable);
 }
 
-static void add_operands(UsedGlobals *used, uint32_t search, InstVec *found, const Inst *user)
+static inline void add_operands(UsedGlobals *used, uint32_t search, InstVec *found,
+                                const Inst *user)
 {
     ir_for_each_id_operand (index, user) {
-        Inst *operand = ir_operand(used->module, user, index);
-        if (opcode_is(operand->opcode, FAMILY_VARIABLE))
+        Inst *operand = ir_def(used->module, user->words[index]);
+        if (!operand->block && opcode_is(operand->opcode, FAMILY_VARIABLE))
             add(used, search, found, operand);
     }
 }

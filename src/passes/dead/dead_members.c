@@ -16,13 +16,11 @@ typedef struct {
     Bitset unplaced;    /* types in which some part lies wherever the one before it ends */
 } Members;
 
-static void keep_whole(Members *members, Inst *root)
+static void keep_all_in(Members *members, Inst *root)
 {
     Module *module = members->module;
     InstVec pending = {0};
 
-    if (!root->id || bitset_has(&members->whole, root->id))
-        return;
     vec_push(&module->scratch, &pending, root);
     while (pending.count) {
         const Inst *type = vec_pop(&pending);
@@ -30,6 +28,12 @@ static void keep_whole(Members *members, Inst *root)
             ir_for_each_id_operand (index, type)
                 vec_push(&module->scratch, &pending, ir_operand(module, type, index));
     }
+}
+
+static inline void keep_whole(Members *members, Inst *type)
+{
+    if (type->id && !(type->traits & (T_NUMBER | T_BOOL)) && !bitset_has(&members->whole, type->id))
+        keep_all_in(members, type);
 }
 
 static bool lacks_layout(const Members *members, const Inst *type)
@@ -71,7 +75,7 @@ typedef struct {
     bool by_id;
 } Path;
 
-static Path path_of(const Module *module, const Inst *inst)
+static inline Path path_of(const Module *module, const Inst *inst)
 {
     Inst *first = ir_operand_type(module, inst, 0);
 
@@ -93,7 +97,9 @@ static void visit_path(Members *members, Inst *inst, MemberVisitor *visit)
 {
     Module *module = members->module;
 
-    for (Path path = path_of(module, inst); path.type && path.index < inst->count; path.index++) {
+    for (Path path = path_of(module, inst);
+         path.type && path.index < inst->count && !(path.type->traits & T_ANY_COMPONENT);
+         path.index++) {
         uint64_t member = inst->words[path.index];
         if (path.by_id && !ir_int_value(ir_operand(module, inst, path.index), &member))
             member = 0;
@@ -246,7 +252,7 @@ static void reshape(Members *members)
     ir_for_each_inst (inst, module) {
         if (builds_composite(inst) && inst->count == inst->type->count)
             drop_dead_operands(members, inst, new_numbers(members, inst->type));
-        else if (inst->block)
+        else if (inst->block && inst->count > 1)
             visit_path(members, inst, renumber_index);
 
         /* Its debug type still lists the old members. */

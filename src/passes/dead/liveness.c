@@ -19,7 +19,8 @@ typedef struct {
     Module *module;
     const PassOptions *options;
     unsigned mortal;
-    Bitset live; /* by order */
+    bool has_decoration_arguments; /* ids, that is */
+    Bitset live;                   /* by order */
     InstVec pending;
     Waiting **waiting; /* by id: a variable's stores, and the exits of a header's construct */
     const Constructs **constructs; /* by function index; null where no construct may die */
@@ -30,9 +31,9 @@ static bool is_live(const Marker *marker, const Inst *inst)
     return bitset_has(&marker->live, inst->order);
 }
 
-static void mark(Marker *marker, Inst *inst)
+static inline void mark(Marker *marker, Inst *inst)
 {
-    if (inst->order && bitset_add(&marker->live, inst->order))
+    if (bitset_add(&marker->live, inst->order))
         vec_push(&marker->module->scratch, &marker->pending, inst);
 }
 
@@ -163,11 +164,11 @@ static bool matters_by_itself(Marker *marker, const Constructs *constructs, Inst
 static void mark_operands(Marker *marker, const Inst *inst)
 {
     Module *module = marker->module;
-    bool is_plain = inst->block && inst->ext_set == ExtSetNone;
+    bool is_plain = (inst->block || inst->id) && !ir_is_debug_info(inst);
 
     mark(marker, inst->type);
     ir_for_each_id_operand (index, inst) {
-        Inst *operand = ir_operand(module, inst, index);
+        Inst *operand = ir_def(module, inst->words[index]);
         if (is_plain ? operand->opcode != OpLabel
                      : ir_operand_role(module, inst, index) == ROLE_STRONG)
             mark(marker, operand);
@@ -208,7 +209,7 @@ static void propagate(Marker *marker, const Inst *inst)
         mark_control(marker, inst);
     if (inst->opcode == OpVariable)
         wake(marker, inst->id);
-    if (ir_decoration_list(marker->module, inst))
+    if (marker->has_decoration_arguments && ir_decoration_list(marker->module, inst))
         mark_decoration_arguments(marker, inst);
 }
 
@@ -305,6 +306,8 @@ static void mark_roots(Marker *marker)
     vec_for_each (line, ir_attached_markers(module))
         mark_operands(marker, line);
     ir_for_each_inst (inst, module) {
+        if (inst->section == SECTION_ANNOTATIONS && inst->count - inst->literal_tail > 1)
+            marker->has_decoration_arguments = true;
         if (inst->opcode == OpDecorationGroup ||
             (!is_annotation(inst) && global_matters(marker, inst)))
             mark(marker, inst);
@@ -376,6 +379,7 @@ DeadCode find_dead_code(Module *module, const PassOptions *options, unsigned mor
                      .constructs =
                          ARENA_ARRAY(scratch, const Constructs *, module->function_limit)};
 
+    bitset_add(&marker.live, module->none.order);
     mark_roots(&marker);
     propagate_all(&marker);
     ir_for_each_function (function, module)

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t lanes;
     Trace traces[MOST_TRACED_LANES];
     const Inst *owned[MOST_OWNED]; /* those that only the builder needs, users first */
+    unsigned needs[MOST_OWNED];    /* of each, a bit for those of them that it takes */
     uint32_t owned_count;
     Plan best;
     uint32_t best_cost;
@@ -147,7 +148,7 @@ static unsigned owned_among(const Search *search, Opcode opcode, Words operands)
 {
     unsigned found = 0;
 
-    for (uint32_t i = 0; i < operands.count && i < id_count(opcode, operands.count); i++)
+    for (uint32_t i = 0, ids = MIN(operands.count, id_count(opcode, operands.count)); i < ids; i++)
         for (uint32_t j = 1; j < search->owned_count; j++)
             found |= (unsigned)(search->owned[j]->id == operands.items[i]) << j;
     return found;
@@ -162,7 +163,7 @@ static uint32_t cost_of(const Search *search, Opcode opcode, Words operands)
         const Inst *kept = search->owned[i];
         if (needed >> i & 1) {
             cost += CONSTRUCT_WORDS_WITHOUT_PARTS + kept->count;
-            needed |= owned_among(search, kept->opcode, ir_words_from(kept, 0));
+            needed |= search->needs[i];
         }
     }
     return cost;
@@ -356,6 +357,9 @@ bool simplify_vector(Simplifier *simplifier, Inst *builder)
         return true;
 
     find_owned(&search);
+    for (uint32_t i = 1; i < search.owned_count; i++)
+        search.needs[i] =
+            owned_among(&search, search.owned[i]->opcode, ir_words_from(search.owned[i], 0));
     search.best_cost = cost_of(&search, builder->opcode, ir_words_from(builder, 0));
     make_plans(&search);
     if (search.best.opcode == OpCopyObject)
