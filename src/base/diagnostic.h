@@ -3,6 +3,7 @@
 #define SPVSLIM_BASE_DIAGNOSTIC_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 
 #include "base/macros.h"
 #include "base/vec.h"
@@ -21,6 +22,7 @@ typedef struct {
     const char *source_file; /* the shader's own, from debug info */
     const char *source_text; /* of that line */
     uint32_t line, column;   /* in the source file, or else in the text that was given */
+    bool is_latent;          /* a call or a variable can hide this error until it is optimized */
 } Diagnostic;
 
 typedef VEC(Diagnostic *) Diagnostics;

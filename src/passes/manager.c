@@ -102,6 +102,9 @@ static void require_valid(const Pipeline *pipeline, Module *module)
     if (is_past_a_limit(module->context))
         context_fail(module->context, FAILURE_LIMIT,
                      "the module has grown past a limit, so nothing is written");
+    if (vec_last(&module->context->diagnostics)->is_latent)
+        context_fail(module->context, FAILURE_REFUSED,
+                     "this error was hidden in the input, so nothing is written");
     context_fail(module->context, FAILURE_INTERNAL,
                  "a valid module was made invalid, so nothing is written");
 }

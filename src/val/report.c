@@ -58,3 +58,13 @@ void val_fail_without(Validator *v, const char *option, const char *vuid, const 
     va_end(arguments);
     context_abandon(v->module->context, FAILURE_REFUSED);
 }
+
+void val_fail_latent(Validator *v, const char *vuid, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    report(v, v->inst, vuid, format, arguments)->is_latent = true;
+    va_end(arguments);
+    context_abandon(v->module->context, FAILURE_REFUSED);
+}

@@ -91,6 +91,11 @@ COLD _Noreturn void val_fail_at(Validator *v, const Inst *inst, const char *vuid
 COLD _Noreturn void val_fail_without(Validator *v, const char *option, const char *vuid,
                                      const char *format, ...) PRINTF_LIKE(4, 5);
 
+/* The same, for a rule that sees only as far as it can trace a value. A pass that lets it see
+ * further is not to blame. */
+COLD _Noreturn void val_fail_latent(Validator *v, const char *vuid, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 /* The message's arguments are evaluated only on failure. */
 #define val_require(v, condition, vuid, ...)                                                       \
     ((condition) ? (void)0 : val_fail(v, vuid, __VA_ARGS__))

@@ -97,11 +97,9 @@ void val_check_ordinary_texture(Validator *v, const Inst *image)
         return;
 
     const Inst *texture = loaded_from(v, image, IMAGE);
-    val_require(v,
-                !ir_decoration(v->module, texture, DecorationWeightTextureQCOM) &&
-                    !ir_decoration(v->module, texture, DecorationBlockMatchTextureQCOM) &&
-                    !ir_decoration(v->module, loaded_from(v, image, SAMPLER),
-                                   DecorationBlockMatchSamplerQCOM),
-                NULL, "%s is decorated for QCOM image processing, so %s cannot use it",
-                val_spell_id(v, image), val_spell_opcode(v->inst));
+    if (ir_decoration(v->module, texture, DecorationWeightTextureQCOM) ||
+        ir_decoration(v->module, texture, DecorationBlockMatchTextureQCOM) ||
+        ir_decoration(v->module, loaded_from(v, image, SAMPLER), DecorationBlockMatchSamplerQCOM))
+        val_fail_latent(v, NULL, "%s is decorated for QCOM image processing, so %s cannot use it",
+                        val_spell_id(v, image), val_spell_opcode(v->inst));
 }

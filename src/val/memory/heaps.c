@@ -36,10 +36,11 @@ void val_check_descriptor_load(Validator *v, const Inst *load)
     if (!opcode_is(root->opcode, FAMILY_VARIABLE) || storage == StorageClassFunction ||
         storage == StorageClassPrivate)
         return;
-    val_require(v, is_built_in(v, root, heap) || ir_decoration(v->module, root, DecorationBinding),
-                vuid, "%s is loaded from %s, which has no binding and is not the %s built-in",
-                val_spell_type(v, load->type), val_spell_id(v, root),
-                enumerant_name(KindBuiltIn, heap));
+    if (!is_built_in(v, root, heap) && !ir_decoration(v->module, root, DecorationBinding))
+        val_fail_latent(v, vuid,
+                        "%s is loaded from %s, which has no binding and is not the %s built-in",
+                        val_spell_type(v, load->type), val_spell_id(v, root),
+                        enumerant_name(KindBuiltIn, heap));
 }
 
 void val_buffer_pointer(Validator *v, const Inst *inst)
