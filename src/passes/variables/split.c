@@ -104,6 +104,11 @@ static bool is_worth_splitting(const Splitter *splitter)
     if (elements == 0 || elements > splitter->most_elements ||
         (whole_loads && elements > UINT16_MAX / 2))
         return false;
+
+    /* Variable pointers may be kept in an aggregate, but not put in or taken out of its value. */
+    if (whole_loads + whole_stores && type_contains(splitter->type, HAS_LOGICAL_POINTER) &&
+        ir_has_capability(splitter->module, CapabilityVariablePointersStorageBuffer))
+        return false;
     if (type_contains(splitter->type, HAS_OPAQUE | HAS_LOGICAL_POINTER))
         return afford(splitter, parts * (whole_loads + whole_stores));
     if (parts * (whole_loads + whole_stores) > budget)
