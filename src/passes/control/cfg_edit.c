@@ -35,6 +35,26 @@ static bool has_pinned_block(Module *module, const Function *function)
     return false;
 }
 
+static bool imports_other_than_debug_info(const Module *module)
+{
+    ir_for_each_in_section (import, module, SECTION_IMPORTS)
+        if (ext_set_is_non_semantic(import->ext_set) && !ext_set_is_debug_info(import->ext_set))
+            return true;
+    return false;
+}
+
+/* A non-semantic instruction that follows a function may name what is in it. */
+static bool is_seen_from_outside(Module *module, const Function *function)
+{
+    if (imports_other_than_debug_info(module))
+        ir_for_each_in_function (inst, function)
+            if (inst->id && inst != function->inst)
+                ir_for_each_use (use, module, inst)
+                    if (!use->user->block && ir_is_non_semantic(use->user))
+                        return true;
+    return false;
+}
+
 bool cfg_is_editable(Module *module, const Function *function)
 {
     /* OpLoopControlINTEL belongs to the branch that follows it. */
@@ -42,7 +62,8 @@ bool cfg_is_editable(Module *module, const Function *function)
         ir_for_each_in_function (inst, function)
             if (inst->opcode == OpLoopControlINTEL || meets_unknown(module, inst))
                 return false;
-    return function->first_block && !has_pinned_block(module, function);
+    return function->first_block && !has_pinned_block(module, function) &&
+           !is_seen_from_outside(module, function);
 }
 
 Inst *cfg_loop_merge(const Block *block)
@@ -263,6 +284,12 @@ void cfg_splice_blocks(Module *module, Inst *before, Function *source, Block *la
     Block *entry = source->first_block;
     Cursor cursor = ir_after(module, head->last);
 
+    /* A kernel's merge instructions follow no rules, and may name the block that stays behind. */
+    InstVec merges = {0};
+    ir_for_each_use (use, module, entry->label)
+        if (opcode_is(use->user->opcode, FAMILY_MERGE))
+            vec_push(&module->scratch, &merges, use->user);
+    ir_erase_all(module, &merges);
     if (last)
         cfg_set_branch(module, last, tail);
     ir_erase(module, head->last);

@@ -8,8 +8,8 @@
 
 #include "ir/ir.h"
 
-/* False for a declaration, and where an instruction that we do not know may refer to its blocks.
- * Nothing below may be used on such a function. */
+/* False for a declaration, and where an instruction that we do not know may refer to its blocks,
+ * or from outside to its values. Nothing below may be used on such a function. */
 bool cfg_is_editable(Module *module, const Function *function);
 
 /* In a kernel, merge instructions are only hints. */

@@ -139,7 +139,7 @@ static bool defer_branch(Marker *marker, const Constructs *constructs, const Blo
 static const Constructs *mortal_constructs(const Marker *marker, Function *function)
 {
     if (!(marker->mortal & MORTAL_CODE) || function->first_block == function->last_block ||
-        !cfg_is_structured(marker->module))
+        !cfg_is_structured(marker->module) || !cfg_is_editable(marker->module, function))
         return NULL;
     const Constructs *constructs = ir_constructs(marker->module, function);
 
@@ -172,6 +172,8 @@ static void mark_operands(Marker *marker, const Inst *inst)
         if (is_plain ? operand->opcode != OpLabel
                      : ir_operand_role(module, inst, index) == ROLE_STRONG)
             mark(marker, operand);
+        if (is_plain && !inst->block && operand->block) /* named from outside its function */
+            mark(marker, operand->block->function->inst);
     }
 }
 
