@@ -177,6 +177,20 @@ static void mark_operands(Marker *marker, const Inst *inst)
     }
 }
 
+/* A counter buffer is reflection data, and keeps nothing alive. */
+static void mark_decoration_arguments(Marker *marker, const Inst *target)
+{
+    uint32_t members = target->opcode == OpTypeStruct ? target->count : 0;
+
+    if (!marker->has_decoration_arguments || !ir_decoration_list(marker->module, target))
+        return;
+    for (uint32_t member = NO_MEMBER; member != members; member++)
+        ir_for_each_decoration (decor, marker->module, target, member)
+            if (decor->inst->opcode != OpDecorate && decor->inst->opcode != OpMemberDecorate &&
+                decor->kind != DecorationCounterBuffer)
+                mark_operands(marker, decor->inst);
+}
+
 static void enter_function(Marker *marker, Function *function)
 {
     const Constructs *constructs = mortal_constructs(marker, function);
@@ -187,19 +201,9 @@ static void enter_function(Marker *marker, Function *function)
             mark(marker, inst);
         else if (ir_is_debug_info(inst))
             mark_operands(marker, inst);
+        if (inst->opcode == OpLabel || ir_is_debug_info(inst)) /* these stay without a mark */
+            mark_decoration_arguments(marker, inst);
     }
-}
-
-/* A counter buffer is reflection data, and keeps nothing alive. */
-static void mark_decoration_arguments(Marker *marker, const Inst *target)
-{
-    uint32_t members = target->opcode == OpTypeStruct ? target->count : 0;
-
-    for (uint32_t member = NO_MEMBER; member != members; member++)
-        ir_for_each_decoration (decor, marker->module, target, member)
-            if (decor->inst->opcode != OpDecorate && decor->inst->opcode != OpMemberDecorate &&
-                decor->kind != DecorationCounterBuffer)
-                mark_operands(marker, decor->inst);
 }
 
 static void propagate(Marker *marker, const Inst *inst)
@@ -211,8 +215,7 @@ static void propagate(Marker *marker, const Inst *inst)
         mark_control(marker, inst);
     if (inst->opcode == OpVariable)
         wake(marker, inst->id);
-    if (marker->has_decoration_arguments && ir_decoration_list(marker->module, inst))
-        mark_decoration_arguments(marker, inst);
+    mark_decoration_arguments(marker, inst);
 }
 
 /* Such an input makes the fragment shader run for each sample, whether or not it is read. */
