@@ -3,6 +3,7 @@
 #define SPVSLIM_IR_POINTERS_H
 
 #include "grammar/stages.h"
+#include "ir/analysis/features.h"
 #include "ir/module.h"
 
 /* A typed access chain with no Element operand. */
@@ -27,6 +28,50 @@ static inline uint32_t ir_chain_base_index(const Inst *chain)
 static inline bool ir_is_element_operand(const Inst *inst, uint32_t index)
 {
     return opcode_has_element(inst->opcode) && index == ir_chain_base_index(inst) + 1;
+}
+
+/* Whether an instruction may handle a logical pointer: IF_VARIABLE needs variable pointers. */
+typedef enum { POINTER_NEVER, POINTER_IF_VARIABLE, POINTER_ALWAYS } PointerPermission;
+
+static inline PointerPermission opcode_may_return_pointer(Opcode opcode)
+{
+    switch (opcode) {
+    case OpVariable:
+    case OpUntypedVariableKHR:
+    case OpAccessChain:
+    case OpInBoundsAccessChain:
+    case OpUntypedAccessChainKHR:
+    case OpUntypedInBoundsAccessChainKHR:
+    case OpRawAccessChainNV:
+    case OpFunctionParameter:
+    case OpImageTexelPointer:
+    case OpUntypedImageTexelPointerEXT:
+    case OpBufferPointerEXT:
+    case OpAllocateNodePayloadsAMDX:
+    case OpConstantFunctionPointerINTEL:
+    case OpCopyObject:
+    case OpUndef: return POINTER_ALWAYS;
+    case OpSelect:
+    case OpPhi:
+    case OpFunction:
+    case OpFunctionCall:
+    case OpPtrAccessChain:
+    case OpUntypedPtrAccessChainKHR:
+    case OpLoad:
+    case OpConstantNull: return POINTER_IF_VARIABLE;
+    default: return POINTER_NEVER;
+    }
+}
+
+/* Whether memory may be read or written straight through it. */
+static inline bool ir_pointer_is_accessible(Module *module, const Inst *pointer)
+{
+    PointerPermission permission =
+        pointer->opcode == OpUndef ? POINTER_NEVER : opcode_may_return_pointer(pointer->opcode);
+
+    return permission == POINTER_ALWAYS || ir_addressing_model(module) != AddressingModelLogical ||
+           (permission == POINTER_IF_VARIABLE &&
+            ir_has_capability(module, CapabilityVariablePointersStorageBuffer));
 }
 
 /* What a pointer derives from by access chains and copies: often a variable. It follows a bounded

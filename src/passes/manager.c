@@ -241,7 +241,7 @@ static void mend(const Pipeline *pipeline)
 {
     Module *module = pipeline->module;
 
-    mend_undefined_pointers(module);
+    mend_inaccessible_pointers(module);
     if (pipeline->options.skip_validation || pipeline->is_illegal_hlsl)
         return;
 

@@ -22,13 +22,13 @@ static void read_through_copy(Module *module, Inst *inst, uint32_t index)
                    ir_emit(&cursor, OpCopyObject, value->type, WORDS(value->id))->id);
 }
 
-void mend_undefined_pointers(Module *module)
+void mend_inaccessible_pointers(Module *module)
 {
     if (ir_addressing_model(module) != AddressingModelLogical)
         return;
     vec_for_each (inst, &module->changes.insts)
         if (accesses_memory(inst) && !ir_is_erased(inst) &&
-            ir_operand(module, inst, 0)->opcode == OpUndef)
+            !ir_pointer_is_accessible(module, ir_operand(module, inst, 0)))
             read_through_copy(module, inst, 0);
 }
 

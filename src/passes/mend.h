@@ -4,9 +4,9 @@
 
 #include "ir/ir.h"
 
-/* Memory may be accessed through a copy of an undefined logical pointer, but not through the
- * OpUndef itself. Where a replacement has made it so, this puts a copy in between. */
-void mend_undefined_pointers(Module *module);
+/* Memory may be accessed through a copy of any logical pointer, but not straight through every
+ * one, such as an OpUndef. Where a replacement has made it so, this puts a copy in between. */
+void mend_inaccessible_pointers(Module *module);
 
 /* Some operands may have any value at run time, but not every constant: a mesh shader's counts, the
  * size of a copy, an Element, and a kernel's scopes and semantics. Code that never runs can thus be

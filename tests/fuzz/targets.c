@@ -79,12 +79,16 @@ static Run run_with_any_flags(Trial *trial, SpvslimTool tool)
 static void set_environment(Run run)
 {
     static const char *const usual[] = {"spv1.6", "spv1.6", "vulkan1.3"};
+    static const char *const waivers[] = {"--relax-logical-pointer", "--relax-struct-store",
+                                          "--before-hlsl-legalization", "--skip-block-layout"};
     Random *random = &run.trial->random;
     const char *name = random_one_in(random, 4)
                            ? environments[random_below(random, environment_count)].name
                            : RANDOM_ITEM(random, usual);
 
     set(run, arena_printf(run.trial->flags.arena, "--target-env=%s", name));
+    if (random_one_in(random, 8))
+        set(run, RANDOM_ITEM(random, waivers));
 }
 
 static const Pass *add_any_pass(Run run)

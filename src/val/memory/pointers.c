@@ -5,42 +5,10 @@
 #include "ir/analysis/used_globals.h"
 #include "val/memory/memory.h"
 
-typedef enum { NEVER, IF_VARIABLE, ALWAYS } Permission;
-
-static Permission may_return_pointer(Opcode opcode)
+static PointerPermission may_take_pointer(Opcode opcode)
 {
     switch (opcode) {
-    case OpVariable:
-    case OpUntypedVariableKHR:
-    case OpAccessChain:
-    case OpInBoundsAccessChain:
-    case OpUntypedAccessChainKHR:
-    case OpUntypedInBoundsAccessChainKHR:
-    case OpRawAccessChainNV:
-    case OpFunctionParameter:
-    case OpImageTexelPointer:
-    case OpUntypedImageTexelPointerEXT:
-    case OpBufferPointerEXT:
-    case OpAllocateNodePayloadsAMDX:
-    case OpConstantFunctionPointerINTEL:
-    case OpCopyObject:
-    case OpUndef: return ALWAYS;
-    case OpSelect:
-    case OpPhi:
-    case OpFunction:
-    case OpFunctionCall:
-    case OpPtrAccessChain:
-    case OpUntypedPtrAccessChainKHR:
-    case OpLoad:
-    case OpConstantNull: return IF_VARIABLE;
-    default: return NEVER;
-    }
-}
-
-static Permission may_take_pointer(Opcode opcode)
-{
-    switch (opcode) {
-    case OpCopyObject: return ALWAYS;
+    case OpCopyObject: return POINTER_ALWAYS;
     case OpSelect:
     case OpPhi:
     case OpReturnValue:
@@ -48,7 +16,7 @@ static Permission may_take_pointer(Opcode opcode)
     case OpUntypedPtrAccessChainKHR:
     case OpPtrEqual:
     case OpPtrNotEqual:
-    case OpPtrDiff: return IF_VARIABLE;
+    case OpPtrDiff: return POINTER_IF_VARIABLE;
     default: break;
     }
     switch ((OpcodeClass)opcode_info(opcode)->opcode_class) {
@@ -58,14 +26,14 @@ static Permission may_take_pointer(Opcode opcode)
     case ClassBit:
     case ClassRelationalAndLogical:
     case ClassControlFlow:
-    case ClassNonUniform: return NEVER;
-    default: return ALWAYS;
+    case ClassNonUniform: return POINTER_NEVER;
+    default: return POINTER_ALWAYS;
     }
 }
 
 bool val_makes_variable_pointer(Opcode opcode)
 {
-    return may_return_pointer(opcode) == IF_VARIABLE;
+    return opcode_may_return_pointer(opcode) == POINTER_IF_VARIABLE;
 }
 
 bool val_allows_variable_pointers(const Validator *v, StorageClass storage)
@@ -91,13 +59,13 @@ static void expect_variable_pointers(Validator *v, StorageClass storage, const c
         storage == StorageClassWorkgroup ? "VariablePointers" : "VariablePointersStorageBuffer");
 }
 
-static void check_permission(Validator *v, Permission permission, const Inst *type,
+static void check_permission(Validator *v, PointerPermission permission, const Inst *type,
                              const char *action)
 {
-    if (permission == ALWAYS || !type_contains(type, HAS_LOGICAL_POINTER) || !val_is_logical(v) ||
-        val_relaxes_pointers(v))
+    if (permission == POINTER_ALWAYS || !type_contains(type, HAS_LOGICAL_POINTER) ||
+        !val_is_logical(v) || val_relaxes_pointers(v))
         return;
-    if (permission == NEVER)
+    if (permission == POINTER_NEVER)
         val_fail_without(v, "--relax-logical-pointer", NULL,
                          "%s cannot %s a logical pointer, which %s is", val_spell_opcode(v->inst),
                          action, val_spell_type(v, type));
@@ -118,21 +86,17 @@ void val_check_pointer_operand(Validator *v, Inst *pointer)
 void val_check_pointer_result(Validator *v)
 {
     val_check_storage_stages(v, type_storage_class(v->inst->type));
-    check_permission(v, may_return_pointer(v->inst->opcode), v->inst->type, "return");
+    check_permission(v, opcode_may_return_pointer(v->inst->opcode), v->inst->type, "return");
 }
 
 Inst *val_expect_accessible_pointer(Validator *v, uint32_t index)
 {
     Inst *type = val_expect_pointer(v, index);
     const Inst *pointer = val_operand(v, v->inst, index);
-    Permission permission =
-        pointer->opcode == OpUndef ? NEVER : may_return_pointer(pointer->opcode);
 
-    if (permission != ALWAYS && ir_addressing_model(v->module) == AddressingModelLogical)
-        val_require(
-            v, permission == IF_VARIABLE && val_has(v, CapabilityVariablePointersStorageBuffer),
-            NULL, "memory cannot be accessed through %s, a logical pointer that comes from %s",
-            val_spell_id(v, pointer), val_spell_opcode(pointer));
+    val_require(v, ir_pointer_is_accessible(v->module, pointer), NULL,
+                "memory cannot be accessed through %s, a logical pointer that comes from %s",
+                val_spell_id(v, pointer), val_spell_opcode(pointer));
     return type;
 }
 
