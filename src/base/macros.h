@@ -17,6 +17,9 @@
 /* The same for a path that is no error, but that few subjects take. */
 #define NO_INLINE __attribute__((noinline))
 
+/* Otherwise the compiler takes the end of a long chain of tests for rare, and makes it small. */
+#define HOT __attribute__((hot))
+
 /* For a step of a hot loop that is too long for the compiler to inline by itself. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 

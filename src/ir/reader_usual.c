@@ -7,14 +7,15 @@
 /* One instruction, as far as it has been taken. */
 typedef struct {
     Module *module;
-    const Inst *last;
-    const uint32_t *words;
+    Inst *last;
+    uint32_t *words;
     uint8_t *kinds;
     uint32_t length;
     uint32_t head, id_end, at; /* where its operands start, its ids end and the next word is */
     Inst *type;
     Id id;
     Sort sort;
+    ExtSet ext_set;
 } Attempt;
 
 static ALWAYS_INLINE bool is_in(const Attempt *attempt, Section section)
@@ -128,75 +129,111 @@ static ALWAYS_INLINE bool take_access(Attempt *attempt, uint32_t ids)
            (is_done(attempt) || take_enumerant(attempt, KindMemoryAccess));
 }
 
-/* Any other operation on values that any module may use. */
+static ALWAYS_INLINE bool take_glsl(Attempt *attempt)
+{
+    if (!take_ids(attempt, 1) || !take_word(attempt, KindLiteralExtInstInteger))
+        return false;
+
+    const Inst *import = ir_def(attempt->module, attempt->words[attempt->head + EXT_IMPORT]);
+    const InstructionInfo *info = ext_inst_info(ExtSetGlsl, attempt->words[attempt->at - 1]);
+    attempt->ext_set = ExtSetGlsl;
+    return import->opcode == OpExtInstImport && import->ext_set == ExtSetGlsl && info &&
+           info->requirement == NO_REQUIREMENT &&
+           take_only_ids(attempt, info->least_operands, info->leading_ids);
+}
+
+/* Any other operation on values. */
 static ALWAYS_INLINE bool take_operation(Attempt *attempt, uint32_t opcode)
 {
     const InstructionInfo *info = opcode_info(opcode);
 
-    return info->head_words == 3 && info->requirement == NO_REQUIREMENT &&
-           opcode_home(opcode) == attempt->last->section && opcode != OpFunctionCall &&
-           opcode != OpFunction && take_value(attempt) &&
+    ir_use_requirement(attempt->module, info->requirement);
+    return info->head_words == 3 && opcode_home(opcode) == attempt->last->section &&
+           opcode != OpFunctionCall && opcode != OpFunction && take_value(attempt) &&
            take_only_ids(attempt, info->least_operands, info->leading_ids);
+}
+
+/* Makes the instruction if that was all of it. */
+static ALWAYS_INLINE bool finish(Attempt *attempt)
+{
+    Module *module = attempt->module;
+    Inst *last = attempt->last;
+
+    if (!is_done(attempt))
+        return false;
+
+    Inst *inst = arena_allocate(&module->arena, sizeof *inst);
+    *inst = (Inst){.prev = last,
+                   .block = last->block,
+                   .type = attempt->type,
+                   .words = attempt->words + attempt->head,
+                   .kinds = attempt->kinds + attempt->head,
+                   .id = attempt->id,
+                   .order = last->order + 1,
+                   .opcode = (uint16_t)attempt->words[0],
+                   .count = (uint16_t)(attempt->length - attempt->head),
+                   .section = last->section,
+                   .literal_tail = (uint8_t)(attempt->length - attempt->id_end),
+                   .ext_set = attempt->ext_set,
+                   .sort = attempt->sort};
+    if (attempt->sort == SORT_TYPE)
+        inst->traits = ir_compute_type_traits(module, inst);
+    if (attempt->head > 1)
+        module->defs[attempt->id] = inst;
+    attempt->last = last->next = inst;
+    return true;
 }
 
 static ALWAYS_INLINE bool take_instruction(Attempt *a, uint32_t opcode)
 {
     switch (opcode) {
-    case OpName: return is_in(a, SECTION_NAMES) && take_ids(a, 1) && take_string(a);
+    case OpName: return is_in(a, SECTION_NAMES) && take_ids(a, 1) && take_string(a) && finish(a);
     case OpMemberName:
-        return is_in(a, SECTION_NAMES) && take_ids(a, 1) && take_number(a) && take_string(a);
+        return is_in(a, SECTION_NAMES) && take_ids(a, 1) && take_number(a) && take_string(a) &&
+               finish(a);
     case OpDecorate:
-        return is_in(a, SECTION_ANNOTATIONS) && take_ids(a, 1) && take_enumerant(a, KindDecoration);
+        return is_in(a, SECTION_ANNOTATIONS) && take_ids(a, 1) &&
+               take_enumerant(a, KindDecoration) && finish(a);
     case OpMemberDecorate:
         return is_in(a, SECTION_ANNOTATIONS) && take_ids(a, 1) && take_number(a) &&
-               take_enumerant(a, KindDecoration);
-    case OpTypeVoid: return is_in(a, SECTION_GLOBALS) && take_type(a);
+               take_enumerant(a, KindDecoration) && finish(a);
+    case OpTypeVoid: return is_in(a, SECTION_GLOBALS) && take_type(a) && finish(a);
     case OpTypeInt:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_number(a) && take_number(a);
-    case OpTypeFloat: return is_in(a, SECTION_GLOBALS) && take_type(a) && take_number(a);
+        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_number(a) && take_number(a) &&
+               finish(a);
+    case OpTypeFloat:
+        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_number(a) && finish(a);
     case OpTypeVector:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_ids(a, 1) && take_number(a);
+        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_ids(a, 1) && take_number(a) &&
+               finish(a);
+    case OpTypeArray:
+        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_ids(a, 2) && finish(a);
+    case OpTypeFunction:
+        return is_in(a, SECTION_GLOBALS) && take_result(a, 2, SORT_FUNCTION_TYPE) &&
+               take_only_ids(a, 1, UINT16_MAX) && finish(a);
     case OpTypeStruct:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_only_ids(a, 0, UINT16_MAX);
+        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_only_ids(a, 0, UINT16_MAX) &&
+               finish(a);
     case OpTypePointer:
         return is_in(a, SECTION_GLOBALS) && take_type(a) && take_enumerant(a, KindStorageClass) &&
-               take_ids(a, 1);
-    case OpConstant: return is_in(a, SECTION_GLOBALS) && take_value(a) && take_constant(a);
+               take_ids(a, 1) && finish(a);
+    case OpConstant:
+        return is_in(a, SECTION_GLOBALS) && take_value(a) && take_constant(a) && finish(a);
     case OpVariable:
         return (is_code(a) || is_in(a, SECTION_GLOBALS)) && take_value(a) &&
-               take_enumerant(a, KindStorageClass);
-    case OpLoad: return is_code(a) && take_value(a) && take_access(a, 1);
-    case OpStore: return is_code(a) && take_access(a, 2);
+               take_enumerant(a, KindStorageClass) && finish(a);
+    case OpLoad: return is_code(a) && take_value(a) && take_access(a, 1) && finish(a);
+    case OpStore: return is_code(a) && take_access(a, 2) && finish(a);
     case OpCompositeExtract:
-        return is_code(a) && take_value(a) && take_ids(a, 1) && take_numbers(a);
+        return is_code(a) && take_value(a) && take_ids(a, 1) && take_numbers(a) && finish(a);
     case OpCompositeInsert:
-    case OpVectorShuffle: return is_code(a) && take_value(a) && take_ids(a, 2) && take_numbers(a);
-    default: return take_operation(a, opcode);
+    case OpVectorShuffle:
+        return is_code(a) && take_value(a) && take_ids(a, 2) && take_numbers(a) && finish(a);
+    case OpExtInst: return is_code(a) && take_value(a) && take_glsl(a) && finish(a);
+    case OpSelectionMerge:
+        return is_code(a) && take_ids(a, 1) && take_enumerant(a, KindSelectionControl) && finish(a);
+    default: return take_operation(a, opcode) && finish(a);
     }
-}
-
-static ALWAYS_INLINE Inst *create(const Attempt *attempt, Inst *last, uint32_t *words)
-{
-    Module *module = attempt->module;
-    Inst *inst = arena_allocate(&module->arena, sizeof *inst);
-
-    *inst = (Inst){.prev = last,
-                   .block = last->block,
-                   .type = attempt->type,
-                   .words = words + attempt->head,
-                   .kinds = attempt->kinds + attempt->head,
-                   .id = attempt->id,
-                   .order = last->order + 1,
-                   .opcode = (uint16_t)words[0],
-                   .count = (uint16_t)(attempt->length - attempt->head),
-                   .section = last->section,
-                   .literal_tail = (uint8_t)(attempt->length - attempt->id_end),
-                   .sort = attempt->sort};
-    if (attempt->sort == SORT_TYPE)
-        inst->traits = ir_compute_type_traits(module, inst);
-    if (attempt->id)
-        module->defs[attempt->id] = inst;
-    return last->next = inst;
 }
 
 static bool may_be_lengthened(const Inst *last)
@@ -206,7 +243,7 @@ static bool may_be_lengthened(const Inst *last)
     return ir_is_in_block(last) && !opcode_is(last->opcode, FAMILY_TERMINATOR);
 }
 
-void ir_read_usual(Reader *reader)
+HOT void ir_read_usual(Reader *reader)
 {
     Module *module = reader->module;
     Inst *last = reader->last, *const after = last->next;
@@ -216,12 +253,20 @@ void ir_read_usual(Reader *reader)
     if (reader->translator || !may_be_lengthened(last))
         return;
     while (words < end) {
-        Attempt attempt = {module, last, words,         kinds, words[0] >> 16, 1,
-                           1,      1,    &module->none, 0,     SORT_OTHER};
+        Attempt attempt = {module,
+                           last,
+                           words,
+                           kinds,
+                           .length = words[0] >> 16,
+                           .head = 1,
+                           .id_end = 1,
+                           .at = 1,
+                           .type = &module->none,
+                           .sort = SORT_OTHER};
         if (attempt.length - 1 >= (size_t)(end - words) ||
-            !take_instruction(&attempt, words[0] & 0xFFFF) || !is_done(&attempt))
+            !take_instruction(&attempt, words[0] & 0xFFFF))
             break;
-        last = create(&attempt, last, words);
+        last = attempt.last;
         words += attempt.length;
         kinds += attempt.length;
     }

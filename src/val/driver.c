@@ -237,14 +237,13 @@ static void check_meaning(Run *run)
 
     v->meets_all_requirements = val_meets_all_requirements(v);
     v->has_storage_only_types = val_has_storage_only_types(v);
+    v->is_shader = val_has(v, CapabilityShader);
     v->used_globals = ir_used_globals(v->module, v->arena);
 
     bool globals_hold =
         check_sections(run, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules, NULL);
     globals_hold &=
-        check_sections(run, SECTION_SOURCES, SECTION_ANNOTATIONS, val_annotation_rules, usual);
-    globals_hold &=
-        check_sections(run, SECTION_ANNOTATIONS, SECTION_GLOBALS, val_annotation_rules, NULL);
+        check_sections(run, SECTION_SOURCES, SECTION_GLOBALS, val_annotation_rules, usual);
     globals_hold &=
         check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules, usual);
     if (check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_code_rules, usual) && globals_hold)

@@ -78,15 +78,17 @@ static inline void check_as_code(Validator *v, const Inst *inst)
 
 void val_global_rules(Validator *v, const Inst *inst)
 {
+    bool is_basic_type = inst->opcode >= OpTypeVoid && inst->opcode <= OpTypeFunction;
+
     check_requirements(v, inst);
     if (opcode_is(inst->opcode, FAMILY_CONSTANT)) {
         val_check_constant(v, inst);
-    } else {
+    } else if (inst->opcode != OpVariable) {
         val_check_type(v, inst);
         val_image_type_rules(v, inst);
     }
-    if (inst->opcode > OpTypeFunction || inst->opcode < OpTypeVoid || v->has_storage_only_types)
-        check_as_code(v, inst); /* which has no rule for the basic types */
+    if (!is_basic_type || v->has_storage_only_types)
+        check_as_code(v, inst);
     check_decorations(v, inst);
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     Bitset forward_pointers;     /* those that OpTypeForwardPointer has announced so far */
     bool meets_all_requirements; /* so that none needs checking where it arises */
     bool has_storage_only_types;
+    bool is_shader; /* it has that capability */
     struct UsedGlobals *used_globals;
 
     /* Caches, each null until the file that defines its type needs it. */
@@ -47,6 +48,7 @@ typedef struct {
     struct Gate *gate;
     HashSet unique_types, unique_modes;
     struct TypeFacts *type_facts;
+    const Inst *next_without_facts;
     const struct Aggregate **aggregates;
     Map checked_layouts;
     Id *awaiting_phis;        /* by label: the phi that has yet to name that block */

@@ -138,14 +138,19 @@ static TypeFacts gather(Validator *v, const Inst *type)
     return facts;
 }
 
+/* Most types are never asked about, so the sweep goes only as far as it must. */
 TypeFacts val_type_facts(Validator *v, const Inst *type)
 {
     if (!v->type_facts) {
         v->type_facts = ARENA_ARRAY(v->arena, TypeFacts, v->module->id_limit + 1);
-        ir_for_each_in_section (inst, v->module, SECTION_GLOBALS)
-            if (opcode_is(inst->opcode, FAMILY_TYPE) && !type_is_pointer(inst))
-                v->type_facts[inst->id] = gather(v, inst);
+        v->next_without_facts = ir_next(&v->module->heads[SECTION_GLOBALS]);
     }
+
+    const Inst *inst = v->next_without_facts;
+    for (; inst->section == SECTION_GLOBALS && inst->order <= type->order; inst = ir_next(inst))
+        if (opcode_is(inst->opcode, FAMILY_TYPE) && !type_is_pointer(inst))
+            v->type_facts[inst->id] = gather(v, inst);
+    v->next_without_facts = inst;
     return look_up(v, type);
 }
 

@@ -17,11 +17,12 @@ static void check_block(Validator *v, const Cfg *cfg, const Block *block)
 
 static inline bool is_available(const Cfg *cfg, const Inst *def, const Block *block)
 {
-    return !def->block || def->block == block || !def->block->label || def->opcode == OpLabel ||
+    /* Outside blocks and in the first one there is no `prev`. */
+    return def->block == block || !def->block || !def->block->prev || def->opcode == OpLabel ||
            cfg_dominates(cfg, def->block, block);
 }
 
-static void check_uses(Validator *v, const Cfg *cfg, const Inst *inst)
+static inline void check_uses(Validator *v, const Cfg *cfg, const Inst *inst)
 {
     ir_for_each_id_operand (index, inst) {
         const Inst *def = ir_def(v->module, inst->words[index]);

@@ -115,8 +115,14 @@ static ALWAYS_INLINE bool is_usual_extract(const Validator *v, const Inst *inst)
 {
     const Inst *composite = operand(v->module, inst, 0), *type = composite->type;
 
-    return inst->count == 2 && composite->block && is_plain(type) && !(type->traits & T_SCALAR) &&
-           inst->words[1] < type->words[1] && inst->type->id == type->words[0];
+    if (!composite->block || !is_plain(type) || inst->count < 2)
+        return false;
+    for (uint32_t index = 1; index < inst->count; index++) {
+        if ((type->traits & T_SCALAR) || inst->words[index] >= type->words[1])
+            return false;
+        type = operand(v->module, type, 0);
+    }
+    return inst->type == type;
 }
 
 static ALWAYS_INLINE bool is_plain_vector(const Inst *type)
@@ -163,8 +169,44 @@ static ALWAYS_INLINE bool is_usual_pointer_type(const Validator *v, const Inst *
 {
     StorageClass storage = type->words[0];
 
-    return v->meets_all_requirements && operand(v->module, type, 1)->sort == SORT_TYPE &&
-           (storage <= StorageClassWorkgroup || storage == StorageClassFunction);
+    return operand(v->module, type, 1)->sort == SORT_TYPE &&
+           (storage == StorageClassFunction ||
+            (v->is_shader && (storage <= StorageClassWorkgroup || storage == StorageClassPrivate)));
+}
+
+static ALWAYS_INLINE bool is_of_a_member(const Module *module, const Inst *inst)
+{
+    const Inst *type = operand(module, inst, 0);
+
+    return type->opcode == OpTypeStruct && inst->words[1] < type->count;
+}
+
+/* How a target's decorations go together is checked at the target. */
+static ALWAYS_INLINE bool is_usual_decoration(const Validator *v, const Inst *inst)
+{
+    const Inst *target = operand(v->module, inst, 0);
+    StorageClass storage =
+        target->opcode == OpVariable ? type_storage_class(target->type) : NO_STORAGE_CLASS;
+
+    if (!v->is_shader)
+        return false;
+    switch (inst->words[1]) {
+    case DecorationRelaxedPrecision: return true;
+    case DecorationBlock: return target->opcode == OpTypeStruct;
+    case DecorationLocation: return storage == StorageClassInput || storage == StorageClassOutput;
+    case DecorationBinding:
+    case DecorationDescriptorSet:
+        return storage == StorageClassUniform || storage == StorageClassUniformConstant;
+    default: return false;
+    }
+}
+
+static ALWAYS_INLINE bool is_usual_member_decoration(const Validator *v, const Inst *inst)
+{
+    Decoration kind = inst->words[2];
+
+    return v->is_shader && (kind == DecorationOffset || kind == DecorationMatrixStride ||
+                            kind == DecorationRowMajor || kind == DecorationColMajor);
 }
 
 static ALWAYS_INLINE bool has_usual_meaning(Validator *v, const Inst *inst)
@@ -177,6 +219,11 @@ static ALWAYS_INLINE bool has_usual_meaning(Validator *v, const Inst *inst)
     case OpName:
     case OpLabel:
     case OpBranch: return true;
+    case OpMemberName: return is_of_a_member(v->module, inst);
+    case OpDecorate: return is_usual_decoration(v, inst);
+    case OpMemberDecorate:
+        return is_of_a_member(v->module, inst) && is_usual_member_decoration(v, inst);
+    case OpSelectionMerge: return !inst->words[1];
     case OpTypePointer: return is_usual_pointer_type(v, inst);
     case OpConstant: return type->traits & T_32;
     case OpVariable: return is_usual_variable(v->module, inst);
@@ -199,7 +246,7 @@ static ALWAYS_INLINE bool has_usual_meaning(Validator *v, const Inst *inst)
     }
 }
 
-const Inst *val_skip_usual_meaning(Validator *v, const Inst *inst, const Inst *end)
+HOT const Inst *val_skip_usual_meaning(Validator *v, const Inst *inst, const Inst *end)
 {
     if (!v->module->decorations)
         ir_build_decorations(v->module);

@@ -2,19 +2,21 @@
  * An operand that is no id may fail these tests, but cannot hide a fault. */
 #include "val/usual/usual.h"
 
-static ALWAYS_INLINE bool is_earlier(const Reach *reach, const Inst *def, const Inst *user)
+static ALWAYS_INLINE bool is_earlier_of_sort(const Module *module, const Reach *reach,
+                                             const Inst *user, uint32_t index, Sort sort)
 {
-    return def->order < user->order && def->order - reach->first_hidden >= reach->hidden_count;
+    const Inst *def = ir_def(module, user->words[index]);
+
+    return def->sort == sort && def->order < user->order &&
+           def->order - reach->first_hidden >= reach->hidden_count;
 }
 
 static ALWAYS_INLINE bool takes_earlier(const Module *module, const Reach *reach, const Inst *inst,
                                         uint32_t first, Sort sort)
 {
-    for (uint32_t index = first, end = inst->count - inst->literal_tail; index < end; index++) {
-        const Inst *def = ir_def(module, inst->words[index]);
-        if (def->sort != sort || !is_earlier(reach, def, inst))
+    for (uint32_t index = first, end = inst->count - inst->literal_tail; index < end; index++)
+        if (!is_earlier_of_sort(module, reach, inst, index, sort))
             return false;
-    }
     return true;
 }
 
@@ -52,6 +54,7 @@ static ALWAYS_INLINE bool has_usual_structure(const Module *module, const Reach 
     case OpDecorate:
     case OpMemberDecorate:
         return inst->section == SECTION_ANNOTATIONS && annotates_something(module, inst);
+    case OpCapability: return inst->section == SECTION_CAPABILITIES;
     case OpTypeVoid:
     case OpTypeInt:
     case OpTypeFloat: return is_global;
@@ -61,6 +64,9 @@ static ALWAYS_INLINE bool has_usual_structure(const Module *module, const Reach 
     case OpTypeFunction: return is_global && takes_earlier(module, reach, inst, 0, SORT_TYPE);
     case OpTypePointer: return is_global && takes_earlier(module, reach, inst, 1, SORT_TYPE);
     case OpConstant: return is_global && has_earlier_type(inst);
+    case OpConstantComposite:
+        return is_global && has_earlier_type(inst) &&
+               takes_earlier(module, reach, inst, 0, SORT_VALUE);
     case OpVariable:
         return (is_global || is_among_first_variables(inst)) && inst->count == 1 &&
                has_earlier_type(inst);
@@ -69,24 +75,35 @@ static ALWAYS_INLINE bool has_usual_structure(const Module *module, const Reach 
     case OpBranch:
         return ir_is_in_block(inst) && inst->block->last == inst &&
                is_label_in_reach(module, inst, 0);
+    case OpBranchConditional:
+        return ir_is_in_block(inst) && inst->block->last == inst &&
+               is_earlier_of_sort(module, reach, inst, 0, SORT_VALUE) &&
+               is_label_in_reach(module, inst, 1) && is_label_in_reach(module, inst, 2);
+    case OpSelectionMerge:
+        return ir_is_in_block(inst) && inst->next->opcode == OpBranchConditional &&
+               is_label_in_reach(module, inst, 0) && !(inst->flags & INST_UNKNOWN);
+    case OpReturn: return ir_is_in_block(inst) && inst->block->last == inst;
     case OpStore: return ir_is_in_block(inst) && takes_earlier(module, reach, inst, 0, SORT_VALUE);
     case OpExtInst:
         return inst->ext_set == ExtSetGlsl && ir_is_in_block(inst) && has_earlier_type(inst) &&
                ir_def(module, inst->words[EXT_IMPORT])->section == SECTION_IMPORTS &&
                takes_earlier(module, reach, inst, EXT_FIRST_ARGUMENT, SORT_VALUE);
     case OpLoad:
-    case OpAccessChain: break;
+    case OpAccessChain:
+    case OpVectorShuffle:
+    case OpCompositeConstruct:
+    case OpCompositeExtract: break;
     default:
         /* From the composites to the bit counts, these are all operations on values. */
         if (inst->opcode < OpVectorExtractDynamic || inst->opcode > OpBitCount ||
             (inst->flags & INST_UNKNOWN) || opcode_info(inst->opcode)->head_words != 3)
             return false;
     }
-    return ir_is_in_block(inst) && has_earlier_type(inst) && inst->literal_tail < UINT8_MAX &&
+    return ir_is_in_block(inst) && has_earlier_type(inst) &&
            takes_earlier(module, reach, inst, 0, SORT_VALUE);
 }
 
-const Inst *val_skip_usual_structure(Validator *v, const Inst *inst, const Inst *end)
+HOT const Inst *val_skip_usual_structure(Validator *v, const Inst *inst, const Inst *end)
 {
     const Module *module = v->module;
     const Reach reach = v->reach;
