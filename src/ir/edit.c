@@ -46,6 +46,21 @@ static void note_alteration(Module *module, Inst *inst)
     ir_note_change(module, inst);
 }
 
+static inline void note_operand(Module *module, Id id)
+{
+    const Inst *def = ir_def(module, id);
+
+    if (!def->block && opcode_is(def->opcode, FAMILY_VARIABLE))
+        module->changes.take_global_variable = true;
+}
+
+static void link_operands(Module *module, Inst *inst)
+{
+    ir_link_uses(module, inst);
+    ir_for_each_id_operand (index, inst)
+        note_operand(module, inst->words[index]);
+}
+
 Cursor ir_after_phis(Module *module, const Block *block)
 {
     Inst *last = block->label;
@@ -159,7 +174,7 @@ static void add(Cursor *cursor, Inst *inst)
         inst->words[i] = permitted_operand(module, inst, i, inst->words[i]);
     inst->flags |= INST_NEW;
     place(cursor, inst);
-    ir_link_uses(module, inst);
+    link_operands(module, inst);
     if (inst->section == SECTION_ANNOTATIONS)
         ir_index_decoration(module, inst);
     else if (inst->section == SECTION_GLOBALS)
@@ -298,7 +313,9 @@ void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
         module->decorations = NULL;
     ir_unlink_use(module, inst, index);
     inst->words[index] = word;
-    if (!kind_is_id(inst->kinds[index]))
+    if (kind_is_id(inst->kinds[index]))
+        note_operand(module, word);
+    else
         ir_note_requirements(module, inst, index);
     ir_link_use(module, inst, index);
     if (is_tested_or_returned(inst, index))
@@ -329,7 +346,7 @@ void ir_rewrite(Module *module, Inst *inst, Opcode opcode, Words operands)
     ir_unlink_uses(module, inst);
     set_contents(module, inst, opcode, operands);
     decode(module, inst);
-    ir_link_uses(module, inst);
+    link_operands(module, inst);
     note_new_contents(module, inst);
 }
 

@@ -78,7 +78,7 @@ void ir_forget_changes(Module *module)
     ir_for_each_function (function, module)
         function->has_new_flow = false;
     module->changes.insts.count = 0;
-    module->changes.are_sweeping = false;
+    module->changes.are_sweeping = module->changes.take_global_variable = false;
 }
 
 uint32_t ir_number_instructions(Module *module)

@@ -86,6 +86,9 @@ typedef struct {
     /* Some of them mean something else to users that may be anywhere: a global that was there
      * before has changed or moved, or code has left its function. */
     bool are_sweeping;
+
+    /* One of them has been given a global variable for an operand. */
+    bool take_global_variable;
 } Changes;
 
 typedef struct {

@@ -13,6 +13,14 @@ static bool leave_memory(Pipeline *pipeline)
     return pipeline_run(pipeline, pass_promote_variables);
 }
 
+static bool has_control_flow(const Module *module)
+{
+    ir_for_each_function (function, module)
+        if (function->first_block != function->last_block)
+            return true;
+    return false;
+}
+
 /* Returns whether it changed anything that another round could build on. */
 static bool run_round(Pipeline *pipeline)
 {
@@ -22,9 +30,11 @@ static bool run_round(Pipeline *pipeline)
     again |= pipeline_run(pipeline, pass_propagate_array_copies);
     again |= pipeline_run(pipeline, pass_dead_lanes);
     pipeline_run(pipeline, pass_dead_code);
-    again |= pipeline_run(pipeline, pass_cfg_cleanup);
-    again |= pipeline_run(pipeline, pass_if_conversion);
-    again |= pipeline_run(pipeline, pass_unroll_loops);
+    if (has_control_flow(pipeline->module)) {
+        again |= pipeline_run(pipeline, pass_cfg_cleanup);
+        again |= pipeline_run(pipeline, pass_if_conversion);
+        again |= pipeline_run(pipeline, pass_unroll_loops);
+    }
     /* Functions that were too large to copy may have shrunk, or lost calls. */
     if (pipeline->options.passes.for_size && pipeline_run(pipeline, pass_inline)) {
         pipeline_run(pipeline, pass_private_to_local);
@@ -34,17 +44,8 @@ static bool run_round(Pipeline *pipeline)
     return again;
 }
 
-static bool has_control_flow(const Module *module)
+static void optimize(Pipeline *pipeline)
 {
-    ir_for_each_function (function, module)
-        if (function->first_block != function->last_block)
-            return true;
-    return false;
-}
-
-static void optimize(Pipeline *pipeline, bool for_size)
-{
-    pipeline->options.passes.for_size = for_size;
     pipeline_run(pipeline, pass_inline);
     pipeline_run(pipeline, pass_simplify_parameters);
     pipeline_run(pipeline, pass_private_to_local);
@@ -55,9 +56,6 @@ static void optimize(Pipeline *pipeline, bool for_size)
         pipeline_run(pipeline, pass_propagate_constants);
     for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
         continue;
-    if (for_size)
-        pipeline_run(pipeline, pass_dead_members);
-    pipeline->options.passes.for_size = false;
 }
 
 /* These passes only take away. */
@@ -74,7 +72,7 @@ static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations)
 
 void recipe_for_speed(Pipeline *pipeline)
 {
-    optimize(pipeline, false);
+    optimize(pipeline);
     clean_up(pipeline, pass_unify_constants);
 }
 
@@ -96,12 +94,15 @@ void recipe_for_size(Pipeline *pipeline)
     uint32_t start = pipeline->history.count;
     size_t size_before = words_that_ship(pipeline->module);
 
-    optimize(pipeline, true);
+    pipeline->options.passes.for_size = true;
+    optimize(pipeline);
+    pipeline_run(pipeline, pass_dead_members);
     clean_up(pipeline, pass_remove_duplicates);
     if (words_that_ship(pipeline->module) > size_before) {
         pipeline_rewind(pipeline, start);
         clean_up(pipeline, pass_remove_duplicates);
     }
+    pipeline->options.passes.for_size = false;
 }
 
 /* The strips come last, so that what stands before them is the debug twin. */

@@ -254,7 +254,8 @@ static void check_meaning(Run *run)
         return;
     if (val_has_declaration_rules(v))
         check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules, NULL);
-    run_phase(run, resume_entry_points);
+    if (run->suspects->entry_points)
+        run_phase(run, resume_entry_points);
     check_module(run, val_module_rules);
     if (run->v.options->require_stripped)
         check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped, NULL);

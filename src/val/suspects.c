@@ -126,7 +126,7 @@ static void suspect_users(Inquiry *inquiry)
     vec_for_each (source, &inquiry->sources) {
         ir_for_each_use (use, inquiry->module, source) {
             Inst *user = use->user;
-            if (!bitset_add(&inquiry->users, user->order))
+            if (user->section == SECTION_NAMES || !bitset_add(&inquiry->users, user->order))
                 continue;
             inquiry->sections |= 1U << user->section;
             if (user->block && type_contains(user->type, HAS_POINTER | HAS_OPAQUE))
@@ -184,7 +184,7 @@ static void list_section(Inquiry *inquiry, const Inst *head)
 
 Suspects val_suspect_everything(Module *module, Arena *arena)
 {
-    Suspects suspects = {SUSPECT_EVERYTHING};
+    Suspects suspects = {SUSPECT_EVERYTHING, .entry_points = true};
 
     for (const Inst *head = module->heads; head->section < SECTION_END; head++)
         if (head->next != head + 1)
@@ -211,6 +211,8 @@ Suspects val_find_suspects(Module *module, Arena *arena)
     if (!inquiry.sections)
         return inquiry.suspects;
     inquiry.suspects.extent = SUSPECT_SOME;
+    inquiry.suspects.entry_points =
+        module->changes.take_global_variable || (inquiry.sections & 1U << SECTION_ENTRY_POINTS);
     suspect_users(&inquiry);
     for (Section section = 0; section < SECTION_END; section++)
         if (inquiry.sections >> section & 1)

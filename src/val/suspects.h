@@ -11,7 +11,7 @@ typedef struct {
 
 typedef enum {
     SUSPECT_NOTHING,
-    SUSPECT_SOME, /* the rules of entry points and of the module run too */
+    SUSPECT_SOME, /* the rules of the whole module run too */
     SUSPECT_EVERYTHING,
 } SuspectExtent;
 
@@ -20,6 +20,7 @@ typedef struct {
     VEC(Range) ranges; /* in order */
     Bitset functions;  /* by index: those that hold a suspect */
     Bitset whole;      /* those of them that are suspect throughout, with their control flow */
+    bool entry_points;
 } Suspects;
 
 Suspects val_suspect_everything(Module *module, Arena *arena);

@@ -218,12 +218,35 @@ static void hide_altered_values(LaneFlow *flow)
     }
 }
 
+static bool passes_demand_on(const Inst *vector)
+{
+    return vector->block && vector->type->opcode == OpTypeVector &&
+           (vector->opcode == OpPhi || !mixes_lanes(vector) ||
+            opcode_info(vector->opcode)->opcode_class == ClassComposite);
+}
+
+/* Only these can leave an operand with no live lane. */
+static bool may_drop_lanes(const Module *module, const Function *function)
+{
+    ir_for_each_in_function (inst, function) {
+        if (inst->opcode == OpCompositeInsert ||
+            (inst->opcode == OpVectorShuffle &&
+             inst->words[SHUFFLE_FIRST_VECTOR] != inst->words[SHUFFLE_SECOND_VECTOR]) ||
+            ((inst->opcode == OpVectorShuffle || inst->opcode == OpCompositeExtract) &&
+             passes_demand_on(ir_operand(module, inst, 0))))
+            return true;
+    }
+    return false;
+}
+
 void pass_dead_lanes(Module *module, const PassOptions *options)
 {
     LaneFlow flow = {module, ARENA_ARRAY(&module->scratch, Lanes, module->id_limit)};
     uint64_t revision = module->revision;
 
     ir_for_each_function (function, module) {
+        if (!may_drop_lanes(module, function))
+            continue;
         find_demand(&flow, function);
         ir_for_each_in_function (inst, function)
             if (inst->id && flow.demand[inst->id] && is_narrow(inst))

@@ -86,6 +86,8 @@ Lane lane_source(Module *module, Lane lane)
 
 static void trace_lane(Module *module, Lane lane, Trace *trace)
 {
+    trace->count = 0;
+    trace->is_undefined = false;
     while (trace->count < MOST_PLACES && !trace->is_undefined) {
         lane = lane_source(module, lane);
         if (!lane.value || type_contains(lane.value->type, HAS_COOPERATIVE))
@@ -346,8 +348,11 @@ static Inst *constant_of_lanes(const Simplifier *simplifier, const Search *searc
 
 bool simplify_vector(Simplifier *simplifier, Inst *builder)
 {
-    Search search = {.module = simplifier->module, .builder = builder};
+    Search search; /* mostly room that stays unused, and is not worth clearing */
 
+    search.module = simplifier->module;
+    search.builder = builder;
+    search.best = (Plan){OpNop};
     search.lanes = type_lanes(search.module, builder->type);
     if (search.lanes > MOST_TRACED_LANES || !type_is(builder->type, T_VECTOR))
         return false;
