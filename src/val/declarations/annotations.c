@@ -226,11 +226,15 @@ static void check_id_arguments(Validator *v, const Inst *inst, Decoration kind, 
         return;
     val_require(v, target->opcode != OpDecorationGroup, NULL, "%s cannot decorate a group",
                 val_spell_opcode(inst));
-    for (uint32_t index = first; index < inst->count; index++)
-        val_require(v, val_operand(v, inst, index)->order < target->order, NULL,
+    for (uint32_t index = first; index < inst->count; index++) {
+        const Inst *argument = val_operand(v, inst, index);
+        val_require(v, argument->order < target->order, NULL,
                     "the argument %s of %s must be defined before its target, %s",
-                    val_spell_id(v, val_operand(v, inst, index)), spell_decoration(kind),
-                    val_spell_id(v, target));
+                    val_spell_id(v, argument), spell_decoration(kind), val_spell_id(v, target));
+        val_require(v, !argument->block, NULL,
+                    "the argument %s of %s must be defined outside functions",
+                    val_spell_id(v, argument), spell_decoration(kind));
+    }
 }
 
 static void check_decoration(Validator *v, const Inst *inst)
