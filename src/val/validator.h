@@ -101,6 +101,8 @@ COLD _Noreturn void val_fail_latent(Validator *v, const char *vuid, const char *
 /* The message's arguments are evaluated only on failure. */
 #define val_require(v, condition, vuid, ...)                                                       \
     ((condition) ? (void)0 : val_fail(v, vuid, __VA_ARGS__))
+#define val_require_traced(v, condition, vuid, ...)                                                \
+    ((condition) ? (void)0 : val_fail_latent(v, vuid, __VA_ARGS__))
 
 /* Adds the shader's own file, line and text, where debug info has them: locate.c */
 void val_locate(Validator *v, const Inst *inst, Diagnostic *diagnostic);

@@ -52,11 +52,11 @@ void val_buffer_pointer(Validator *v, const Inst *inst)
     val_expect_type_opcode(v, 0, OpTypeUntypedPointerKHR);
 
     const Inst *root = ir_pointer_root(v->module, val_operand(v, inst, 0));
-    val_require(v,
-                !opcode_is(root->opcode, FAMILY_VARIABLE) ||
-                    is_built_in(v, root, BuiltInResourceHeapEXT),
-                NULL, "the buffer must be in the ResourceHeapEXT built-in, but is in %s",
-                val_spell_id(v, root));
+    val_require_traced(v,
+                       !opcode_is(root->opcode, FAMILY_VARIABLE) ||
+                           is_built_in(v, root, BuiltInResourceHeapEXT),
+                       NULL, "the buffer must be in the ResourceHeapEXT built-in, but is in %s",
+                       val_spell_id(v, root));
 }
 
 static void check_amount(Validator *v, const Inst *type, const Decor *decor)

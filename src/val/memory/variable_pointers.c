@@ -141,12 +141,12 @@ static void spread(Flow *flow)
 
 static void check_target(Validator *v, const Inst *type)
 {
-    val_require(v, !val_is_block_array(v, type), NULL,
-                "a variable pointer cannot point to an array of blocks, which %s is",
-                val_spell_type(v, type));
-    val_require(v, !(val_type_facts(v, type).holds & HOLDS_MATRIX), NULL,
-                "a variable pointer cannot point to %s, which is or holds a matrix",
-                val_spell_type(v, type));
+    val_require_traced(v, !val_is_block_array(v, type), NULL,
+                       "a variable pointer cannot point to an array of blocks, which %s is",
+                       val_spell_type(v, type));
+    val_require_traced(v, !(val_type_facts(v, type).holds & HOLDS_MATRIX), NULL,
+                       "a variable pointer cannot point to %s, which is or holds a matrix",
+                       val_spell_type(v, type));
 }
 
 static void check_pointer(Validator *v, const Inst *pointer, uint32_t flags)
@@ -154,13 +154,13 @@ static void check_pointer(Validator *v, const Inst *pointer, uint32_t flags)
     bool is_choice = pointer->opcode == OpSelect || pointer->opcode == OpPhi;
 
     check_target(v, type_pointee(v->module, pointer->type));
-    val_require(v, !(flags & AT_BLOCK_ARRAY), NULL,
-                "a variable pointer cannot point to an array of blocks, but %s may",
-                val_spell_id(v, pointer));
-    val_require(v, !(flags & IN_MATRIX), NULL,
-                "a variable pointer cannot point into a matrix, but %s may",
-                val_spell_id(v, pointer));
-    val_require(
+    val_require_traced(v, !(flags & AT_BLOCK_ARRAY), NULL,
+                       "a variable pointer cannot point to an array of blocks, but %s may",
+                       val_spell_id(v, pointer));
+    val_require_traced(v, !(flags & IN_MATRIX), NULL,
+                       "a variable pointer cannot point into a matrix, but %s may",
+                       val_spell_id(v, pointer));
+    val_require_traced(
         v, !is_choice || !(flags & HAS_MANY_ORIGINS) || val_has(v, CapabilityVariablePointers),
         NULL,
         "choosing between pointers into different buffers needs the VariablePointers capability");
@@ -181,8 +181,8 @@ static void check_use(const Flow *flow, const Inst *inst)
     } else if (inst->opcode == OpStore && is_variable(flow, inst, 0)) {
         check_target(v, val_operand_type(v, inst, 1));
     } else if (inst->opcode == OpArrayLength || inst->opcode == OpUntypedArrayLengthKHR) {
-        val_require(v, !is_variable(flow, inst, inst->opcode == OpArrayLength ? 0 : 1), NULL,
-                    "%s cannot take a variable pointer", val_spell_opcode(inst));
+        val_require_traced(v, !is_variable(flow, inst, inst->opcode == OpArrayLength ? 0 : 1), NULL,
+                           "%s cannot take a variable pointer", val_spell_opcode(inst));
     } else if (opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) &&
                flow->nodes[inst->id].flags & IS_VARIABLE) {
         const Inst *type = val_chain(v, inst).type;
