@@ -112,20 +112,21 @@ uint32_t cfg_nesting_depth(Module *module, Function *function)
 Inst *cfg_prologue_end(Module *module, const Function *function)
 {
     Inst *end = function->first_block->label;
-    Inst *definition = NULL;
+    InstVec definitions = {0};
 
     ir_for_each_in_block (inst, function->first_block) {
         if (opcode_is(inst->opcode, FAMILY_VARIABLE))
             end = inst;
         else if (ir_is_debug_inst(inst, DebugFunctionDefinition))
-            definition = inst;
+            vec_push(&module->scratch, &definitions, inst);
     }
-    if (!definition)
-        return end;
-    Cursor cursor = ir_after(module, end);
-    if (ir_next(end) != definition)
-        ir_move(&cursor, definition);
-    return definition;
+    vec_for_each (definition, &definitions) {
+        Cursor cursor = ir_after(module, end);
+        if (ir_next(end) != definition)
+            ir_move(&cursor, definition);
+        end = definition;
+    }
+    return end;
 }
 
 static Block *known_case(const Module *module, const Inst *branch, const Inst *selector)
