@@ -18,23 +18,30 @@ static inline void record_change(Module *module, Inst *inst)
     inst->flags |= INST_CHANGED;
 }
 
+static void drop_call_graph(Module *module)
+{
+    module->has_outdated_analyses |= module->call_graph != NULL;
+    module->call_graph = NULL;
+}
+
 void ir_note_change(Module *module, Inst *inst)
 {
     record_change(module, inst);
     if (inst->block &&
         (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE))) {
+        module->has_outdated_analyses |= inst->block->function->cfg != NULL;
         inst->block->function->cfg = NULL;
         inst->block->function->has_new_flow = true;
     }
     if (inst->opcode == OpFunctionCall || inst->opcode == OpFunction)
-        module->call_graph = NULL;
+        drop_call_graph(module);
     if (inst->opcode == OpFunctionCall && inst->block)
         inst->block->function->may_call = true;
     if (inst->section <= SECTION_EXTENSIONS)
         module->features = NULL;
     if (inst->section == SECTION_ENTRY_POINTS || inst->section == SECTION_EXECUTION_MODES) {
         module->entry_points = NULL;
-        module->call_graph = NULL;
+        drop_call_graph(module);
     }
 }
 
@@ -267,7 +274,7 @@ void ir_move_block(Module *module, Block *block, Block *after)
     if (block == after || block->prev == after)
         return;
     if (block->function != after->function) {
-        module->call_graph = NULL;
+        drop_call_graph(module);
         module->changes.are_sweeping = true;
     }
     ir_note_change(module, block->label);

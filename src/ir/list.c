@@ -8,6 +8,7 @@ static void link_block(Block *block, Function *function, Block *prev)
 {
     Block **forward = prev ? &prev->next : &function->first_block;
 
+    function->has_dense_blocks &= !*forward;
     block->prev = prev;
     block->next = *forward;
     *(block->next ? &block->next->prev : &function->last_block) = block;
@@ -19,6 +20,7 @@ static void link_block(Block *block, Function *function, Block *prev)
 
 static void unlink_block(Block *block)
 {
+    block->function->has_dense_blocks = false;
     *(block->prev ? &block->prev->next : &block->function->first_block) = block->next;
     *(block->next ? &block->next->prev : &block->function->last_block) = block->prev;
 }
@@ -32,10 +34,23 @@ static void hand_over(Inst *first, const Block *from, Block *to)
     }
 }
 
+static Block *create_block(Module *module)
+{
+    enum { LARGEST_BATCH = 1024 };
+
+    if (!module->spare_block_count) {
+        module->spare_block_count = MIN(module->block_count + 1, LARGEST_BATCH);
+        module->spare_blocks = ARENA_ARRAY(&module->arena, Block, module->spare_block_count);
+    }
+    module->block_count++;
+    module->spare_block_count--;
+    return module->spare_blocks++;
+}
+
 static void open_block(Module *module, Inst *label)
 {
     Block *split = label->prev->block;
-    Block *block = ARENA_NEW(&module->arena, Block);
+    Block *block = create_block(module);
     const Inst *before = label->prev;
 
     while (!ir_is_in_block(before) && before->opcode != OpFunction)
@@ -65,6 +80,7 @@ static void open_function(Module *module, Inst *inst)
     *(function->next ? &function->next->prev : &module->last_function) = function;
     *forward = function;
     function->inst = inst;
+    function->has_dense_blocks = true;
     function->frame.function = function;
     function->index = module->function_limit++;
     inst->block = &function->frame;

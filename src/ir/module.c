@@ -48,25 +48,28 @@ void ir_module_destroy(Module *module)
 static void renumber_blocks(Function *function)
 {
     function->block_limit = 0;
+    function->has_dense_blocks = true;
     ir_for_each_block (block, function)
         block->index = function->block_limit++;
 }
 
 void ir_end_pass(Module *module)
 {
-    bool free_analyses = module->analyses.size > ANALYSES_WORTH_FREEING;
+    bool frees_analyses =
+        module->has_outdated_analyses && module->analyses.size > ANALYSES_WORTH_FREEING;
 
     arena_clear(&module->scratch);
-    if (free_analyses) {
+    if (frees_analyses) {
         arena_clear(&module->analyses);
+        module->has_outdated_analyses = false;
         module->features = NULL;
         module->call_graph = NULL;
         module->entry_points = NULL;
     }
     ir_for_each_function (function, module) {
-        if (free_analyses)
+        if (frees_analyses)
             function->cfg = NULL;
-        if (!function->cfg)
+        if (!function->cfg && !function->has_dense_blocks)
             renumber_blocks(function);
     }
 }

@@ -74,6 +74,7 @@ struct Function {
     Block frame;    /* with no label: it holds what is in the function but in none of its blocks */
     uint32_t index; /* unique in the module, and below function_limit */
     uint32_t block_limit;
+    bool has_dense_blocks; /* their indexes count them in order */
     bool may_call;     /* false if it has never held a call */
     bool has_new_flow; /* a label, an edge or a merge is among the module's changes */
     struct Cfg *cfg;   /* cached: ask ir_cfg */
@@ -113,6 +114,9 @@ typedef struct {
     uint32_t function_limit;
     uint32_t nesting_limit; /* how deep passes may nest constructs */
 
+    Block *spare_blocks; /* they are made in batches, so that walking them stays in the cache */
+    uint32_t spare_block_count, block_count;
+
     Inst **defs; /* by id; `none` where nothing defines it */
     Id id_limit, id_capacity;
     Id *written_ids; /* by id; null if the binary uses the same numbers */
@@ -128,6 +132,7 @@ typedef struct {
     struct Features *features;
     struct CallGraph *call_graph;
     struct EntryPoints *entry_points;
+    bool has_outdated_analyses; /* that are large, in their arena */
 
     struct Locations *locations; /* while they are attached */
     Map origins;                 /* see ir_note_origin */
