@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 
-enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 4 << 20 };
+enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 2 << 20 };
 
 static ArenaChunk *take_spare_chunk(Context *context, size_t size)
 {

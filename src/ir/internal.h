@@ -26,6 +26,7 @@ static inline const char *ir_decode(Module *module, Inst *inst, const IdTranslat
     const InstructionInfo *info = opcode_info(inst->opcode);
     Sort sort = opcode_facts(inst->opcode)->sort;
 
+    module->may_copy_memory |= inst->opcode == OpCopyMemory;
     inst->literal_tail = 0;
     inst->ext_set = ExtSetNone;
     inst->sort = sort == SORT_VALUE && !(info->flags & INSTRUCTION_HAS_TYPE) ? SORT_OTHER : sort;

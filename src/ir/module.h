@@ -75,9 +75,9 @@ struct Function {
     uint32_t index; /* unique in the module, and below function_limit */
     uint32_t block_limit;
     bool has_dense_blocks; /* their indexes count them in order */
-    bool may_call;     /* false if it has never held a call */
-    bool has_new_flow; /* a label, an edge or a merge is among the module's changes */
-    struct Cfg *cfg;   /* cached: ask ir_cfg */
+    bool may_call;         /* false if it has never held a call */
+    bool has_new_flow;     /* a label, an edge or a merge is among the module's changes */
+    struct Cfg *cfg;       /* cached: ask ir_cfg */
 };
 
 /* What has been edited since ir_forget_changes. */
@@ -101,6 +101,7 @@ typedef struct {
     uint32_t version, generator, schema;
     bool is_byte_swapped; /* the binary's byte order is not this machine's */
     bool has_unknown;     /* some instruction was read as INST_UNKNOWN */
+    bool may_copy_memory; /* false if it has never held an OpCopyMemory */
     uint64_t revision;    /* grows with every edit */
     uint32_t last_order;  /* 0 while the instructions' `order` is out of date */
     Changes changes;
@@ -322,11 +323,23 @@ static inline Inst *ir_merge_inst(const Block *block)
  * move the current instruction. What it inserts after the current one is visited, unless it erases
  * the current one first. */
 
+/* The list mostly runs in the order of memory, but a processor cannot tell that from the links. */
+static inline void ir_prefetch_after(const Inst *inst)
+{
+    enum { DISTANCE = 24 * sizeof(Inst), CACHE_LINE = 64 };
+
+    /* NOLINTBEGIN(performance-no-int-to-ptr): the address may be past any object. */
+    __builtin_prefetch((const void *)((uintptr_t)inst + DISTANCE));
+    __builtin_prefetch((const void *)((uintptr_t)inst + DISTANCE + CACHE_LINE));
+    /* NOLINTEND(performance-no-int-to-ptr) */
+}
+
 /* After the last instruction comes one in SECTION_END. */
 static inline Inst *ir_next(const Inst *inst)
 {
     Inst *next = inst->next;
 
+    ir_prefetch_after(next);
     while (next->flags & (INST_ERASED | INST_SECTION_HEAD))
         next = next->next;
     return next;

@@ -77,6 +77,8 @@ static bool is_local(const Module *module, const Inst *pointer)
 
 void lower_local_copies(Module *module, const Function *function)
 {
+    if (!module->may_copy_memory)
+        return;
     ir_for_each_in_function (copy, function) {
         if (copy->opcode != OpCopyMemory || copy->count > 2)
             continue;

@@ -15,6 +15,17 @@ typedef struct {
     uint32_t commuters; /* how many of those have been met */
 } Match;
 
+static void start_match(Match *match, Module *module, const Inst *root, unsigned swaps)
+{
+    match->module = module;
+    match->root = root;
+    memset(match->values, 0, sizeof match->values);
+    match->number_type = NULL;
+    match->width = 1;
+    match->swaps = swaps;
+    match->inner_count = match->commuters = 0;
+}
+
 static bool is_constant_leaf(Token token)
 {
     return token >= LEAF_A;
@@ -159,7 +170,8 @@ static bool try_identity(Simplifier *simplifier, const Identity *identity, Inst 
         ((identity->flags & IDENTITY_REDUCES_STRENGTH) && !simplifier->reduces_strength))
         return false;
     for (unsigned swaps = 0; swaps < 1U << commuters; swaps++) {
-        Match match = {.module = simplifier->module, .root = inst, .width = 1, .swaps = swaps};
+        Match match; /* mostly room that is not worth clearing */
+        start_match(&match, simplifier->module, inst, swaps);
         if (match_pattern(&match, identity->pattern, inst) && holds(&match, identity->condition) &&
             apply(simplifier, &match, identity->result, inst))
             return true;
@@ -182,7 +194,7 @@ static uint32_t first_identity(Operation operation)
     return low;
 }
 
-/* A quick look at the first argument's token alone, which rules out most rows. */
+/* A quick look at each argument's first token, which rules out most rows. */
 static bool may_match(Token token, const Inst *value)
 {
     if (token < FIRST_LEAF)
@@ -194,8 +206,10 @@ static bool may_match_arguments(const Token *pattern, const Inst *first, const I
 {
     if (!may_match(pattern[1], first))
         return false;
-    return pattern[1] < FIRST_LEAF || !pattern[2] ||
-           (pattern[1] == pattern[2] ? first == second : may_match(pattern[2], second));
+
+    const Token *next = pattern[1] < FIRST_LEAF ? expression_end(pattern + 1) : pattern + 2;
+    return !*next || (pattern[1] == *next && *next >= FIRST_LEAF ? first == second
+                                                                 : may_match(*next, second));
 }
 
 bool simplify_algebra(Simplifier *simplifier, Inst *inst)
