@@ -105,6 +105,11 @@ static void audit_function(Module *module, const Function *function, Module *rer
 
 static void audit_declarations(Module *module, Module *reread)
 {
+    const Bitset *rows = &reread->requirements;
+
+    for (uint32_t row = bitset_next(rows, 0); row < rows->size; row = bitset_next(rows, row + 1))
+        ir_require(module, bitset_has(&module->requirements, row));
+    ir_require(module, module->may_copy_memory || !reread->may_copy_memory);
     if (module->entry_points)
         ir_require(module, module->entry_points->count == ir_entry_points(reread)->count);
     if (module->features)

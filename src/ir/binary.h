@@ -11,6 +11,9 @@
  * the validator to judge, what is newer than the grammar included. */
 Module *ir_read(Context *context, const uint32_t *words, size_t count);
 
+/* The same by the grammar's tables alone, for checking the shortcuts of reader_usual.c. */
+Module *ir_read_without_shortcuts(Context *context, const uint32_t *words, size_t count);
+
 /* Writes in the byte order that was read. */
 Words ir_write(const Module *module, Arena *arena);
 

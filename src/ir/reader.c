@@ -167,7 +167,7 @@ static void read_instruction(Reader *reader, uint32_t length)
     append(reader, inst);
 }
 
-static void read_instructions(Reader *reader)
+static void read_instructions(Reader *reader, bool takes_shortcuts)
 {
     while (reader->offset < reader->count) {
         uint32_t length = reader->words[reader->offset] >> 16;
@@ -181,7 +181,8 @@ static void read_instructions(Reader *reader)
                    length);
         read_instruction(reader, length);
         reader->offset += length;
-        ir_read_usual(reader);
+        if (takes_shortcuts)
+            ir_read_usual(reader);
     }
 }
 
@@ -199,7 +200,8 @@ static void check_header(Context *context, const uint32_t *words, size_t count)
         context_fail(context, FAILURE_LIMIT, "the module is larger than the limit of 1 GiB");
 }
 
-Module *ir_read(Context *context, const uint32_t *words, size_t count)
+static Module *read_module(Context *context, const uint32_t *words, size_t count,
+                           bool takes_shortcuts)
 {
     check_header(context, words, count);
 
@@ -226,10 +228,20 @@ Module *ir_read(Context *context, const uint32_t *words, size_t count)
     module->version = reader.words[HEADER_VERSION];
     module->generator = reader.words[HEADER_GENERATOR];
     module->schema = reader.words[HEADER_SCHEMA];
-    read_instructions(&reader);
+    read_instructions(&reader, takes_shortcuts);
     resolve_late_types(&reader);
     module->last_order = reader.last->order;
     module->written_bound = bound;
     arena_clear(&module->scratch);
     return module;
+}
+
+Module *ir_read(Context *context, const uint32_t *words, size_t count)
+{
+    return read_module(context, words, count, true);
+}
+
+Module *ir_read_without_shortcuts(Context *context, const uint32_t *words, size_t count)
+{
+    return read_module(context, words, count, false);
 }

@@ -113,10 +113,12 @@ static void audit(const Pipeline *pipeline)
 {
     Module *module = pipeline->module;
     Words words = ir_write(module, &module->scratch);
-    Module *reread = ir_read(module->context, words.items, words.count);
+    Module *reread = ir_read_without_shortcuts(module->context, words.items, words.count);
+    Pipeline thorough = *pipeline;
 
     ir_audit(module, reread);
-    require_valid(pipeline, reread);
+    thorough.options.validator.takes_no_shortcuts = true;
+    require_valid(&thorough, reread);
     ir_module_destroy(reread);
 }
 

@@ -25,6 +25,19 @@ def test_a_folder_keeps_its_tree_and_a_file_only_its_name():
     assert tree("new/out") == dict.fromkeys([*names, "one.bin"], stripped())
 
 
+@pytest.mark.parametrize("folder", ["last.spv", "last"])
+def test_a_folder_is_searched_after_many_files_beside_it(folder):
+    names = [f"{number}.spv" for number in range(100)]
+    put(f"in/{folder}/deep.spv")
+    output_of("spvslim", "--out-dir=out", *(put(f"in/{name}") for name in names), f"in/{folder}")
+    assert tree("out") == dict.fromkeys([*names, "deep.spv"], shader())
+
+
+def test_a_missing_file_is_reported_after_many_beside_it():
+    files = [put(f"in/{number}.spv") for number in range(100)]
+    assert "cannot read 'in/gone.spv'" in refusal_of("spvslim-val", *files, "in/gone.spv")
+
+
 def test_names_need_not_be_utf8_or_short():
     names = [os.fsdecode(b"\xe9.spv"), "n" * 251 + ".spv"]
     output_of("spvslim", "--out-dir=out", *map(put, names))

@@ -31,6 +31,11 @@ def test_in_place_output_keeps_the_permissions():
     assert stat.S_IMODE(Path("a.spv").stat().st_mode) == 0o640
 
 
+def test_a_new_output_obeys_the_umask():
+    assert call("spvslim", "a.spv", "-o", "new.spv", umask=0o027).returncode == 0
+    assert stat.S_IMODE(Path("new.spv").stat().st_mode) == 0o640
+
+
 def test_a_refusal_leaves_the_output_alone():
     refusal_of("spvslim", "-o", "a.spv", stdin=invalid_shader())
     assert tree() == {"a.spv": shader()}
@@ -70,13 +75,15 @@ def test_targets_that_cannot_be_written(target, cause):
     assert f"cannot write '{target}': {cause}" in refusal_of("spvslim", "a.spv", "-o", target)
 
 
-def test_a_disk_that_fills_up_midway():
+@pytest.mark.parametrize("folder", [".", "empty"])
+def test_a_disk_that_fills_up_midway(folder):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
     put("b.spv")
-    message = refusal_of("spvslim", *STRIP, "--out-dir=.", ".", preexec_fn=limit_file_size)
-    assert "cannot write './a.spv': File too large" in message
+    Path("empty").mkdir()
+    message = refusal_of("spvslim", *STRIP, "--out-dir", folder, ".", preexec_fn=limit_file_size)
+    assert f"cannot write '{folder}/a.spv': File too large" in message
     assert tree() == {"a.spv": shader(), "b.spv": shader()}
 
 

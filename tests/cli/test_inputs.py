@@ -106,3 +106,14 @@ def test_text_inputs_as_editors_save_them(save):
     put("config", save("--strip-debug\n--strip-nonsemantic\n").encode())
     output_of("spvslim", "-Oconfig=config", "@list", "--out-dir", "out")
     assert tree("out") == {"a.spv": stripped(), "é.spv": stripped()}
+
+
+@pytest.mark.parametrize("size", [65532, 65536, 65540, 131072, 200000])
+def test_a_module_is_read_whole_whatever_its_size(size):
+    def padded(length):
+        return shader(SHADER.replace("return 1;", "x" * length))
+
+    module = padded(size - len(padded(0)))
+    assert len(module) == size
+    assert output_of("spvslim", "-o", "-", stdin=module) == module
+    assert output_of("spvslim", "-o", "-", put("large.spv", module)) == module

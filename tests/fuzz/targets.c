@@ -6,6 +6,7 @@
 
 #include "../../cli/command.h"
 #include "fuzz.h"
+#include "ir/audit.h"
 #include "ir/binary.h"
 #include "passes/pass.h"
 #include "val/val.h"
@@ -246,6 +247,47 @@ static void check_flags(Trial *trial)
     spvslim_result_destroy(finish(run, module, sizeof module));
 }
 
+typedef struct {
+    Context context;
+    Words words;
+    ValOptions options;
+    Module *modules[2]; /* with shortcuts and without */
+    bool is_valid[2];
+} Twins;
+
+static void read_twin(void *argument)
+{
+    Twins *twins = argument;
+    bool without = twins->options.takes_no_shortcuts;
+
+    twins->modules[without] = (without ? ir_read_without_shortcuts : ir_read)(
+        &twins->context, twins->words.items, twins->words.count);
+    if (without && twins->modules[0])
+        ir_audit(twins->modules[0], twins->modules[1]);
+    twins->is_valid[without] = val_validate(twins->modules[without], &twins->options);
+}
+
+/* The reader and the validator come to the same without their shortcuts. */
+static void check_shortcuts(Trial *trial)
+{
+    static const char *const names[] = {"spv1.6", "vulkan1.3"};
+    Twins twins = {.options = val_default_options()};
+    Failure failures[2];
+
+    context_init(&twins.context, NULL);
+    twins.words = (Words){arena_copy(trial->flags.arena, trial->data, trial->size),
+                          (uint32_t)(trial->size / sizeof(uint32_t))};
+    twins.options.environment = environment_by_name(RANDOM_ITEM(&trial->random, names));
+    twins.options.max_errors = 1;
+    for (int without = 0; without < 2; without++) {
+        twins.options.takes_no_shortcuts = without;
+        failures[without] = context_protect(&twins.context, read_twin, &twins);
+    }
+    expect(trial, failures[0] == failures[1] && twins.is_valid[0] == twins.is_valid[1],
+           "a shortcut changes the verdict", twins.context.failure_message);
+    context_release(&twins.context);
+}
+
 static void check_validator(Trial *trial)
 {
     Run run = random_one_in(&trial->random, 4) ? run_with_any_flags(trial, SPVSLIM_VALIDATOR)
@@ -253,6 +295,7 @@ static void check_validator(Trial *trial)
 
     set_environment(run);
     spvslim_result_destroy(finish(run, trial->data, trial->size));
+    check_shortcuts(trial);
 }
 
 /* Two outputs in one place have no meaning, but only Vulkan's rules say so. */

@@ -1,7 +1,6 @@
 /* Ids: each is defined, in time, and is the sort of thing that its user takes.
  *
- * Nearly every operand is a value that was defined earlier, and passes one test. A table says which
- * operands are something else. */
+ * Nearly every operand is a value that was defined earlier. A table says which are something else. */
 #include "val/rules.h"
 
 enum {
