@@ -228,7 +228,9 @@ static void inline_into(Inliner *inliner, Function *caller)
     if (!inliner->pending.count)
         return;
     Inst *end = cfg_prologue_end(module, caller);
-    inliner->variables = ir_is_debug_info(end) ? ir_before(module, end) : ir_after(module, end);
+    while (ir_is_debug_info(end))
+        end = ir_prev(end);
+    inliner->variables = ir_after(module, end);
     while (inliner->pending.count)
         inline_site(inliner, vec_pop(&inliner->pending));
     cfg_tidy(module, caller, TIDY_JOIN);
