@@ -49,9 +49,10 @@ void val_check_sampled_image_use(Validator *v, const Inst *sampled_image)
     val_require(v, sampled_image->block == v->inst->block, NULL,
                 "%s comes from OpSampledImage, so it can be used only in the block that makes it",
                 val_spell_id(v, sampled_image));
-    val_require(v, takes_sampled_image(v, v->inst->opcode), NULL,
-                "%s cannot take %s, which comes from OpSampledImage", val_spell_opcode(v->inst),
-                val_spell_id(v, sampled_image));
+    if (!takes_sampled_image(v, v->inst->opcode)) /* where phis are allowed, they can hide this */
+        (v->options->before_hlsl_legalization ? val_fail_latent : val_fail)(
+            v, NULL, "%s cannot take %s, which comes from OpSampledImage",
+            val_spell_opcode(v->inst), val_spell_id(v, sampled_image));
 }
 
 /* The variable that the image or the sampler of a value was loaded from, or `none`. */
