@@ -108,7 +108,8 @@ typedef struct {
     Bitset is_live;
     Bitset is_placed; /* whether it is in a continue construct is known */
     Bitset is_in_continue;
-    Bitset is_kept; /* not live, but named by a merge instruction that is */
+    Bitset is_kept;            /* not live, but named by a merge instruction that is */
+    bool may_keep_unreachable; /* among the live blocks */
     InstVec dead;
 } Pruning;
 
@@ -141,6 +142,7 @@ static void visit(Pruning *pruning, Block *block)
         /* A continue construct must lead to its back edge, even past a loop that never ends. */
         if (is_in_continue)
             reach(pruning, merge, true);
+        pruning->may_keep_unreachable |= is_in_continue;
         is_in_continue |= continue_target == block;
     }
     ir_for_each_target (index, block->last)
@@ -211,6 +213,17 @@ static void undefine_live_uses(Pruning *pruning, const Inst *def)
     }
 }
 
+/* Where execution never comes, a phi's values need not dominate it, so none may take its place. */
+static void undefine_unreachable_phis(Module *module, Function *function)
+{
+    const Cfg *cfg = ir_cfg(module, function);
+
+    ir_for_each_block (block, function)
+        if (!cfg_is_reachable(cfg, block))
+            ir_for_each_phi (phi, block)
+                ir_replace(module, phi, ir_undef(module, phi->type));
+}
+
 void outline_prune(Outline *outline)
 {
     Module *module = outline->module;
@@ -240,6 +253,8 @@ void outline_prune(Outline *outline)
         if (!ir_is_none(inst->type))
             undefine_live_uses(&pruning, inst);
     ir_erase_all(module, &pruning.dead);
+    if (pruning.may_keep_unreachable)
+        undefine_unreachable_phis(module, outline->function);
 }
 
 /* Then each reachable block has a path to it that only runs down the page, and all its dominators
