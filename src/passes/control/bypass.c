@@ -125,6 +125,8 @@ static bool can_share_exit(Bypass *bypass, const Block *empty, const Block *head
         !cfg_branches_to(header, empty) || outline_as_continue(bypass->outline, empty) ||
         !outline_is_exit(bypass->outline, bypass->target))
         return false;
+    if (cfg_loop_merge(bypass->target)) /* this may be its back edge, of which there can be one */
+        return false;
     ir_for_each_phi (phi, empty)
         if (ir_decoration(bypass->module, phi, DecorationNonUniform))
             return false;
