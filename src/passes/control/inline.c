@@ -35,6 +35,7 @@ typedef struct {
     Bitset chosen;
     Callee *callees; /* by function index */
     SiteVec pending;
+    bool has_mistyped_arguments; /* as HLSL may have before it is legalized */
 
     Cursor variables; /* where the caller's end */
 } Inliner;
@@ -183,8 +184,11 @@ static void splice(Inliner *inliner, Inst *call, Function *function)
         cfg_open_loop_header(module, call->block);
 
     Cursor cursor = ir_before(module, call);
-    ir_for_each_parameter (parameter, function)
-        forward(&cursor, parameter, ir_operand(module, call, index++));
+    ir_for_each_parameter (parameter, function) {
+        Inst *argument = ir_operand(module, call, index++);
+        inliner->has_mistyped_arguments |= argument->type != parameter->type;
+        forward(&cursor, parameter, argument);
+    }
     move_entry_block(inliner, call, function->first_block);
 
     Inst *result = leave && leave->count ? ir_operand(module, leave, 0) : NULL;
@@ -245,7 +249,7 @@ static bool calls_chosen(const Inliner *inliner, const CallNode *node)
     return false;
 }
 
-static void inline_calls(Module *module, InlinePolicy policy)
+static void inline_calls(Module *module, const PassOptions *options, InlinePolicy policy)
 {
     if (module->first_function == module->last_function)
         return;
@@ -260,17 +264,18 @@ static void inline_calls(Module *module, InlinePolicy policy)
             cfg_is_editable(module, caller))
             inline_into(&inliner, caller);
     }
+    if (inliner.has_mistyped_arguments)
+        pass_fix_pointer_types(module, options);
 }
 
 void pass_inline(Module *module, const PassOptions *options)
 {
-    inline_calls(module, options->for_size ? INLINE_FOR_SIZE : INLINE_FOR_SPEED);
+    inline_calls(module, options, options->for_size ? INLINE_FOR_SIZE : INLINE_FOR_SPEED);
 }
 
 void pass_inline_opaque(Module *module, const PassOptions *options)
 {
-    (void)options;
-    inline_calls(module, INLINE_OPAQUE);
+    inline_calls(module, options, INLINE_OPAQUE);
 }
 
 void pass_remove_dont_inline(Module *module, const PassOptions *options)
