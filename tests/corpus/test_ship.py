@@ -19,9 +19,10 @@ def run_on(module, flags, output):
 
 
 @each_module
-def test_ship_is_optimizing_for_size_and_both_strips(module, tmp_path):
+def test_ship_is_optimizing_for_size_trimming_and_both_strips(module, tmp_path):
     shipped = run_on(module, "--ship --require-stripped", tmp_path / "shipped.spv")
-    assert shipped.read_bytes() == run_on(module, f"-Os {STRIP}", tmp_path / "b.spv").read_bytes()
+    by_parts = run_on(module, f"-Os --trim-capabilities {STRIP}", tmp_path / "b.spv")
+    assert shipped.read_bytes() == by_parts.read_bytes()
     assert shipped.stat().st_size <= run_on(module, STRIP, tmp_path / "c.spv").stat().st_size
     assert_valid(shipped, module.env)
 

@@ -4,7 +4,7 @@ from array import array
 
 import pytest
 from harness.corpus import CORPUS, Module
-from harness.lavapipe import OUTPUT_WORDS, Outcome, execute
+from harness.lavapipe import OUTPUT_WORDS, Outcome, execute, require_recent_driver
 from harness.programs import BUILD, succeed
 from harness.random_modules import SEEDS, compile_random
 
@@ -27,4 +27,6 @@ def test_random_shader(seed, tmp_path):
 
 @pytest.mark.parametrize("name", ["extended.comp", "matrices.comp", "narrow.comp", "wide.comp"])
 def test_corpus_shader(name, tmp_path):
+    if name == "extended.comp":
+        require_recent_driver()  # older ones approximate asin more roughly than our tolerance
     assert_agrees_with_driver(Module(CORPUS / "run" / name).path, tmp_path)

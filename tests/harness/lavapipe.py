@@ -14,8 +14,8 @@ from .programs import BUILD, REF, succeed
 OUTPUT_WORDS = 2048
 # The driver may fuse and reorder float operations, differently in two equivalent modules.
 FLOAT_TOLERANCE = 1e-4
-# Older layers reject a module for naming Slang as its source language.
-LAYER_RELEASE = (1, 4)
+# Older layers reject a module for naming Slang as its source language; older drivers are rougher.
+RECENT_VULKAN = (1, 4)
 
 
 @dataclass(frozen=True)
@@ -46,19 +46,30 @@ def find_manifest(*patterns: str) -> Path:
     raise SkipTest(f"needs share/vulkan/{patterns[0]}")
 
 
+def require_recent(manifest: Path, key: str, name: str) -> Path:
+    version = json.loads(manifest.read_bytes())[key]["api_version"]
+    if tuple(map(int, version.split("."))) < RECENT_VULKAN:
+        raise SkipTest("needs {} of Vulkan {}.{} or newer".format(name, *RECENT_VULKAN))
+    return manifest
+
+
 def validation_layer() -> Path:
     manifest = find_manifest("explicit_layer.d/VkLayer_khronos_validation.json")
-    version = json.loads(manifest.read_bytes())["layer"]["api_version"]
-    if tuple(map(int, version.split("."))) < LAYER_RELEASE:
-        raise SkipTest("needs the validation layer of Vulkan {}.{} or newer".format(*LAYER_RELEASE))
-    return manifest
+    return require_recent(manifest, "layer", "the validation layer")
+
+
+def driver() -> Path:
+    return find_manifest(f"icd.d/lvp_icd.{platform.machine()}.json", "icd.d/lvp_icd.json")
+
+
+def require_recent_driver() -> None:
+    require_recent(driver(), "ICD", "a lavapipe")
 
 
 def execute(shaders: Sequence[Path], folder: Path, *options: str) -> Outcome:
     """Runs a compute shader, or a vertex and a fragment shader, with the runner's options."""
-    driver = find_manifest(f"icd.d/lvp_icd.{platform.machine()}.json", "icd.d/lvp_icd.json")
     env = {
-        "VK_DRIVER_FILES": str(driver),
+        "VK_DRIVER_FILES": str(driver()),
         "VK_LOADER_LAYERS_DISABLE": "~implicit~",
         "LP_NUM_THREADS": "0",
         "MESA_SHADER_CACHE_DISABLE": "true",
