@@ -39,17 +39,21 @@ static bool applies_group(const Inst *inst)
     return inst->opcode == OpGroupDecorate || inst->opcode == OpGroupMemberDecorate;
 }
 
-void ir_index_decoration(Module *module, Inst *annotation)
+static void record_at_target(Module *module, Inst *annotation)
 {
-    if (!module->decorations)
-        return;
-    if (applies_group(annotation))
-        module->decorations = NULL;
-    else if (opcode_is(annotation->opcode, FAMILY_DECORATE))
+    if (opcode_is(annotation->opcode, FAMILY_DECORATE))
         record(module, ir_word(annotation, 0), NO_MEMBER, annotation);
     else if (opcode_is(annotation->opcode, FAMILY_MEMBER_DECORATE) &&
              ir_word(annotation, 1) != NO_MEMBER)
         record(module, ir_word(annotation, 0), ir_word(annotation, 1), annotation);
+}
+
+void ir_index_decoration(Module *module, Inst *annotation)
+{
+    if (applies_group(annotation) || ir_operand(module, annotation, 0)->opcode == OpDecorationGroup)
+        module->decorations = NULL;
+    if (module->decorations)
+        record_at_target(module, annotation);
 }
 
 static void expand_group(Module *module, const Inst *application, uint32_t *expansions)
@@ -85,7 +89,7 @@ void ir_build_decorations(Module *module)
         if (applies_group(inst))
             has_groups = true;
         else
-            ir_index_decoration(module, inst);
+            record_at_target(module, inst);
     }
     if (has_groups)
         ir_for_each_in_section (inst, module, SECTION_ANNOTATIONS)

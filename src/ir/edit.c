@@ -264,6 +264,8 @@ void ir_move(Cursor *cursor, Inst *inst)
         return;
     if (ir_function_of(inst) != ir_function_of(cursor->after))
         module->changes.are_sweeping = true;
+    if (inst->section == SECTION_ANNOTATIONS || cursor->after->section == SECTION_ANNOTATIONS)
+        module->decorations = NULL;
     note_alteration(module, inst);
     ir_list_remove(module, inst);
     place(cursor, inst);

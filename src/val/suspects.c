@@ -19,9 +19,9 @@ typedef struct {
     Arena *arena;
     Suspects suspects;
     uint32_t sections; /* a bit for each that may hold a suspect */
-    bool all_types;
-    Bitset users;    /* by order: suspects that have not changed themselves */
-    InstVec sources; /* code whose users are yet to be suspected */
+    bool all_types;    /* since a new one must differ from them */
+    Bitset users;      /* by order: suspects that have not changed themselves */
+    InstVec sources;   /* code whose users are yet to be suspected */
 } Inquiry;
 
 static SuspectExtent suspect_part_of(Inquiry *inquiry, const Function *function)
@@ -39,6 +39,13 @@ static SuspectExtent suspect_all_of(Inquiry *inquiry, const Function *function)
     return suspect_part_of(inquiry, function);
 }
 
+static bool disturbs_end_of_block(const Inst *inst)
+{
+    if (inst == inst->block->last)
+        return !opcode_is(inst->opcode, FAMILY_TERMINATOR);
+    return opcode_is(inst->prev->opcode, FAMILY_MERGE | FAMILY_TERMINATOR);
+}
+
 static SuspectExtent weigh_code(Inquiry *inquiry, Inst *inst)
 {
     const Function *function = inst->block->function;
@@ -49,16 +56,15 @@ static SuspectExtent weigh_code(Inquiry *inquiry, Inst *inst)
         return SUSPECT_EVERYTHING;
     if (inst->opcode == OpFunctionCall && !ir_is_erased(inst))
         return SUSPECT_EVERYTHING;
-    if (function->has_new_flow)
-        return suspect_all_of(inquiry, function);
     if (ir_is_erased(inst))
-        return SUSPECT_NOTHING;
-    if (inst != inst->block->last ? opcode_is(inst->prev->opcode, FAMILY_MERGE | FAMILY_TERMINATOR)
-                                  : !opcode_is(inst->opcode, FAMILY_TERMINATOR))
-        return suspect_all_of(inquiry, function);
+        return function->has_new_flow ? suspect_all_of(inquiry, function) : SUSPECT_NOTHING;
+
+    /* Even if all of its function is suspect, its decorations are elsewhere. */
     if (inst->id && !(inst->flags & INST_NEW))
         vec_push(inquiry->arena, &inquiry->sources, inst);
-    return suspect_part_of(inquiry, function);
+    return function->has_new_flow || disturbs_end_of_block(inst)
+               ? suspect_all_of(inquiry, function)
+               : suspect_part_of(inquiry, function);
 }
 
 static SuspectExtent weigh_decoration(Inquiry *inquiry, const Inst *inst)
@@ -95,17 +101,24 @@ static SuspectExtent weigh_global(Inquiry *inquiry, const Inst *inst)
         return SUSPECT_EVERYTHING;
     if (ir_is_erased(inst))
         return SUSPECT_NOTHING;
-
-    /* A new type must differ from all the others. */
     if (opcode_is(inst->opcode, FAMILY_TYPE) && !may_repeat(inst))
         inquiry->all_types = true;
     return SUSPECT_SOME;
+}
+
+/* It must directly follow what it continues. */
+static bool is_continuation(const Inst *inst)
+{
+    return inst->opcode == OpSourceContinued || inst->opcode == OpConstantCompositeContinuedINTEL ||
+           inst->opcode == OpSpecConstantCompositeContinuedINTEL;
 }
 
 static SuspectExtent weigh(Inquiry *inquiry, Inst *inst)
 {
     if (inst->block)
         return weigh_code(inquiry, inst);
+    if (is_continuation(inst->next))
+        return SUSPECT_EVERYTHING;
     switch (inst->section) {
     case SECTION_IMPORTS:
     case SECTION_SOURCES:
@@ -165,6 +178,13 @@ static void list_code(Inquiry *inquiry, const Function *function)
     }
 }
 
+/* Types are judged by the others that the validator has met on its way to them. */
+static bool is_witness(const Inquiry *inquiry, const Inst *inst)
+{
+    return inst->opcode == OpTypeForwardPointer ||
+           (inquiry->all_types && opcode_is(inst->opcode, FAMILY_TYPE));
+}
+
 static void list_section(Inquiry *inquiry, const Inst *head)
 {
     for (const Inst *inst = head->next; inst != head + 1; inst = inst->next) {
@@ -173,9 +193,7 @@ static void list_section(Inquiry *inquiry, const Inst *head)
             add_range(inquiry, inst, function->end);
         else if (function && suspects_touch(&inquiry->suspects, function))
             list_code(inquiry, function);
-        else if (is_suspect(inquiry, inst) ||
-                 (inquiry->all_types &&
-                  (opcode_is(inst->opcode, FAMILY_TYPE) || inst->opcode == OpTypeForwardPointer)))
+        else if (is_suspect(inquiry, inst) || is_witness(inquiry, inst))
             add_range(inquiry, inst, inst);
         if (function)
             inst = function->end;

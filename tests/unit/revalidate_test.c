@@ -5,13 +5,15 @@
 #include <glob.h>
 #include <stdio.h>
 
+#include "fixture.h"
+#include "ir/audit.h"
 #include "ir/binary.h"
 #include "ir/ir.h"
 #include "text/text.h"
 #include "unit.h"
 #include "val/val.h"
 
-enum { TRIALS_PER_MODULE = 300, MOST_EDITS = 3, LARGEST_FILE = 1 << 16 };
+enum { TRIALS_PER_MODULE = 300, MOST_ROUNDS = 4, MOST_EDITS = 3, LARGEST_FILE = 1 << 16 };
 
 typedef struct {
     Context context;
@@ -20,6 +22,7 @@ typedef struct {
     Words words;
     Module *module;
     uint32_t random;
+    bool is_valid;
     unsigned valid, invalid, disagreements;
 } Trials;
 
@@ -45,65 +48,216 @@ static bool is_structure(const Inst *inst)
     return inst->opcode == OpLabel || inst->opcode == OpFunction || inst->opcode == OpFunctionEnd;
 }
 
-static void set_random_operand(Trials *trials, Inst *inst, const Inst *other)
+/* One of the same opcode or type, if a few tries find one: most other edits are plainly wrong. */
+static Inst *pick_like(Trials *trials, const Inst *model)
+{
+    Inst *inst = pick_inst(trials);
+
+    for (unsigned tries = pick(trials, 2) ? 16 : 0; tries > 0; tries--) {
+        if (inst != model &&
+            (model->type->id ? inst->type == model->type : inst->opcode == model->opcode))
+            break;
+        inst = pick_inst(trials);
+    }
+    return inst;
+}
+
+/* An edit does nothing where the editing API would not allow it. */
+typedef void Edit(Trials *trials, Inst *inst);
+
+static void set_operand(Trials *trials, Inst *inst)
 {
     uint32_t index = pick(trials, inst->count);
 
-    if (inst->count && kind_is_id(inst->kinds[index]) && other->id && inst->ext_set == ExtSetNone)
-        ir_set_operand(trials->module, inst, index, other->id);
-    else if (inst->count && inst->kinds[index] == KindLiteralInteger && inst->opcode != OpTypeInt &&
-             inst->opcode != OpTypeFloat)
+    if (!inst->count)
+        return;
+    if (kind_is_id(inst->kinds[index]) && !(inst->ext_set != ExtSetNone && index == EXT_IMPORT)) {
+        const Inst *other = pick_like(trials, ir_operand(trials->module, inst, index));
+        if (other->id)
+            ir_set_operand(trials->module, inst, index, other->id);
+    } else if (inst->kinds[index] == KindLiteralInteger && inst->opcode != OpTypeInt &&
+               inst->opcode != OpTypeFloat) {
         ir_set_operand(trials->module, inst, index, pick(trials, 5));
+    }
+}
+
+static void set_type(Trials *trials, Inst *inst)
+{
+    const Inst *other = pick_inst(trials);
+    bool sizes_a_literal = inst->opcode == OpConstant || inst->opcode == OpSpecConstant;
+
+    if (inst->type->id && other->type->id && !sizes_a_literal)
+        ir_set_type(trials->module, inst, other->type);
+}
+
+static void replace_uses(Trials *trials, Inst *inst)
+{
+    Inst *other = pick_like(trials, inst);
+
+    if (inst->type->id && other->type->id)
+        ir_replace_uses(trials->module, inst, other);
+}
+
+static void move(Trials *trials, Inst *inst)
+{
+    Cursor cursor = ir_after(trials->module, pick_inst(trials));
+
+    if (!is_structure(inst))
+        ir_move(&cursor, inst);
+}
+
+static void copy(Trials *trials, Inst *inst)
+{
+    Cursor cursor = ir_after(trials->module, pick(trials, 2) ? pick_inst(trials) : inst);
+
+    if (is_structure(inst))
+        return;
+    if (pick(trials, 2))
+        ir_clone(&cursor, inst, NULL);
+    else
+        ir_emit(&cursor, inst->opcode, inst->type, ir_words_from(inst, 0));
+}
+
+static void rewrite(Trials *trials, Inst *inst)
+{
+    Inst *other = pick_like(trials, inst);
+
+    if (is_structure(inst) || is_structure(other) || inst->opcode == OpExtInstImport)
+        return;
+    if (inst->type->id && pick(trials, 2))
+        ir_rewrite(trials->module, inst, OpUndef, NO_WORDS);
+    else if (inst->sort == other->sort &&
+             ir_word_count(inst) - inst->count == ir_word_count(other) - other->count)
+        ir_rewrite(trials->module, inst, other->opcode, ir_words_from(other, 0));
+}
+
+static void decorate(Trials *trials, Inst *inst)
+{
+    static const Decoration plain[] = {
+        DecorationRelaxedPrecision, DecorationNoContraction, DecorationBlock, DecorationFlat,
+        DecorationNoSignedWrap,     DecorationRestrict};
+
+    if (inst->id)
+        ir_decorate(trials->module, inst, NO_MEMBER, plain[pick(trials, COUNT_OF(plain))],
+                    NO_WORDS);
+}
+
+static void move_block(Trials *trials, Inst *inst)
+{
+    const Inst *other = pick_inst(trials);
+
+    if (ir_is_in_block(inst) && ir_is_in_block(other))
+        ir_move_block(trials->module, inst->block, other->block);
+}
+
+static void split_block(Trials *trials, Inst *inst)
+{
+    if (!ir_is_in_block(inst) || inst->opcode == OpLabel)
+        return;
+
+    Cursor cursor = ir_before(trials->module, inst);
+    Id label = ir_new_id(trials->module);
+    ir_emit(&cursor, OpBranch, NULL, WORDS(label));
+    ir_emit_as(&cursor, label, OpLabel, NULL, NO_WORDS);
+}
+
+static void join_blocks(Trials *trials, Inst *inst)
+{
+    Block *block = inst->block;
+
+    if (!ir_is_in_block(inst) || !block->prev || block->prev->last->opcode != OpBranch)
+        return;
+    ir_erase(trials->module, block->prev->last);
+    if (!ir_has_strong_use(trials->module, block->label))
+        ir_erase(trials->module, block->label);
+}
+
+static void set_interface(Trials *trials, Inst *inst)
+{
+    Module *module = trials->module;
+    const EntryPoints *entries = ir_entry_points(module);
+    WordVec variables = {0};
+
+    (void)inst;
+    if (!entries->count)
+        return;
+    ir_for_each_in_section (global, module, SECTION_GLOBALS)
+        if (opcode_is(global->opcode, FAMILY_VARIABLE) && pick(trials, 8))
+            vec_push(&module->scratch, &variables, global->id);
+    ir_set_interface(module, entries->items[pick(trials, entries->count)], WORDS_OF(&variables));
+}
+
+static void erase(Trials *trials, Inst *inst)
+{
+    if (inst->id && ir_has_strong_use(trials->module, inst))
+        return;
+    if (inst->opcode == OpFunction)
+        ir_erase_function(trials->module, ir_function_of(inst));
+    else if (inst->opcode != OpFunctionEnd)
+        ir_erase(trials->module, inst);
 }
 
 static void edit(Trials *trials)
 {
-    static const Decoration plain[] = {DecorationRelaxedPrecision, DecorationNoContraction,
-                                       DecorationBlock, DecorationFlat, DecorationNoSignedWrap};
-    enum { SET_OPERAND, SET_TYPE, REPLACE, MOVE, CLONE, CLONE_NEARBY, DECORATE, MOVE_BLOCK, KINDS };
-    Module *module = trials->module;
+    static Edit *const edits[] = {set_operand, set_operand, set_type,      replace_uses, move,
+                                  copy,        copy,        rewrite,       decorate,     move_block,
+                                  split_block, join_blocks, set_interface, erase,        erase};
     Inst *inst = pick_inst(trials);
-    Inst *other = pick_inst(trials);
-    Cursor cursor = ir_after(module, other);
-    uint32_t kind = pick(trials, KINDS + 2);
 
-    if (kind == SET_OPERAND) {
-        set_random_operand(trials, inst, other);
-    } else if (kind == SET_TYPE && inst->type->id && other->type->id) {
-        ir_set_type(module, inst, other->type);
-    } else if (kind == REPLACE && inst->type->id && other->type->id) {
-        ir_replace_uses(module, inst, other);
-    } else if (kind == MOVE && !is_structure(inst)) {
-        ir_move(&cursor, inst);
-    } else if ((kind == CLONE || kind == CLONE_NEARBY) && !is_structure(inst)) {
-        cursor = kind == CLONE ? cursor : ir_after(module, inst);
-        ir_clone(&cursor, inst, NULL);
-    } else if (kind == DECORATE && inst->id) {
-        ir_decorate(module, inst, NO_MEMBER, plain[pick(trials, COUNT_OF(plain))], NO_WORDS);
-    } else if (kind == MOVE_BLOCK && ir_is_in_block(inst) && ir_is_in_block(other)) {
-        ir_move_block(module, inst->block, other->block);
-    } else if (kind >= KINDS && !is_structure(inst) && !ir_has_strong_use(module, inst)) {
-        ir_erase(module, inst);
-    }
+    edits[pick(trials, COUNT_OF(edits))](trials, inst);
 }
 
+static void report(Trials *trials, const char *message)
+{
+    fprintf(stderr, "%s, after edits to", message);
+    vec_for_each (inst, &trials->module->changes.insts)
+        fprintf(stderr, " %s", opcode_name(inst->opcode));
+    fprintf(stderr, "\n");
+    trials->disagreements++;
+}
+
+static void compare_verdicts(Trials *trials)
+{
+    ValOptions thorough = trials->options;
+
+    thorough.takes_no_shortcuts = true;
+    bool quick = val_revalidate(trials->module, &trials->options);
+    bool usual = val_validate(trials->module, &trials->options);
+    trials->is_valid = val_validate(trials->module, &thorough);
+    if (quick != trials->is_valid || usual != trials->is_valid)
+        report(trials, vec_last(&trials->context.diagnostics)->message);
+    *(trials->is_valid ? &trials->valid : &trials->invalid) += 1;
+}
+
+/* All three verdicts rest on the same cached analyses, so those are compared with fresh ones. */
+static void audit(void *argument)
+{
+    Module *module = argument;
+    Words words = ir_write(module, &module->scratch);
+    Module *reread = ir_read_without_shortcuts(module->context, words.items, words.count);
+
+    ir_audit(module, reread);
+    ir_module_destroy(reread);
+}
+
+/* Each round stands for a pass, and starts with what the one before has left in the caches. */
 static void run_trial(void *argument)
 {
     Trials *trials = argument;
 
     trials->module = ir_read(&trials->context, trials->words.items, trials->words.count);
-    for (uint32_t edits = 1 + pick(trials, MOST_EDITS); edits > 0; edits--)
-        edit(trials);
-
-    bool quick = val_revalidate(trials->module, &trials->options);
-    bool usual = val_validate(trials->module, &trials->options);
-    ValOptions thorough = trials->options;
-    thorough.takes_no_shortcuts = true;
-    bool full = val_validate(trials->module, &thorough);
-    if ((quick || usual) && !full)
-        fprintf(stderr, "missed: %s\n", vec_last(&trials->context.diagnostics)->message);
-    trials->disagreements += quick != full || usual != full;
-    *(full ? &trials->valid : &trials->invalid) += 1;
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        for (uint32_t edits = 1 + pick(trials, MOST_EDITS); edits > 0; edits--)
+            edit(trials);
+        ir_refresh_types(trials->module);
+        compare_verdicts(trials);
+        if (!trials->is_valid)
+            break;
+        if (context_protect(&trials->context, audit, trials->module) == FAILURE_INTERNAL)
+            report(trials, trials->context.failure_message);
+        ir_forget_changes(trials->module);
+        ir_end_pass(trials->module);
+    }
     ir_module_destroy(trials->module);
 }
 
@@ -133,6 +287,7 @@ START_TEST(the_verdict_is_that_of_the_full_validator)
     glob_t paths;
 
     ck_assert_int_eq(glob("tests/cases/*/*/*.spvasm", 0, NULL, &paths), 0);
+    ck_assert_int_eq(glob("tests/cases/*/*.spvasm", GLOB_APPEND, NULL, &paths), 0);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         FILE *file = fopen(paths.gl_pathv[i], "r");
         ck_assert_ptr_nonnull(file);
@@ -149,4 +304,81 @@ START_TEST(the_verdict_is_that_of_the_full_validator)
 }
 END_TEST
 
-UNIT_SUITE(revalidate, the_verdict_is_that_of_the_full_validator)
+/* Edits that chance seldom hits upon */
+
+enum { NODE = 1, LOCAL, SOURCE_FILE, GROUP, GROUPED };
+
+static const char rare_shapes[] =
+    "OpCapability Addresses OpCapability Kernel OpCapability Linkage\n"
+    "OpMemoryModel Physical32 OpenCL\n"
+    "%3 = OpString \"a.cl\"\n"
+    "OpSource OpenCL_C 100 %3 \"one\"\n"
+    "OpSourceContinued \"two\"\n"
+    "OpDecorate %2 Restrict\n"
+    "%4 = OpDecorationGroup\n"
+    "OpGroupDecorate %4 %5\n"
+    "OpTypeForwardPointer %link CrossWorkgroup\n"
+    "%1 = OpTypeStruct %link\n"
+    "%link = OpTypePointer CrossWorkgroup %1\n"
+    "%local = OpTypePointer Function %1\n"
+    "%5 = OpTypeVoid\n"
+    "%action = OpTypeFunction %5\n"
+    "%function = OpFunction %5 None %action\n"
+    "%entry = OpLabel\n"
+    "%2 = OpVariable %local Function\n"
+    "OpReturn\n"
+    "OpFunctionEnd\n";
+
+static void expect_verdict(Module *module, bool is_valid)
+{
+    const ValOptions options = val_default_options();
+
+    ck_assert_int_eq(val_revalidate(module, &options), is_valid);
+    ck_assert_int_eq(val_validate(module, &options), is_valid);
+}
+
+static void change_decorated_code_and_flow(Module *module)
+{
+    Inst *local = ir_def(module, LOCAL);
+
+    expect_verdict(module, true);
+    ir_rewrite(module, local, OpUndef, NO_WORDS);
+    ir_rewrite(module, local->block->last, OpUnreachable, NO_WORDS);
+    expect_verdict(module, false);
+}
+
+static void add_user_of_forward_pointer(Module *module)
+{
+    Cursor cursor = ir_after(module, ir_def(module, NODE));
+
+    ir_clone(&cursor, cursor.after, NULL);
+    expect_verdict(module, true);
+}
+
+static void erase_start_of_continued_source(Module *module)
+{
+    ir_erase(module, ir_next(ir_def(module, SOURCE_FILE)));
+    expect_verdict(module, false);
+}
+
+static void decorate_applied_group(Module *module)
+{
+    ir_decorate(module, ir_def(module, GROUP), NO_MEMBER, DecorationCPacked, NO_WORDS);
+    ck_assert_ptr_nonnull(ir_decoration(module, ir_def(module, GROUPED), DecorationCPacked));
+}
+
+#define RARE_EDIT(edit)                                                                            \
+    START_TEST(can_##edit)                                                                         \
+    {                                                                                              \
+        ck_assert_int_eq(fixture_run(rare_shapes, edit, NULL), FAILURE_NONE);                      \
+    }                                                                                              \
+    END_TEST
+
+RARE_EDIT(change_decorated_code_and_flow)
+RARE_EDIT(add_user_of_forward_pointer)
+RARE_EDIT(erase_start_of_continued_source)
+RARE_EDIT(decorate_applied_group)
+
+UNIT_SUITE(revalidate, the_verdict_is_that_of_the_full_validator,
+           can_change_decorated_code_and_flow, can_add_user_of_forward_pointer,
+           can_erase_start_of_continued_source, can_decorate_applied_group)
