@@ -17,7 +17,7 @@ typedef struct {
     /* The folder of the last files that were named, for the next one to share */
     const Folder *shared;
     uint32_t sharers;
-    bool has_only_spv_files; /* so that no name in it that ends in .spv is a folder */
+    bool spv_names_are_files; /* known of every name in it that ends in .spv */
 } Search;
 
 char *input_path(Arena *arena, const Input *input)
@@ -118,8 +118,8 @@ static void add_tree(Search *search, const char *path)
     search->command->is_batch = true;
 }
 
-/* It gives up after so many entries. */
-static bool lists_only_spv_files(const char *path, uint32_t most_entries)
+/* Also false if the folder has more entries than that. */
+static bool are_all_spv_names_files(const char *path, uint32_t most_entries)
 {
     OsFolder *listing;
     OsEntry entry;
@@ -154,20 +154,20 @@ static void add_file(Search *search, const char *path)
         search->shared = create_folder(
             search->arena, arena_extend(search->arena, path, length, length + 1), length);
         search->sharers = 0;
-        search->has_only_spv_files = false;
+        search->spv_names_are_files = false;
     }
     add_input(search, search->shared, path + length);
 
     uint32_t count = ++search->sharers;
-    if (!search->has_only_spv_files && count >= MANY && (count & (count - 1)) == 0)
-        search->has_only_spv_files =
-            lists_only_spv_files(search->shared->path, count * ENTRIES_FOR_EACH);
+    if (!search->spv_names_are_files && count >= MANY && (count & (count - 1)) == 0)
+        search->spv_names_are_files =
+            are_all_spv_names_files(search->shared->path, count * ENTRIES_FOR_EACH);
 }
 
 static void add_path(Search *search, const char *path)
 {
     bool is_file =
-        is_standard_stream(path) || (search->has_only_spv_files && has_extension(path, ".spv") &&
+        is_standard_stream(path) || (search->spv_names_are_files && has_extension(path, ".spv") &&
                                      is_in_shared_folder(search, path));
 
     if (!is_file && os_is_folder(path))

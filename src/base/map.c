@@ -2,7 +2,7 @@
 
 #include "base/context.h"
 
-enum { FIRST_CAPACITY = 32, SMALL = 1024 };
+enum { FIRST_CAPACITY = 32, SMALL_CAPACITY = 1024 };
 
 static uint32_t first_probe(const Map *map, uint64_t stored_key)
 {
@@ -41,7 +41,8 @@ static NO_INLINE void grow(Arena *arena, Map *map)
 {
     if (map->capacity > UINT32_MAX / 2)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
-    resize(arena, map, MAX((map->capacity < SMALL ? 4 : 2) * map->capacity, FIRST_CAPACITY));
+    resize(arena, map,
+           MAX((map->capacity < SMALL_CAPACITY ? 4 : 2) * map->capacity, FIRST_CAPACITY));
 }
 
 static inline MapValue *add(Arena *arena, Map *map, uint64_t key)

@@ -92,8 +92,21 @@ static inline void ir_list_insert(Module *module, Inst *anchor, Inst *inst)
         block->last = inst;
 }
 
+/* For an edit that outdates no analysis. */
+static inline void ir_record_change(Module *module, Inst *inst)
+{
+    module->revision++;
+    if (!(inst->flags & INST_CHANGED))
+        vec_push(&module->arena, &module->changes.insts, inst);
+    inst->flags |= INST_CHANGED;
+}
+
 /* Records an edit, and drops the analyses that it outdates. */
 void ir_note_change(Module *module, Inst *inst);
+void ir_drop_call_graph(Module *module);
+
+/* For an edit that must know which words are ids. */
+_Noreturn void ir_refuse_unknown(Module *module, const char *consequence);
 
 /* Each of these does nothing until its index has been built. */
 void ir_link_uses(Module *module, Inst *user);

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* Below this, outdated analyses cost less to keep than the current ones cost to rebuild. */
-enum { ANALYSES_WORTH_FREEING = 256 << 10 };
-
 Module *ir_module_create(Context *context, Id id_limit)
 {
     Arena arena = arena_create(context);
@@ -43,45 +40,6 @@ void ir_module_destroy(Module *module)
     arena_clear(&module->scratch);
     arena_clear(&module->analyses);
     arena_clear(&arena);
-}
-
-static void renumber_blocks(Function *function)
-{
-    function->block_limit = 0;
-    function->has_dense_blocks = true;
-    ir_for_each_block (block, function)
-        block->index = function->block_limit++;
-}
-
-void ir_end_pass(Module *module)
-{
-    bool frees_analyses =
-        module->has_outdated_analyses && module->analyses.size > ANALYSES_WORTH_FREEING;
-
-    arena_clear(&module->scratch);
-    if (frees_analyses) {
-        arena_clear(&module->analyses);
-        module->has_outdated_analyses = false;
-        module->features = NULL;
-        module->call_graph = NULL;
-        module->entry_points = NULL;
-    }
-    ir_for_each_function (function, module) {
-        if (frees_analyses)
-            function->cfg = NULL;
-        if (!function->cfg && !function->has_dense_blocks)
-            renumber_blocks(function);
-    }
-}
-
-void ir_forget_changes(Module *module)
-{
-    vec_for_each (inst, &module->changes.insts)
-        inst->flags &= (uint8_t) ~(INST_CHANGED | INST_NEW);
-    ir_for_each_function (function, module)
-        function->has_new_flow = false;
-    module->changes.insts.count = 0;
-    module->changes.are_sweeping = module->changes.take_global_variable = false;
 }
 
 uint32_t ir_number_instructions(Module *module)

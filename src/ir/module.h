@@ -133,7 +133,7 @@ typedef struct {
     struct Features *features;
     struct CallGraph *call_graph;
     struct EntryPoints *entry_points;
-    bool has_outdated_analyses; /* that are large, in their arena */
+    bool has_outdated_analyses; /* a dropped CFG or call graph still takes room in `analyses` */
 
     struct Locations *locations; /* while they are attached */
     Map origins;                 /* see ir_note_origin */

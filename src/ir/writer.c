@@ -32,7 +32,7 @@ static inline uint32_t *write_instruction(const Inst *inst, uint32_t *out)
     return out + head + count;
 }
 
-/* Gives the ids of an instruction that ends at `end` their numbers in the binary. */
+/* Gives the ids of an instruction, just written from `start` to `end`, their written numbers. */
 static inline void renumber(const Module *module, const Inst *inst, uint32_t *start, uint32_t *end)
 {
     uint32_t *operands = end - inst->count;

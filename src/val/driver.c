@@ -86,7 +86,7 @@ static inline void turn_to(Validator *v, const Inst *inst)
     v->inst = inst;
 }
 
-/* After an error, it leaves out what depends on something broken. */
+/* After an error it takes no shortcuts, and leaves out what depends on something broken. */
 static inline void finish_range(Run *run)
 {
     Validator *v = &run->v;
@@ -209,7 +209,7 @@ static bool check_module(Run *run, ModuleRule *const *rules)
     return run_phase(run, resume_module);
 }
 
-/* The control-flow rules have already seen all of those. */
+/* A range that starts a function holds all of it, and the control-flow rules have seen that. */
 static const Inst *skip_covered_functions(Validator *v, const Inst *inst, const Inst *end)
 {
     (void)v;

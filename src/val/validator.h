@@ -35,7 +35,7 @@ typedef struct {
     Bitset forward_pointers;     /* those that OpTypeForwardPointer has announced so far */
     bool meets_all_requirements; /* so that none needs checking where it arises */
     bool has_storage_only_types;
-    bool is_shader; /* it has that capability */
+    bool is_shader; /* the module has the Shader capability */
     struct UsedGlobals *used_globals;
 
     /* Caches, each null until the file that defines its type needs it. */

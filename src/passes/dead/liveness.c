@@ -19,8 +19,8 @@ typedef struct {
     Module *module;
     const PassOptions *options;
     unsigned mortal;
-    bool has_decoration_arguments; /* ids, that is */
-    Bitset live;                   /* by order */
+    bool decorations_take_ids;
+    Bitset live; /* by order */
     InstVec pending;
     Waiting **waiting; /* by id: a variable's stores, and the exits of a header's construct */
     const Constructs **constructs; /* by function index; null where no construct may die */
@@ -182,7 +182,7 @@ static void mark_decoration_arguments(Marker *marker, const Inst *target)
 {
     uint32_t members = target->opcode == OpTypeStruct ? target->count : 0;
 
-    if (!marker->has_decoration_arguments || !ir_decoration_list(marker->module, target))
+    if (!marker->decorations_take_ids || !ir_decoration_list(marker->module, target))
         return;
     for (uint32_t member = NO_MEMBER; member != members; member++)
         ir_for_each_decoration (decor, marker->module, target, member)
@@ -312,7 +312,7 @@ static void mark_roots(Marker *marker)
         mark_operands(marker, line);
     ir_for_each_inst (inst, module) {
         if (inst->section == SECTION_ANNOTATIONS && inst->count - inst->literal_tail > 1)
-            marker->has_decoration_arguments = true;
+            marker->decorations_take_ids = true;
         if (inst->opcode == OpDecorationGroup ||
             (!is_annotation(inst) && global_matters(marker, inst)))
             mark(marker, inst);

@@ -1,5 +1,6 @@
 /* The usual instructions that obey all the rules of their section. The structure is sound by now,
- * so every operand is defined. */
+ * so every operand is defined. Nothing here may need more of a module than the Shader capability,
+ * where that is tested: the grammar's requirements are skipped with the rules. */
 #include "ir/analysis/used_globals.h"
 #include "val/memory/memory.h"
 #include "val/usual/usual.h"

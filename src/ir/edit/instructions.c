@@ -1,49 +1,12 @@
-/* Creating, moving and changing instructions. Erasing is in erase.c. */
-#include "ir/edit.h"
-
-#include "ir/analysis/features.h"
+/* Creating, moving and changing instructions. */
 #include "ir/constants.h"
 #include "ir/debug_info.h"
 #include "ir/decorations.h"
+#include "ir/edit.h"
 #include "ir/internal.h"
 #include "ir/pointers.h"
 #include "ir/types.h"
 #include "ir/uses.h"
-
-static inline void record_change(Module *module, Inst *inst)
-{
-    module->revision++;
-    if (!(inst->flags & INST_CHANGED))
-        vec_push(&module->arena, &module->changes.insts, inst);
-    inst->flags |= INST_CHANGED;
-}
-
-static void drop_call_graph(Module *module)
-{
-    module->has_outdated_analyses |= module->call_graph != NULL;
-    module->call_graph = NULL;
-}
-
-void ir_note_change(Module *module, Inst *inst)
-{
-    record_change(module, inst);
-    if (inst->block &&
-        (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE))) {
-        module->has_outdated_analyses |= inst->block->function->cfg != NULL;
-        inst->block->function->cfg = NULL;
-        inst->block->function->has_new_flow = true;
-    }
-    if (inst->opcode == OpFunctionCall || inst->opcode == OpFunction)
-        drop_call_graph(module);
-    if (inst->opcode == OpFunctionCall && inst->block)
-        inst->block->function->may_call = true;
-    if (inst->section <= SECTION_EXTENSIONS)
-        module->features = NULL;
-    if (inst->section == SECTION_ENTRY_POINTS || inst->section == SECTION_EXECUTION_MODES) {
-        module->entry_points = NULL;
-        drop_call_graph(module);
-    }
-}
 
 /* For an instruction that stays, but will not be what or where it was. */
 static void note_alteration(Module *module, Inst *inst)
@@ -66,56 +29,6 @@ static void link_operands(Module *module, Inst *inst)
     ir_link_uses(module, inst);
     ir_for_each_id_operand (index, inst)
         note_operand(module, inst->words[index]);
-}
-
-Cursor ir_after_phis(Module *module, const Block *block)
-{
-    Inst *last = block->label;
-
-    ir_for_each_phi (phi, block)
-        last = phi;
-    return ir_after(module, last);
-}
-
-Cursor ir_before_terminator(Module *module, const Block *block)
-{
-    Inst *merge = ir_merge_inst(block);
-
-    return ir_before(module, merge ? merge : block->last);
-}
-
-static void *extend_table(Module *module, void *table, size_t entry_size, Id capacity)
-{
-    if (!table)
-        return NULL;
-    return arena_extend(&module->arena, table, module->id_limit * entry_size,
-                        capacity * entry_size);
-}
-
-static void extend_tables(Module *module)
-{
-    if (module->id_capacity > UINT32_MAX / 2)
-        context_fail(module->context, FAILURE_LIMIT, "the module has run out of ids");
-    Id capacity = 2 * module->id_capacity;
-
-    module->defs = extend_table(module, module->defs, sizeof(void *), capacity);
-    module->first_uses = extend_table(module, module->first_uses, sizeof(void *), capacity);
-    module->decorations = extend_table(module, module->decorations, sizeof(void *), capacity);
-    module->written_ids = extend_table(module, module->written_ids, sizeof(Id), capacity);
-    module->id_capacity = capacity;
-}
-
-Id ir_new_id(Module *module)
-{
-    if (module->id_limit == module->id_capacity)
-        extend_tables(module);
-    if (!module->written_ids) {
-        module->written_bound = module->id_limit + 1;
-    } else if (module->written_bound < UINT32_MAX) {
-        module->written_ids[module->id_limit] = module->written_bound++;
-    }
-    module->defs[module->id_limit] = &module->none;
-    return module->id_limit++;
 }
 
 static void set_contents(Module *module, Inst *inst, Opcode opcode, Words operands)
@@ -207,31 +120,6 @@ Inst *ir_emit(Cursor *cursor, Opcode opcode, Inst *type, Words operands)
     return ir_emit_as(cursor, has_result ? ir_new_id(cursor->module) : 0, opcode, type, operands);
 }
 
-Inst *ir_emit_chain(Cursor *cursor, const Inst *base, const Inst *part_type, Words indexes)
-{
-    Module *module = cursor->module;
-    Inst *type = ir_type_pointer(module, type_storage_class(base->type), part_type);
-    WordVec operands = {0};
-
-    vec_push(&module->scratch, &operands, base->id);
-    for (uint32_t i = 0; i < indexes.count; i++)
-        vec_push(&module->scratch, &operands, ir_const_uint(module, indexes.items[i])->id);
-
-    Inst *chain = ir_emit(cursor, OpAccessChain, type, WORDS_OF(&operands));
-    ir_copy_non_uniform(module, base, chain);
-    return chain;
-}
-
-Inst *ir_add_local_variable(Module *module, const Function *function, Inst *pointer_type)
-{
-    Cursor cursor = {module, function->first_block->label, 0};
-    Inst *variable = ir_emit(&cursor, OpVariable, pointer_type, WORDS(StorageClassFunction));
-
-    if (ir_holds_buffer_addresses(module, variable))
-        ir_decorate(module, variable, NO_MEMBER, DecorationAliasedPointer, NO_WORDS);
-    return variable;
-}
-
 Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap)
 {
     Module *module = cursor->module;
@@ -276,7 +164,7 @@ void ir_move_block(Module *module, Block *block, Block *after)
     if (block == after || block->prev == after)
         return;
     if (block->function != after->function) {
-        drop_call_graph(module);
+        ir_drop_call_graph(module);
         module->changes.are_sweeping = true;
     }
     ir_note_change(module, block->label);
@@ -294,15 +182,6 @@ static void note_new_contents(Module *module, Inst *inst)
     ir_index_global(module, inst);
 }
 
-static void refuse_unknown(Module *module, const char *consequence)
-{
-    context_fail(
-        module->context, FAILURE_REFUSED,
-        "%s: the module has instructions newer than the grammar of SPIRV-Headers " GRAMMAR_RELEASE
-        ", and any word of those may be an id",
-        consequence);
-}
-
 /* The one operand of a terminator that leaves the graph as it is. */
 static bool is_tested_or_returned(const Inst *inst, uint32_t index)
 {
@@ -314,7 +193,7 @@ void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
 {
     ir_require(module, index < inst->count);
     if (inst->kinds[index] == KindUnknown)
-        refuse_unknown(module, "a value cannot be replaced");
+        ir_refuse_unknown(module, "a value cannot be replaced");
     word = permitted_operand(module, inst, index, word);
     if (inst->words[index] == word)
         return;
@@ -328,7 +207,7 @@ void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
         ir_note_requirements(module, inst, index);
     ir_link_use(module, inst, index);
     if (is_tested_or_returned(inst, index))
-        record_change(module, inst);
+        ir_record_change(module, inst);
     else
         note_new_contents(module, inst);
 }
@@ -387,72 +266,4 @@ void ir_refresh_types(Module *module)
     ir_for_each_in_section (type, module, SECTION_GLOBALS)
         if (opcode_is(type->opcode, FAMILY_TYPE))
             type->traits = ir_compute_type_traits(module, type);
-}
-
-void ir_note_origin(Module *module, const Inst *part, const Inst *whole)
-{
-    Id origin = ir_origin(module, whole->id);
-
-    map_at(&module->arena, &module->origins, part->id)->number = origin;
-}
-
-void ir_set_interface(Module *module, const EntryPoint *entry, Words variables)
-{
-    WordVec operands = {0};
-
-    if (words_equal(variables, entry_point_interface(entry)))
-        return;
-    for (uint32_t i = 0; i < entry->first_interface; i++)
-        vec_push(&module->scratch, &operands, entry->inst->words[i]);
-    vec_append(&module->scratch, &operands, &variables);
-
-    /* The list means nothing to any other instruction. */
-    bool were_sweeping = module->changes.are_sweeping;
-    ir_rewrite(module, entry->inst, entry->inst->opcode, WORDS_OF(&operands));
-    module->changes.are_sweeping = were_sweeping;
-}
-
-void ir_add_extension(Module *module, Extension extension)
-{
-    Cursor cursor = ir_at_section_end(module, SECTION_EXTENSIONS);
-    WordVec name = {0};
-
-    if (ir_has_extension(module, extension))
-        return;
-    ir_push_string(&module->scratch, &name, extension_name(extension));
-    ir_emit(&cursor, OpExtension, NULL, WORDS_OF(&name));
-}
-
-void ir_remove_extension(Module *module, Extension extension)
-{
-    ir_for_each_in_section (inst, module, SECTION_EXTENSIONS)
-        if (strcmp(ir_string(inst, 0), extension_name(extension)) == 0)
-            ir_erase(module, inst);
-}
-
-void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)
-{
-    bool differs = bound != module->written_bound;
-
-    if (module->has_unknown)
-        refuse_unknown(module, "ids cannot be renumbered");
-    for (Id id = 1; id < module->id_limit && !differs; id++)
-        differs = module->defs[id]->id && numbers[id] != ir_written_id(module, id);
-    if (!differs)
-        return;
-    module->written_ids = arena_extend(&module->arena, numbers, module->id_limit * sizeof(Id),
-                                       module->id_capacity * sizeof(Id));
-    module->written_bound = bound;
-    module->revision++;
-}
-
-void ir_push_string(Arena *arena, WordVec *words, const char *string)
-{
-    size_t length = strlen(string);
-
-    for (size_t at = 0; at <= length; at += sizeof(uint32_t)) {
-        uint32_t word = 0;
-        memcpy(&word, string + at, MIN(length - at, sizeof word));
-        vec_push(arena, words, word);
-    }
 }
