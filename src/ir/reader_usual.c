@@ -1,8 +1,12 @@
 /* Nine instructions in ten have one of a few shapes, and only lengthen the block or section that
  * the last one is in. Here each shape is spelt out, so that it compiles to straight code. This can
- * only say yes: whatever does not fit is left to reader.c and the grammar's tables. */
+ * only say yes: whatever does not fit is left to reader.c and the grammar's tables. An attempt
+ * that fails has marked only such kinds as those will mark again. */
 #include "ir/reader.h"
 #include "ir/types.h"
+
+/* How many words come before the operands. */
+enum { HEAD_ALONE = 1, HEAD_WITH_ID, HEAD_WITH_TYPE_AND_ID };
 
 /* One instruction, as far as it has been taken. */
 typedef struct {
@@ -49,12 +53,12 @@ static ALWAYS_INLINE bool take_result(Attempt *attempt, uint32_t head, Sort sort
 
 static ALWAYS_INLINE bool take_type(Attempt *attempt)
 {
-    return take_result(attempt, 2, SORT_TYPE);
+    return take_result(attempt, HEAD_WITH_ID, SORT_TYPE);
 }
 
 static ALWAYS_INLINE bool take_value(Attempt *attempt)
 {
-    if (!take_result(attempt, 3, SORT_VALUE))
+    if (!take_result(attempt, HEAD_WITH_TYPE_AND_ID, SORT_VALUE))
         return false;
     attempt->type = ir_def(attempt->module, attempt->words[1]);
     return attempt->type->id;
@@ -148,8 +152,9 @@ static ALWAYS_INLINE bool take_operation(Attempt *attempt, uint32_t opcode)
     const InstructionInfo *info = opcode_info(opcode);
 
     ir_use_requirement(attempt->module, info->requirement);
-    return info->head_words == 3 && opcode_home(opcode) == attempt->last->section &&
-           opcode != OpFunctionCall && opcode != OpFunction && take_value(attempt) &&
+    return info->head_words == HEAD_WITH_TYPE_AND_ID &&
+           opcode_home(opcode) == attempt->last->section && opcode != OpFunctionCall &&
+           opcode != OpFunction && take_value(attempt) &&
            take_only_ids(attempt, info->least_operands, info->leading_ids);
 }
 
@@ -178,7 +183,7 @@ static ALWAYS_INLINE bool finish(Attempt *attempt)
                    .sort = attempt->sort};
     if (attempt->sort == SORT_TYPE)
         inst->traits = ir_compute_type_traits(module, inst);
-    if (attempt->head > 1)
+    if (attempt->head != HEAD_ALONE)
         module->defs[attempt->id] = inst;
     attempt->last = last->next = inst;
     return true;
@@ -209,7 +214,7 @@ static ALWAYS_INLINE bool take_instruction(Attempt *a, uint32_t opcode)
     case OpTypeArray:
         return is_in(a, SECTION_GLOBALS) && take_type(a) && take_ids(a, 2) && finish(a);
     case OpTypeFunction:
-        return is_in(a, SECTION_GLOBALS) && take_result(a, 2, SORT_FUNCTION_TYPE) &&
+        return is_in(a, SECTION_GLOBALS) && take_result(a, HEAD_WITH_ID, SORT_FUNCTION_TYPE) &&
                take_only_ids(a, 1, UINT16_MAX) && finish(a);
     case OpTypeStruct:
         return is_in(a, SECTION_GLOBALS) && take_type(a) && take_only_ids(a, 0, UINT16_MAX) &&
@@ -258,13 +263,13 @@ HOT void ir_read_usual(Reader *reader)
                            words,
                            kinds,
                            .length = words[0] >> 16,
-                           .head = 1,
-                           .id_end = 1,
-                           .at = 1,
+                           .head = HEAD_ALONE,
+                           .id_end = HEAD_ALONE,
+                           .at = HEAD_ALONE,
                            .type = &module->none,
                            .sort = SORT_OTHER};
-        if (attempt.length - 1 >= (size_t)(end - words) ||
-            !take_instruction(&attempt, words[0] & 0xFFFF))
+        bool fits = attempt.length - 1 < (size_t)(end - words); /* a length of 0 wraps around */
+        if (!fits || !take_instruction(&attempt, words[0] & 0xFFFF))
             break;
         last = attempt.last;
         words += attempt.length;

@@ -43,7 +43,7 @@ static Reach reach_in(const Module *module, const Function *function)
 {
     uint32_t code = module->first_function->inst->order;
 
-    return (Reach){code, function->inst->order - code, function->end ? function->end->order : 0};
+    return (Reach){code, function->inst->order - code};
 }
 
 static NO_INLINE void set_subject(Validator *v, const Inst *inst)
@@ -52,7 +52,7 @@ static NO_INLINE void set_subject(Validator *v, const Inst *inst)
 
     v->inst = inst;
     v->stages = function ? ir_call_graph(v->module)->stages[function->index] : 0;
-    v->reach = function ? reach_in(v->module, function) : (Reach){.end = UINT32_MAX};
+    v->reach = function ? reach_in(v->module, function) : (Reach){0};
 }
 
 static bool uses_broken(const Validator *v, const Inst *inst)
@@ -286,8 +286,7 @@ static bool validate(Module *module, const ValOptions *options,
                      .arena = &arena,
                      .is_vulkan = options->environment->api == API_VULKAN,
                      .is_opencl = options->environment->api == API_OPENCL,
-                     .inst = &module->none,
-                     .reach = {.end = UINT32_MAX}},
+                     .inst = &module->none},
                .suspects = &suspects};
 
     if (suspects.extent != SUSPECT_NOTHING)

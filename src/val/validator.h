@@ -14,10 +14,10 @@
 #include "ir/ir.h"
 #include "val/val.h"
 
-/* What the subject can see, by position: up to the end of its function, except for the functions
- * before its own. Comparing positions needs no branch on whether an operand is local or global. */
+/* The subject can see all that comes before it, except for the functions before its own.
+ * Comparing positions needs no branch on whether an operand is local or global. */
 typedef struct {
-    uint32_t first_hidden, hidden_count, end;
+    uint32_t first_hidden, hidden_count;
 } Reach;
 
 typedef struct {

@@ -50,3 +50,9 @@ unsigned fixture_count(const Module *module, Opcode opcode)
         count += inst->opcode == opcode;
     return count;
 }
+
+uint32_t fixture_pick(uint32_t *seed, uint32_t limit)
+{
+    *seed = *seed * 1664525U + 1013904223U;
+    return (*seed >> 8) % MAX(limit, 1);
+}

@@ -14,4 +14,7 @@ Failure fixture_run(const char *assembly, void (*body)(Module *module), const ch
 /* How many instructions have the opcode. */
 unsigned fixture_count(const Module *module, Opcode opcode);
 
+/* The next of a seeded series of numbers below the limit; 0 if that is 0. */
+uint32_t fixture_pick(uint32_t *seed, uint32_t limit);
+
 #endif

@@ -28,8 +28,7 @@ typedef struct {
 
 static uint32_t pick(Trials *trials, uint32_t limit)
 {
-    trials->random = trials->random * 1664525U + 1013904223U;
-    return (trials->random >> 8) % MAX(limit, 1);
+    return fixture_pick(&trials->random, limit);
 }
 
 static Inst *pick_inst(Trials *trials)

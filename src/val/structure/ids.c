@@ -1,6 +1,7 @@
 /* Ids: each is defined, in time, and is the sort of thing that its user takes.
  *
- * Nearly every operand is a value that was defined earlier. A table says which are something else. */
+ * Nearly every operand is a value that was defined earlier. A table says which are something else.
+ */
 #include "val/rules.h"
 
 enum {
@@ -224,8 +225,7 @@ static void announce_forward_pointer(Validator *v, const Inst *inst)
         bitset_add(&v->forward_pointers, inst->words[0]);
 }
 
-/* The rule itself. What follows lets the usual instructions through in fewer steps. */
-static NO_INLINE void check_in_full(Validator *v, const Inst *inst)
+void val_check_ids(Validator *v, const Inst *inst)
 {
     if (opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE)
         check_result_type(v, inst);
@@ -233,52 +233,4 @@ static NO_INLINE void check_in_full(Validator *v, const Inst *inst)
         check_operand(v, inst, index, val_operand(v, inst, index));
     if (inst->opcode == OpTypeForwardPointer)
         announce_forward_pointer(v, inst);
-}
-
-static bool is_visible(const Validator *v, const Inst *def, uint32_t end)
-{
-    return def->order < end && def->order - v->reach.first_hidden >= v->reach.hidden_count;
-}
-
-static inline bool are_all_earlier(const Validator *v, const Inst *inst, unsigned sorts)
-{
-    ir_for_each_id_operand (index, inst) {
-        const Inst *def = val_operand(v, inst, index);
-        if (!(sorts & sort_of(def)) || !is_visible(v, def, inst->order))
-            return false;
-    }
-    return true;
-}
-
-static NO_INLINE void check_shaped(Validator *v, const Inst *inst, IdShape shape)
-{
-    ir_for_each_id_operand (index, inst) {
-        const Inst *def = val_operand(v, inst, index);
-        unsigned sorts = sorts_in_shape(inst, shape, index);
-        uint32_t end = sorts & ID_FORWARD ? v->reach.end : inst->order;
-        if (!def->id || !(sorts & sort_of(def)) || !(is_visible(v, def, end) || sorts == CALLEE)) {
-            check_in_full(v, inst);
-            return;
-        }
-    }
-}
-
-static bool has_sound_type(const Inst *inst)
-{
-    return (inst->type->sort == SORT_TYPE && inst->type->order < inst->order) ||
-           !(opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE);
-}
-
-void val_check_ids(Validator *v, const Inst *inst)
-{
-    uint32_t opcode = inst->opcode;
-
-    if (!has_sound_type(inst) || opcode == OpTypeForwardPointer || opcode >= OPCODE_LIMIT)
-        check_in_full(v, inst);
-    else if (inst->sort == SORT_NON_SEMANTIC)
-        check_shaped(v, inst, (IdShape){EXT_IMPORT, ID_OTHER, ID_ANY});
-    else if (shapes[opcode].sorts)
-        check_shaped(v, inst, shapes[opcode]);
-    else if (!are_all_earlier(v, inst, opcode_is(opcode, FAMILY_TYPE) ? TYPE_OR_VALUE : ID_VALUE))
-        check_in_full(v, inst);
 }

@@ -29,11 +29,8 @@ static ALWAYS_INLINE bool is_logical_pointer(const Inst *type)
     return type->opcode == OpTypePointer && type_contains(type, HAS_LOGICAL_POINTER);
 }
 
-static bool suits_stages(const Validator *v, const Inst *pointer)
-{
-    return !(v->stages & val_storage_info(pointer->type->words[0])->forbidden_stages);
-}
-
+/* It also notes a global variable as used, as the rules would. A pointer that the function makes
+ * was checked for its stages there. */
 static ALWAYS_INLINE bool takes_pointer(Validator *v, const Inst *inst)
 {
     Inst *pointer = v->module->defs[inst->words[0]];
@@ -44,7 +41,7 @@ static ALWAYS_INLINE bool takes_pointer(Validator *v, const Inst *inst)
     if (pointer->block)
         return true;
     used_globals_note(v->used_globals, inst->block->function, pointer);
-    return suits_stages(v, pointer);
+    return !(v->stages & val_storage_info(pointer->type->words[0])->forbidden_stages);
 }
 
 static ALWAYS_INLINE bool is_at_most_aligned(const Inst *inst, uint32_t index)
@@ -93,7 +90,7 @@ static NO_INLINE bool is_usual_chain(Validator *v, const Inst *inst)
     const Inst *base_type = operand(module, inst, 0)->type;
 
     if (inst->type->opcode != OpTypePointer || !takes_pointer(v, inst) ||
-        inst->type->words[0] != base_type->words[0] || !suits_stages(v, inst) ||
+        inst->type->words[0] != base_type->words[0] ||
         inst->count > v->options->limits.access_chain_indexes)
         return false;
 

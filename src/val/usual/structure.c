@@ -81,7 +81,7 @@ static ALWAYS_INLINE bool has_usual_structure(const Module *module, const Reach 
                is_label_in_reach(module, inst, 1) && is_label_in_reach(module, inst, 2);
     case OpSelectionMerge:
         return ir_is_in_block(inst) && inst->next->opcode == OpBranchConditional &&
-               is_label_in_reach(module, inst, 0) && !(inst->flags & INST_UNKNOWN);
+               is_label_in_reach(module, inst, 0);
     case OpReturn: return ir_is_in_block(inst) && inst->block->last == inst;
     case OpStore: return ir_is_in_block(inst) && takes_earlier(module, reach, inst, 0, SORT_VALUE);
     case OpExtInst:
@@ -94,9 +94,9 @@ static ALWAYS_INLINE bool has_usual_structure(const Module *module, const Reach 
     case OpCompositeConstruct:
     case OpCompositeExtract: break;
     default:
-        /* From the composites to the bit counts, these are all operations on values. */
-        if (inst->opcode < OpVectorExtractDynamic || inst->opcode > OpBitCount ||
-            (inst->flags & INST_UNKNOWN) || opcode_info(inst->opcode)->head_words != 3)
+        /* From the composites to the bit counts, all that have a result type are operations on
+         * values. */
+        if (inst->opcode < OpVectorExtractDynamic || inst->opcode > OpBitCount)
             return false;
     }
     return ir_is_in_block(inst) && has_earlier_type(inst) &&
