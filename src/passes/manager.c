@@ -59,6 +59,7 @@ Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
 
     module->nesting_limit = options->validator.limits.control_flow_depth;
     pipeline.options.passes.environment = options->validator.environment;
+    pipeline.options.passes.legalizes = options->legalizes;
 
     /* The release gate is for what comes out, not for what goes in. */
     pipeline.options.validator.require_stripped = false;

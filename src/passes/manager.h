@@ -18,7 +18,7 @@ typedef struct {
 typedef enum { PASS_STARTS, PASS_ENDED, PASS_CHECKED } PassEvent;
 
 typedef struct {
-    PassOptions passes; /* the manager fills in environment, argument and for_size */
+    PassOptions passes; /* the manager fills in environment, argument, for_size and legalizes */
     ValOptions validator;
     bool skip_validation;
     bool validate_after_all; /* also re-read the bytes and audit the IR after every pass */

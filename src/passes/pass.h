@@ -12,6 +12,7 @@ typedef struct {
     const char *argument; /* what followed "=" in the flag, or null */
     unsigned keep;        /* KEEP_ flags */
     bool for_size;        /* fewer words matter more than fewer executed instructions */
+    bool legalizes;       /* the pipeline will legalize HLSL, so types may be wrong meanwhile */
     bool preserve_bindings;
     bool preserve_interface;
     bool preserve_spec_constants;

@@ -32,10 +32,10 @@ typedef struct {
 
 typedef struct {
     Module *module;
+    bool may_mistype;
     Bitset chosen;
     Callee *callees; /* by function index */
     SiteVec pending;
-    bool has_mistyped_arguments; /* as HLSL may have before it is legalized */
 
     Cursor variables; /* where the caller's end */
 } Inliner;
@@ -93,6 +93,17 @@ static bool tightens_access(Module *module, const Function *function, const Inst
                 !ir_decoration(module, root, strict[i]))
                 return true;
     }
+    return false;
+}
+
+/* HLSL that is not legal yet may pass a pointer of another type. */
+static bool has_mistyped_argument(const Module *module, const Function *function, const Inst *call)
+{
+    uint32_t index = CALL_FIRST_ARGUMENT;
+
+    ir_for_each_parameter (parameter, function)
+        if (ir_operand_type(module, call, index++) != parameter->type)
+            return true;
     return false;
 }
 
@@ -184,11 +195,8 @@ static void splice(Inliner *inliner, Inst *call, Function *function)
         cfg_open_loop_header(module, call->block);
 
     Cursor cursor = ir_before(module, call);
-    ir_for_each_parameter (parameter, function) {
-        Inst *argument = ir_operand(module, call, index++);
-        inliner->has_mistyped_arguments |= argument->type != parameter->type;
-        forward(&cursor, parameter, argument);
-    }
+    ir_for_each_parameter (parameter, function)
+        forward(&cursor, parameter, ir_operand(module, call, index++));
     move_entry_block(inliner, call, function->first_block);
 
     Inst *result = leave && leave->count ? ir_operand(module, leave, 0) : NULL;
@@ -209,7 +217,8 @@ static void inline_site(Inliner *inliner, Site site)
     Function *function = ir_operand_function(module, site.call, 0);
     Callee *callee = prepare(inliner, function);
 
-    if (!fits(module, callee, site) || tightens_access(module, function, site.call))
+    if (!fits(module, callee, site) || tightens_access(module, function, site.call) ||
+        (!inliner->may_mistype && has_mistyped_argument(module, function, site.call)))
         return;
     bool is_copied = !is_last_call(module, function);
     if (is_copied)
@@ -255,6 +264,7 @@ static void inline_calls(Module *module, const PassOptions *options, InlinePolic
         return;
     const CallGraph *calls = ir_call_graph(module);
     Inliner inliner = {.module = module,
+                       .may_mistype = options->legalizes,
                        .chosen = inline_plan(module, calls, policy),
                        .callees = ARENA_ARRAY(&module->scratch, Callee, module->function_limit)};
 
@@ -264,8 +274,6 @@ static void inline_calls(Module *module, const PassOptions *options, InlinePolic
             cfg_is_editable(module, caller))
             inline_into(&inliner, caller);
     }
-    if (inliner.has_mistyped_arguments)
-        pass_fix_pointer_types(module, options);
 }
 
 void pass_inline(Module *module, const PassOptions *options)
