@@ -146,7 +146,7 @@ static ALWAYS_INLINE bool take_glsl(Attempt *attempt)
            take_only_ids(attempt, info->least_operands, info->leading_ids);
 }
 
-/* Any other operation on values. */
+/* Any other operation on values, but for a call, which its function must note. */
 static ALWAYS_INLINE bool take_operation(Attempt *attempt, uint32_t opcode)
 {
     const InstructionInfo *info = opcode_info(opcode);
@@ -154,8 +154,7 @@ static ALWAYS_INLINE bool take_operation(Attempt *attempt, uint32_t opcode)
     ir_use_requirement(attempt->module, info->requirement);
     return info->head_words == HEAD_WITH_TYPE_AND_ID &&
            opcode_home(opcode) == attempt->last->section && opcode != OpFunctionCall &&
-           opcode != OpFunction && take_value(attempt) &&
-           take_only_ids(attempt, info->least_operands, info->leading_ids);
+           take_value(attempt) && take_only_ids(attempt, info->least_operands, info->leading_ids);
 }
 
 /* Makes the instruction if that was all of it. */

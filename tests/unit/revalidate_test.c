@@ -1,5 +1,5 @@
 /* Rechecking the suspects gives the full validator's verdict, after seeded random edits to the
- * module of every text test. */
+ * module of every text test, and after a few chosen ones. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 
 #include <glob.h>
@@ -307,31 +307,69 @@ END_TEST
 
 enum { NODE = 1, LOCAL, SOURCE_FILE, GROUP, GROUPED };
 
-static const char rare_shapes[] =
-    "OpCapability Addresses OpCapability Kernel OpCapability Linkage\n"
-    "OpMemoryModel Physical32 OpenCL\n"
-    "%3 = OpString \"a.cl\"\n"
-    "OpSource OpenCL_C 100 %3 \"one\"\n"
-    "OpSourceContinued \"two\"\n"
-    "OpDecorate %2 Restrict\n"
-    "%4 = OpDecorationGroup\n"
-    "OpGroupDecorate %4 %5\n"
-    "OpTypeForwardPointer %link CrossWorkgroup\n"
-    "%1 = OpTypeStruct %link\n"
-    "%link = OpTypePointer CrossWorkgroup %1\n"
-    "%local = OpTypePointer Function %1\n"
-    "%5 = OpTypeVoid\n"
-    "%action = OpTypeFunction %5\n"
-    "%function = OpFunction %5 None %action\n"
+static const char kernel[] = "OpCapability Addresses OpCapability Kernel OpCapability Linkage\n"
+                             "OpMemoryModel Physical32 OpenCL\n"
+                             "%3 = OpString \"a.cl\"\n"
+                             "OpSource OpenCL_C 100 %3 \"one\"\n"
+                             "OpSourceContinued \"two\"\n"
+                             "OpDecorate %2 Restrict\n"
+                             "%4 = OpDecorationGroup\n"
+                             "OpGroupDecorate %4 %5\n"
+                             "OpTypeForwardPointer %link CrossWorkgroup\n"
+                             "%1 = OpTypeStruct %link\n"
+                             "%link = OpTypePointer CrossWorkgroup %1\n"
+                             "%local = OpTypePointer Function %1\n"
+                             "%5 = OpTypeVoid\n"
+                             "%action = OpTypeFunction %5\n"
+                             "%function = OpFunction %5 None %action\n"
+                             "%entry = OpLabel\n"
+                             "%2 = OpVariable %local Function\n"
+                             "OpReturn\n"
+                             "OpFunctionEnd\n";
+
+enum { SIZE = 1, UNIFORMS, OUTER_CHAIN, INDEX };
+
+static const char shader[] =
+    "OpCapability Shader\n"
+    "OpMemoryModel Logical GLSL450\n"
+    "OpEntryPoint GLCompute %main \"main\"\n"
+    "OpDecorate %1 BuiltIn WorkgroupSize\n"
+    "OpDecorate %4 BuiltIn LocalInvocationIndex\n"
+    "OpDecorate %Writable BufferBlock OpMemberDecorate %Writable 0 Offset 0\n"
+    "OpDecorate %Fixed Block OpMemberDecorate %Fixed 0 Offset 0\n"
+    "OpDecorate %buffer DescriptorSet 0 OpDecorate %buffer Binding 0\n"
+    "OpDecorate %2 DescriptorSet 0 OpDecorate %2 Binding 1\n"
+    "%void = OpTypeVoid\n"
+    "%action = OpTypeFunction %void\n"
+    "%uint = OpTypeInt 32 0\n"
+    "%uint3 = OpTypeVector %uint 3\n"
+    "%Writable = OpTypeStruct %uint3\n"
+    "%Fixed = OpTypeStruct %uint3\n"
+    "%to_writable = OpTypePointer Uniform %Writable\n"
+    "%to_fixed = OpTypePointer Uniform %Fixed\n"
+    "%to_vector = OpTypePointer Uniform %uint3\n"
+    "%to_lane = OpTypePointer Uniform %uint\n"
+    "%to_input = OpTypePointer Input %uint\n"
+    "%zero = OpConstant %uint 0\n"
+    "%one = OpConstant %uint 1\n"
+    "%1 = OpConstantComposite %uint3 %one %one %one\n"
+    "%buffer = OpVariable %to_writable Uniform\n"
+    "%2 = OpVariable %to_fixed Uniform\n"
+    "%4 = OpVariable %to_input Input\n"
+    "%main = OpFunction %void None %action\n"
     "%entry = OpLabel\n"
-    "%2 = OpVariable %local Function\n"
+    "%3 = OpAccessChain %to_vector %buffer %zero\n"
+    "%lane = OpAccessChain %to_lane %3 %zero\n"
+    "OpStore %lane %one\n"
     "OpReturn\n"
     "OpFunctionEnd\n";
 
 static void expect_verdict(Module *module, bool is_valid)
 {
-    const ValOptions options = val_default_options();
+    ValOptions options = val_default_options();
 
+    if (ir_has_capability(module, CapabilityShader))
+        options.environment = environment_by_name("vulkan1.1");
     ck_assert_int_eq(val_revalidate(module, &options), is_valid);
     ck_assert_int_eq(val_validate(module, &options), is_valid);
 }
@@ -366,18 +404,37 @@ static void decorate_applied_group(Module *module)
     ck_assert_ptr_nonnull(ir_decoration(module, ir_def(module, GROUPED), DecorationCPacked));
 }
 
-#define RARE_EDIT(edit)                                                                            \
-    START_TEST(can_##edit)                                                                         \
-    {                                                                                              \
-        ck_assert_int_eq(fixture_run(rare_shapes, edit, NULL), FAILURE_NONE);                      \
-    }                                                                                              \
-    END_TEST
+static void redirect_chain_far_from_its_store(Module *module)
+{
+    expect_verdict(module, true);
+    ir_set_operand(module, ir_def(module, OUTER_CHAIN), 0, UNIFORMS);
+    expect_verdict(module, false);
+}
 
-RARE_EDIT(change_decorated_code_and_flow)
-RARE_EDIT(add_user_of_forward_pointer)
-RARE_EDIT(erase_start_of_continued_source)
-RARE_EDIT(decorate_applied_group)
+static void load_unlisted_input(Module *module)
+{
+    Cursor cursor = ir_after(module, ir_def(module, OUTER_CHAIN));
 
-UNIT_SUITE(revalidate, the_verdict_is_that_of_the_full_validator,
-           can_change_decorated_code_and_flow, can_add_user_of_forward_pointer,
-           can_erase_start_of_continued_source, can_decorate_applied_group)
+    ir_emit(&cursor, OpLoad, ir_type_uint(module), WORDS(INDEX));
+    expect_verdict(module, false);
+}
+
+static void erase_workgroup_size(Module *module)
+{
+    ir_erase(module, ir_def(module, SIZE));
+    expect_verdict(module, false);
+}
+
+START_TEST(rare_edits_get_the_right_verdict)
+{
+    ck_assert_int_eq(fixture_run(kernel, change_decorated_code_and_flow, NULL), FAILURE_NONE);
+    ck_assert_int_eq(fixture_run(kernel, add_user_of_forward_pointer, NULL), FAILURE_NONE);
+    ck_assert_int_eq(fixture_run(kernel, erase_start_of_continued_source, NULL), FAILURE_NONE);
+    ck_assert_int_eq(fixture_run(kernel, decorate_applied_group, NULL), FAILURE_NONE);
+    ck_assert_int_eq(fixture_run(shader, redirect_chain_far_from_its_store, NULL), FAILURE_NONE);
+    ck_assert_int_eq(fixture_run(shader, load_unlisted_input, NULL), FAILURE_NONE);
+    ck_assert_int_eq(fixture_run(shader, erase_workgroup_size, NULL), FAILURE_NONE);
+}
+END_TEST
+
+UNIT_SUITE(revalidate, the_verdict_is_that_of_the_full_validator, rare_edits_get_the_right_verdict)
