@@ -90,11 +90,14 @@ static ALWAYS_INLINE bool take_number(Attempt *attempt)
     return take_word(attempt, KindLiteralInteger);
 }
 
-/* Up to four, which is as many as a vector has lanes. */
+/* At most as many as a vector usually has lanes. */
 static ALWAYS_INLINE bool take_numbers(Attempt *attempt)
 {
-    if (take_number(attempt) && take_number(attempt) && take_number(attempt))
-        take_number(attempt);
+    enum { MOST_LANES = 4 };
+
+    for (uint32_t taken = 0; taken < MOST_LANES; taken++)
+        if (!take_number(attempt))
+            break;
     return true;
 }
 

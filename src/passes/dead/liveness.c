@@ -127,7 +127,7 @@ static bool defer_branch(Marker *marker, const Constructs *constructs, const Blo
     if (!construct || !opcode_is(branch->opcode, FAMILY_BRANCH))
         return false;
     ir_for_each_target (index, branch) {
-        const Block *target = ir_operand_block(marker->module, branch, index);
+        const Block *target = ir_operand(marker->module, branch, index)->block;
         if (target != construct->merge && !construct_contains(constructs, construct, target))
             return false;
     }
