@@ -156,7 +156,21 @@ MORE_FEATURES = (
     (
         "OpCapability Int64",
         "OpCapability DotProduct\nOpCapability DotProductInputAll\n"
-        "OpCapability DotProductInput4x8BitPacked\nOpCapability VariablePointers",
+        "OpCapability DotProductInput4x8BitPacked\nOpCapability VariablePointers\n"
+        "OpCapability ReplicatedCompositesEXT\nOpCapability AtomicFloat32AddEXT\n"
+        "OpCapability AtomicFloat32MinMaxEXT",
+    ),
+    (
+        "%glsl =",
+        'OpExtension "SPV_EXT_replicated_composites"\n'
+        'OpExtension "SPV_EXT_shader_atomic_float_add"\n'
+        'OpExtension "SPV_EXT_shader_atomic_float_min_max"\n%glsl =',
+    ),
+    ("%texture %huge", "%texture %huge %shared"),
+    (
+        "%in =",
+        "%p_shared = OpTypePointer Workgroup %float\n"
+        "%shared = OpVariable %p_shared Workgroup\n%in =",
     ),
     ("OpDecorate %Data Block", "OpDecorate %Data Block\nOpDecorate %p_uint ArrayStride 4"),
     ("%u0 =", "%uvec2 = OpTypeVector %uint 2\n%bytes = OpConstant %uint 0x80FF7F02\n%u0 ="),
@@ -176,6 +190,13 @@ def unpacked(function, type_name, lane):
 
 def atomic(operation):
     return f"OpStore %cell %rare; %old = {operation}; %r = OpLoad %uint %cell"
+
+
+def float_atomic(opcode, value):
+    return (
+        f"OpStore %shared %one; %old = {opcode} %float %shared %u1 %u0 {value};"
+        "%f = OpLoad %float %shared; %r = OpBitcast %uint %f"
+    )
 
 
 def truth(test):
@@ -204,6 +225,10 @@ RESULTS = [
     (atomic("OpAtomicAnd %uint %cell %u1 %u0 %bytes"), 777 & 0x7F02),
     (atomic("OpAtomicSMax %uint %cell %u1 %u0 %bytes"), 777),
     (atomic("OpAtomicUMin %uint %cell %u1 %u0 %bytes"), 777),
+    (float_atomic("OpAtomicFAddEXT", "%one"), float_bits(2)),
+    (float_atomic("OpAtomicFMinEXT", "%zero"), float_bits(0)),
+    (float_atomic("OpAtomicFMaxEXT", "%zero"), float_bits(1)),
+    ("%v = OpCompositeConstructReplicateEXT %uvec2 %rare; %r = OpUDot %uint %v %v", 2 * 777**2),
     (truth("OpFUnordEqual %bool %nan %one"), 1),
     (truth("OpFUnordNotEqual %bool %one %one"), 0),
     (truth("OpFUnordGreaterThan %bool %zero %one"), 0),
@@ -228,6 +253,52 @@ def test_what_compilers_seldom_write_gives_the_specified_result(code, expected, 
     )
     status, said = spvslim("--compare", "--verify=strict", stated, computed)
     assert status == 0, said
+
+
+HEAP = """\
+OpCapability Shader
+OpCapability UntypedPointersKHR
+OpCapability DescriptorHeapEXT
+OpExtension "SPV_EXT_descriptor_heap"
+OpExtension "SPV_KHR_untyped_pointers"
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main" %heap
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %heap BuiltIn ResourceHeapEXT
+OpDecorateId %Buffers ArrayStrideIdEXT %stride
+OpDecorate %Data Block
+OpMemberDecorate %Data 0 Offset 0
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%u0 = OpConstant %uint 0
+%u1 = OpConstant %uint 1
+%also_1 = OpConstant %uint 1
+%Buffer = OpTypeBufferEXT StorageBuffer
+%stride = OpConstantSizeOfEXT %uint %Buffer
+%Buffers = OpTypeRuntimeArray %Buffer
+%Data = OpTypeStruct %uint
+%p_heap = OpTypeUntypedPointerKHR UniformConstant
+%p_Data = OpTypePointer StorageBuffer %Data
+%p_uint = OpTypePointer StorageBuffer %uint
+%heap = OpUntypedVariableKHR %p_heap UniformConstant
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%descriptor = OpUntypedAccessChainKHR %p_heap %Buffers %heap SLOT
+%data = OpBufferPointerEXT %p_Data %descriptor
+%cell = OpAccessChain %p_uint %data %u0
+OpStore %cell %u1
+OpReturn
+OpFunctionEnd
+"""
+
+
+@pytest.mark.parametrize(("slot", "verdict"), [("%also_1", "same"), ("%u0", "different")])
+def test_a_buffer_from_a_heap_is_known_by_its_slot(slot, verdict, tmp_path):
+    for name, index in [("a.spv", "%u1"), ("b.spv", slot)]:
+        text = HEAP.replace("SLOT", index).encode()
+        output_of("spvslim-as", "-", "-o", tmp_path / name, stdin=text)
+    assert f" {verdict}: " in spvslim("--compare", tmp_path / "a.spv", tmp_path / "b.spv")[1]
 
 
 def test_a_pass_that_changes_results_on_purpose_is_not_verified(tmp_path):
