@@ -109,6 +109,21 @@ static ALWAYS_INLINE bool is_usual_variable(const Module *module, const Inst *in
            is_plain(operand(module, type, 1));
 }
 
+/* An input or an output of up to four numbers, with a Location and nothing else. */
+static ALWAYS_INLINE bool is_usual_stage_variable(const Validator *v, const Inst *inst,
+                                                  const Decor *first)
+{
+    const Inst *type = inst->type;
+    StorageClass storage = inst->words[0];
+
+    return !inst->block && inst->count == 1 &&
+           (storage == StorageClassInput || storage == StorageClassOutput) &&
+           type->opcode == OpTypePointer && type->words[0] == storage &&
+           type_is(operand(v->module, type, 1),
+                   T_NUMBER | T_32 | T_SCALAR | T_VEC2 | T_VEC3 | T_VEC4) &&
+           first && first->kind == DecorationLocation && !first->next;
+}
+
 static ALWAYS_INLINE bool is_usual_extract(const Validator *v, const Inst *inst)
 {
     const Inst *composite = operand(v->module, inst, 0), *type = composite->type;
@@ -209,10 +224,11 @@ static ALWAYS_INLINE bool is_usual_member_decoration(const Validator *v, const I
 
 static ALWAYS_INLINE bool has_usual_meaning(Validator *v, const Inst *inst)
 {
+    const DecorationList *decorations = v->module->decorations[inst->id];
     const Inst *type = inst->type;
 
-    if (v->module->decorations[inst->id])
-        return false;
+    if (decorations)
+        return inst->opcode == OpVariable && is_usual_stage_variable(v, inst, decorations->own);
     switch (inst->opcode) {
     case OpName:
     case OpLabel:
@@ -248,7 +264,7 @@ HOT const Inst *val_skip_usual_meaning(Validator *v, const Inst *inst, const Ins
 {
     if (!v->module->decorations)
         ir_build_decorations(v->module);
-    while (inst != end && has_usual_meaning(v, inst))
-        inst = inst->next;
+    for (; inst != end && has_usual_meaning(v, inst); inst = inst->next)
+        ir_prefetch_after(inst);
     return inst;
 }

@@ -108,7 +108,7 @@ HOT const Inst *val_skip_usual_structure(Validator *v, const Inst *inst, const I
     const Module *module = v->module;
     const Reach reach = v->reach;
 
-    while (inst != end && has_usual_structure(module, &reach, inst))
-        inst = inst->next;
+    for (; inst != end && has_usual_structure(module, &reach, inst); inst = inst->next)
+        ir_prefetch_after(inst);
     return inst;
 }
