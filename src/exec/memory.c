@@ -198,6 +198,10 @@ static void store_bytes(Machine *machine, uint32_t space, Address address, Scala
 {
     Cell old = load_bytes(machine, address, scalar);
 
+    /* The world invents each view of the same bytes apart, so to record this would change what
+     * another view reads. */
+    if (cell.bits == old.bits && !cell.is_undefined && !old.is_undefined)
+        return;
     cell.bits = canonical_bits(cell.bits, scalar);
     machine->memory.written_mask |= place_bit(address.place);
     for (uint32_t byte = 0; byte < scalar.width / 8U; byte++)

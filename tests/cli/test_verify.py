@@ -255,6 +255,28 @@ def test_what_compilers_seldom_write_gives_the_specified_result(code, expected, 
     assert status == 0, said
 
 
+def test_a_store_of_what_was_there_is_not_seen_through_another_type(tmp_path):
+    aliased = (
+        ("%texture %huge", "%texture %huge %floats"),
+        (
+            "OpDecorate %Data Block",
+            "OpDecorate %Data Block\nOpDecorate %Floats Block\n"
+            "OpMemberDecorate %Floats 0 Offset 4\n"
+            "OpDecorate %floats DescriptorSet 0\nOpDecorate %floats Binding 2",
+        ),
+        (
+            "%in =",
+            "%Floats = OpTypeStruct %float\n%p_Floats = OpTypePointer StorageBuffer %Floats\n"
+            "%floats = OpVariable %p_Floats StorageBuffer\n%in =",
+        ),
+    )
+    read = "%all = OpLoad %Floats %floats;" + out("OpCompositeExtract %float %all 0")
+    original = assemble(tmp_path / "a.spv", "OpStore %cell %n;" + read, *aliased)
+    changed = assemble(tmp_path / "b.spv", read, *aliased)
+    status, said = spvslim("--compare", "--verify=strict", original, changed)
+    assert status == 0, said
+
+
 HEAP = """\
 OpCapability Shader
 OpCapability UntypedPointersKHR
