@@ -7,7 +7,8 @@ FUZZ_CC ?= clang
 # The mutators know the operands' values, so tracing comparisons would only cost time.
 FUZZ_CFLAGS = -O1 -gline-tables-only $(SANITIZERS) -fsanitize=fuzzer-no-link \
               -fno-sanitize-coverage=trace-cmp
-FUZZ_FLAGS ?= -max_len=8192 -timeout=10 -print_final_stats=1
+# With this many edges, the entropic schedule takes half of the time for itself.
+FUZZ_FLAGS ?= -max_len=8192 -timeout=10 -entropic=0 -print_final_stats=1
 
 FUZZ_OBJECTS := $(call objects_of,$(wildcard tests/fuzz/*.c))
 FUZZ_DRIVERS := $(BUILD)/obj/tests/fuzz/drivers
