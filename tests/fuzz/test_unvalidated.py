@@ -69,6 +69,23 @@ def test_a_pass_refuses(flag, edit):
     assert b"cannot work on such a module" in result.stderr
 
 
+@pytest.mark.parametrize("arguments", ["", "%one", "%one %one %one"])
+def test_a_call_with_the_wrong_number_of_arguments_is_refused(arguments):
+    callee = (
+        r"%binary = OpTypeFunction %float %float %float\n%second = OpFunction %float None %binary\n"
+        r"%a = OpFunctionParameter %float\n%b = OpFunctionParameter %float\n"
+        r"%start = OpLabel\nOpReturnValue %b\nOpFunctionEnd\n%main = OpFunction"
+    )
+    source = apply_edit(MODULE, f"%main = OpFunction => {callee}")
+    source = apply_edit(
+        source, f"OpDot %float %built %ones => OpFunctionCall %float %second {arguments}"
+    )
+    flags = ["--skip-validation", "--simplify-parameters"]
+    result = call("spvslim", *flags, "-", "-o", "-", stdin=shader(source))
+    assert result.returncode == 1
+    assert b"wrong number of arguments" in result.stderr
+
+
 def test_the_module_is_blamed_for_an_invariant_that_it_breaks():
     phi = r"OpBranch %next\n%next = OpLabel\n%phi = OpPhi %float %ones %entry\nOpStore %out %phi"
     result = run_edited("--cfg-cleanup", f"OpStore %out %dot => {phi}")

@@ -40,6 +40,9 @@ void val_check_essentials(Validator *v, const Inst *inst)
     if (inst->opcode == OpFunction)
         val_require(v, val_operand(v, inst, FUNCTION_TYPE)->opcode == OpTypeFunction, NULL,
                     "the function has no function type");
+    if (inst->opcode == OpFunctionCall)
+        val_require(v, inst->count == val_operand(v, val_operand(v, inst, 0), FUNCTION_TYPE)->count,
+                    NULL, "the call has the wrong number of arguments");
     val_require(v, has_shape(v, inst), NULL, "this is no type that numbers can have");
 
     /* HLSL that is not legal yet moves pointers and handles around under the wrong types. */
