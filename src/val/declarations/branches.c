@@ -39,14 +39,35 @@ static void check_conditional(Validator *v, const Inst *inst)
                 "from SPIR-V 1.6 the two targets of OpBranchConditional must differ");
 }
 
+static bool is_same_literal(const void *object, const void *wanted)
+{
+    const Words *literal = wanted;
+
+    return words_equal((Words){object, literal->count}, *literal);
+}
+
+static void check_case_is_new(Validator *v, HashSet *seen, uint32_t index)
+{
+    uint32_t *first_word = &v->inst->words[index];
+    const Words literal = {first_word, ir_next_operand(v->inst, index) - index};
+    uint32_t hash = hash_words(0, literal.items, literal.count);
+
+    val_require(v, !hash_set_find(seen, hash, is_same_literal, &literal), NULL,
+                "OpSwitch has two cases for one value, the second of which leads to %s",
+                val_spell_id(v, val_operand(v, v->inst, index + literal.count)));
+    hash_set_add(v->arena, seen, hash, first_word);
+}
+
 static void check_switch(Validator *v, const Inst *inst)
 {
     const Inst *type = val_expect_class(v, 0, T_INT | T_SCALAR, NULL);
+    HashSet seen = {0};
     uint32_t cases = 0;
 
     for (uint32_t index = 0; index < inst->count; index++) {
         if (inst->kinds[index] == KindLiteralContextDependentNumber) {
             val_check_literal(v, type, index);
+            check_case_is_new(v, &seen, index);
             cases++;
         }
     }
