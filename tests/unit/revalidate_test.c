@@ -47,6 +47,12 @@ static bool is_structure(const Inst *inst)
     return inst->opcode == OpLabel || inst->opcode == OpFunction || inst->opcode == OpFunctionEnd;
 }
 
+/* The literals of its constants were decoded by it, so it must stay as it is. */
+static bool is_number_type(const Inst *inst)
+{
+    return inst->opcode == OpTypeInt || inst->opcode == OpTypeFloat;
+}
+
 /* One of the same opcode or type, if a few tries find one: most other edits are plainly wrong. */
 static Inst *pick_like(Trials *trials, const Inst *model)
 {
@@ -74,8 +80,7 @@ static void set_operand(Trials *trials, Inst *inst)
         const Inst *other = pick_like(trials, ir_operand(trials->module, inst, index));
         if (other->id)
             ir_set_operand(trials->module, inst, index, other->id);
-    } else if (inst->kinds[index] == KindLiteralInteger && inst->opcode != OpTypeInt &&
-               inst->opcode != OpTypeFloat) {
+    } else if (inst->kinds[index] == KindLiteralInteger && !is_number_type(inst)) {
         ir_set_operand(trials->module, inst, index, pick(trials, 5));
     }
 }
@@ -121,7 +126,8 @@ static void rewrite(Trials *trials, Inst *inst)
 {
     Inst *other = pick_like(trials, inst);
 
-    if (is_structure(inst) || is_structure(other) || inst->opcode == OpExtInstImport)
+    if (is_structure(inst) || is_structure(other) || is_number_type(inst) ||
+        inst->opcode == OpExtInstImport)
         return;
     if (inst->type->id && pick(trials, 2))
         ir_rewrite(trials->module, inst, OpUndef, NO_WORDS);
