@@ -4,6 +4,7 @@ import struct
 
 import pytest
 from harness.confined import MB, OK, OVER_LIMIT, REFUSED, confined
+from harness.programs import BUILD
 from harness.samples import output_of, shader
 
 WORKS = [
@@ -354,7 +355,8 @@ def test_unrolling_takes_memory_in_proportion(measure):
     module = shader(LARGE["loops in a row"]())
     outcome = measure("opt -O", module)
     assert outcome.output_size < len(module) / 2
-    assert outcome.most_held < 48 * MB  # with room for the red zones of ASan
+    red_zones = 8 * MB if b"__asan_init" in (BUILD / "tests/confined").read_bytes() else 0
+    assert outcome.most_held < 16 * MB + 50 * len(module) + red_zones
 
 
 @pytest.mark.parametrize(("phis", "stays"), [(10, False), (1000, True)])
