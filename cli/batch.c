@@ -1,18 +1,21 @@
 /* Threads take inputs in order, and each writes its own outputs. What an input has to say waits
- * until all earlier inputs have spoken, so messages do not depend on the number of threads. */
+ * until all earlier inputs have spoken, so messages do not depend on the number of threads.
+ *
+ * Small inputs go in groups: all are read, then all processed, then all written. Otherwise our code
+ * and the system's would take turns to push each other out of the processor's caches. */
 #include "batch.h"
 
 #include <stdlib.h>
 
-#include "base/text.h"
-#include "files.h"
+#include "job.h"
 #include "os/os.h"
-#include "outputs.h"
-#include "writing.h"
+
+enum { MOST_IN_GROUP = 32, GROUP_BYTES = 64 << 10, LEAST_GROUPS_PER_THREAD = 4 };
 
 typedef struct {
     const Command *command;
     const Inputs *inputs;
+    uint32_t group_size;
     bool shows_progress;
 
     /* Under the lock */
@@ -23,107 +26,14 @@ typedef struct {
 } Batch;
 
 typedef struct {
-    const Command *command;
-    const Input *input;
-    Context context;
-    const char *name;
-    SpvslimResult *result;
-    const char *fault; /* in reading or writing */
-    char *messages;
-} Job;
-
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    return os_allocate(size);
-}
-
-static void release(void *user, void *memory)
-{
-    (void)user;
-    free(memory);
-}
-
-const Allocator module_allocator = {allocate, release, NULL};
+    Job jobs[MOST_IN_GROUP];
+    uint32_t indexes[MOST_IN_GROUP]; /* among the inputs */
+    uint32_t count;
+} Group;
 
 /* The two messages that take no memory. */
 static char silence[] = "";
 static char no_memory[] = "error: out of memory\n";
-
-static void write_outputs(Job *job)
-{
-    Arena *arena = &job->context.arena;
-    Destinations destinations = destinations_of(arena, job->command, job->input);
-    File files[MOST_DESTINATIONS];
-
-    for (uint32_t i = 0; i < destinations.count; i++) {
-        files[i].path = destinations.items[i].path;
-        files[i].data =
-            spvslim_result_output(job->result, destinations.items[i].kind, &files[i].size);
-    }
-    write_files(arena, files, destinations.count, destinations.makes_folders);
-}
-
-static void process(void *argument)
-{
-    Job *job = argument;
-    const char *path = input_path(&job->context.arena, job->input);
-
-    job->name = is_standard_stream(path) ? "<stdin>" : path;
-    if (job->input->folder->error && !job->input->name[0])
-        context_fail(&job->context, FAILURE_REFUSED, "cannot list '%s': %s", path,
-                     strerror(job->input->folder->error));
-
-    File file = read_file(&job->context.arena, path);
-    job->result = spvslim_run(job->command->options, job->name, file.data, file.size);
-    if (spvslim_result_status(job->result) == SPVSLIM_OK)
-        write_outputs(job);
-}
-
-static void append_output(Text *text, const SpvslimResult *result, SpvslimOutput kind)
-{
-    size_t size;
-    const char *output = spvslim_result_output(result, kind, &size);
-
-    if (output)
-        text_append_bytes(text, output, size);
-}
-
-static void collect_messages(void *argument)
-{
-    Job *job = argument;
-    Text text = text_create(&job->context.arena);
-
-    if (job->result || !job->fault) {
-        append_output(&text, job->result, SPVSLIM_OUTPUT_REPORT);
-        append_output(&text, job->result, SPVSLIM_OUTPUT_MESSAGES);
-    }
-    if (job->fault)
-        append_error(&text, job->command->program->name, job->fault);
-
-    char *copy = text.length ? malloc(text.length + 1) : silence;
-    if (copy && text.length)
-        memcpy(copy, text.chars, text.length + 1);
-    job->messages = copy ? copy : no_memory;
-}
-
-/* Returns whether it succeeded. */
-static bool run_job(const Batch *batch, uint32_t index, char **messages)
-{
-    Job job = {
-        .command = batch->command, .input = batch->inputs->items[index], .messages = no_memory};
-
-    context_init(&job.context, &module_allocator);
-    if (context_protect(&job.context, process, &job) != FAILURE_NONE)
-        job.fault = job.context.failure_message;
-    context_protect(&job.context, collect_messages, &job);
-
-    bool has_succeeded = !job.fault && spvslim_result_status(job.result) == SPVSLIM_OK;
-    *messages = job.messages;
-    spvslim_result_destroy(job.result);
-    context_release(&job.context);
-    return has_succeeded;
-}
 
 static void clear_progress(Batch *batch)
 {
@@ -157,26 +67,70 @@ static void show_messages_that_are_due(Batch *batch)
     }
 }
 
-static void work(void *argument)
+static char *copy_messages(const Job *job)
 {
-    Batch *batch = argument;
+    const Text *text = &job->messages;
 
+    if (!text->length && !job->has_lost_messages)
+        return silence;
+
+    char *copy = job->has_lost_messages ? NULL : malloc(text->length + 1);
+    return copy ? memcpy(copy, text->chars, text->length + 1) : no_memory;
+}
+
+static bool take_input(Batch *batch, uint32_t *index)
+{
     os_lock();
-    while (batch->taken < batch->inputs->count) {
-        uint32_t index = batch->taken++;
-        char *messages;
+    *index = batch->taken;
+    batch->taken += *index < batch->inputs->count;
+    os_unlock();
+    return *index < batch->inputs->count;
+}
 
-        os_unlock();
-        bool has_succeeded = run_job(batch, index, &messages);
-        os_lock();
+static void read_group(Batch *batch, Group *group, Arena *arena)
+{
+    size_t bytes = 0;
 
-        batch->messages[index] = messages;
+    for (group->count = 0; group->count < batch->group_size && bytes < GROUP_BYTES &&
+                           take_input(batch, &group->indexes[group->count]);
+         group->count++) {
+        Job *job = &group->jobs[group->count];
+        *job = (Job){batch->command, batch->inputs->items[group->indexes[group->count]], arena};
+        job_read(job);
+        bytes += job->source.size;
+    }
+}
+
+static void report_group(Batch *batch, const Group *group)
+{
+    os_lock();
+    for (uint32_t i = 0; i < group->count; i++) {
+        batch->messages[group->indexes[i]] = copy_messages(&group->jobs[i]);
         batch->finished++;
-        batch->failed += !has_succeeded;
+        batch->failed += group->jobs[i].has_failed;
         show_messages_that_are_due(batch);
         show_progress(batch);
     }
     os_unlock();
+}
+
+static void work(void *argument)
+{
+    Batch *batch = argument;
+    Group group;
+
+    do {
+        Context context;
+
+        context_init(&context, &module_allocator);
+        read_group(batch, &group, &context.arena);
+        for (uint32_t i = 0; i < group.count; i++)
+            job_process(&group.jobs[i]);
+        for (uint32_t i = 0; i < group.count; i++)
+            job_write(&group.jobs[i]);
+        report_group(batch, &group);
+        context_release(&context);
+    } while (group.count > 0);
 }
 
 uint32_t run_batch(const Command *command, const Inputs *inputs)
@@ -189,14 +143,8 @@ uint32_t run_batch(const Command *command, const Inputs *inputs)
 
     if (inputs->count > 1)
         threads = command->jobs ? command->jobs : os_core_count();
+    batch.group_size = MIN(1 + inputs->count / threads / LEAST_GROUPS_PER_THREAD, MOST_IN_GROUP);
     os_run_in_parallel(MIN(threads, inputs->count), work, &batch);
     clear_progress(&batch);
     return batch.failed;
-}
-
-void append_error(Text *text, const char *program, const char *message)
-{
-    text_printf(text, "%s: error: ", program);
-    text_append_printable(text, message, strlen(message));
-    text_append_char(text, '\n');
 }

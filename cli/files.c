@@ -5,7 +5,7 @@
 #include "base/context.h"
 #include "os/os.h"
 
-enum { FIRST_READ = 64 << 10, LARGEST_FILE = 1 << 30 };
+enum { FIRST_READ = 32 << 10, LARGEST_FILE = 1 << 30 };
 
 const char *path_name(const char *path)
 {
@@ -25,8 +25,8 @@ typedef struct {
 static void read_to_end(void *argument)
 {
     Reading *reading = argument;
-    size_t room = FIRST_READ, size = 0, count = 0;
-    char *data = arena_allocate(reading->arena, room);
+    char first[FIRST_READ], *data = first;
+    size_t room = sizeof first, size = 0, count = 0;
 
     do {
         if (size == room) {
@@ -42,7 +42,7 @@ static void read_to_end(void *argument)
         reading->error = os_read(reading->handle, data + size, room - size, &count);
         size += count;
     } while (count > 0);
-    reading->file.data = data;
+    reading->file.data = data == first ? arena_copy(reading->arena, first, size) : data;
     reading->file.size = size;
 }
 

@@ -7,6 +7,7 @@
 #include "compare.h"
 #include "files.h"
 #include "help.h"
+#include "job.h"
 #include "os/os.h"
 #include "outputs.h"
 #include "writing.h"

@@ -18,6 +18,13 @@ typedef struct {
     bool has_temporary;
 } Output;
 
+static char *copy_folder(Arena *arena, const char *path, size_t extra_room)
+{
+    size_t length = (size_t)(path_name(path) - path);
+
+    return arena_extend(arena, path, length, length + extra_room);
+}
+
 /* Everything that takes memory is done here, so that nothing unwinds past a temporary file. */
 static int prepare(Arena *arena, Output *output)
 {
@@ -26,11 +33,8 @@ static int prepare(Arena *arena, Output *output)
         return 0;
     }
     int error = os_find_target(arena, output->file->path, &output->target);
-    const char *path = output->target.path;
-    size_t folder_length = (size_t)(path_name(path) - path);
 
-    output->temporary =
-        arena_extend(arena, path, folder_length, folder_length + LONGEST_TEMPORARY_NAME);
+    output->temporary = copy_folder(arena, output->target.path, LONGEST_TEMPORARY_NAME);
     return error;
 }
 
@@ -123,19 +127,20 @@ static _Noreturn void fail_to_write(Arena *arena, const char *path, int error)
 
 /* A new file with no companions needs no temporary name, which saves the system a third of its
  * work. Where that does not work, it is not tried again. */
-static bool create_directly(const Output *output)
+static atomic_bool cannot_create_directly;
+
+/* After one new file the next is likely new too, and to try costs less than to ask. */
+static atomic_bool expects_new_file;
+
+static int create_directly(Arena *arena, const File *file, const char *path)
 {
-    static atomic_bool is_unavailable;
+    const char *folder = path_name(path) == path ? "." : copy_folder(arena, path, 1);
+    int error = os_create_whole(folder, path, file->data, file->size);
 
-    if (is_unavailable || output->target.exists || output->target.is_stream)
-        return false;
-
-    const char *folder = *output->temporary ? output->temporary : ".";
-    int error =
-        os_create_whole(folder, output->target.path, output->file->data, output->file->size);
-    if (error && os_is_folder(folder))
-        is_unavailable = true;
-    return !error;
+    expects_new_file = !error;
+    if (error && error != EEXIST && os_is_folder(folder))
+        cannot_create_directly = true;
+    return error;
 }
 
 void write_files(Arena *arena, const File *files, size_t count, bool makes_folders)
@@ -144,14 +149,18 @@ void write_files(Arena *arena, const File *files, size_t count, bool makes_folde
     Output *outputs = ARENA_ARRAY(arena, Output, count);
     const char *path = NULL;
     int error = 0;
+    bool is_alone = count == 1 && !is_standard_stream(files->path);
 
+    if (is_alone && expects_new_file && create_directly(arena, files, files->path) == 0)
+        return;
     for (size_t i = 0; i < count; i++) {
         outputs[i] = (Output){.file = &files[i], .makes_folders = makes_folders};
         error = prepare(arena, &outputs[i]);
         if (error)
             fail_to_write(arena, files[i].path, error);
     }
-    if (count == 1 && create_directly(outputs))
+    if (is_alone && !cannot_create_directly && !outputs->target.exists &&
+        !outputs->target.is_stream && create_directly(arena, files, outputs->target.path) == 0)
         return;
     os_defer_interruptions();
     for (size_t step = 0; step < COUNT_OF(steps); step++) {

@@ -1,0 +1,37 @@
+/* What becomes of one input: it is read, the tool runs on it, and its outputs are written. */
+#ifndef SPVSLIM_CLI_JOB_H
+#define SPVSLIM_CLI_JOB_H
+
+#include "base/text.h"
+#include "files.h"
+#include "outputs.h"
+
+/* For all that grows with a module. */
+extern const Allocator module_allocator;
+
+/* It starts with its first three fields, and keeps all that it needs in the arena. */
+typedef struct {
+    const Command *command;
+    const Input *input;
+    Arena *arena;
+
+    File source;
+    SpvslimResult *result; /* only within job_process */
+    File outputs[MOST_DESTINATIONS];
+    uint32_t output_count;
+    bool makes_folders;
+
+    Text messages;
+    bool has_failed;
+    bool has_lost_messages; /* for want of memory */
+} Job;
+
+/* The steps, in order. None unwinds, and each does nothing once the job has failed. */
+void job_read(Job *job);
+void job_process(Job *job);
+void job_write(Job *job);
+
+/* Appends one line that is safe for a terminal. */
+void append_error(Text *text, const char *program, const char *message);
+
+#endif
