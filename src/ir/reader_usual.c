@@ -1,4 +1,4 @@
-/* Nine instructions in ten have one of a few shapes, and only lengthen the block or section that
+/* Nine instructions in ten have one of a few shapes, and only lengthen the function or section that
  * the last one is in. Here each shape is spelt out, so that it compiles to straight code. This can
  * only say yes: whatever does not fit is left to reader.c and the grammar's tables. An attempt
  * that fails has marked only such kinds as those will mark again. */
@@ -12,7 +12,8 @@ enum { HEAD_ALONE = 1, HEAD_WITH_ID, HEAD_WITH_TYPE_AND_ID };
 typedef struct {
     Module *module;
     Inst *last;
-    uint32_t *words;
+    Inst *after; /* the head of the next section */
+    uint32_t *words, *end;
     uint8_t *kinds;
     uint32_t length;
     uint32_t head, id_end, at; /* where its operands start, its ids end and the next word is */
@@ -191,6 +192,21 @@ static ALWAYS_INLINE bool finish(Attempt *attempt)
     return true;
 }
 
+/* Anything else would be in no block. */
+static ALWAYS_INLINE bool precedes_label(const Attempt *attempt)
+{
+    const uint32_t *next = attempt->words + attempt->length;
+
+    return is_code(attempt) && next < attempt->end && (*next & 0xFFFF) == OpLabel;
+}
+
+static ALWAYS_INLINE bool open_block(Attempt *attempt)
+{
+    attempt->last->next = attempt->after;
+    ir_list_add_boundary(attempt->module, attempt->last);
+    return true;
+}
+
 static ALWAYS_INLINE bool take_instruction(Attempt *a, uint32_t opcode)
 {
     switch (opcode) {
@@ -237,6 +253,10 @@ static ALWAYS_INLINE bool take_instruction(Attempt *a, uint32_t opcode)
     case OpVectorShuffle:
         return is_code(a) && take_value(a) && take_ids(a, 2) && take_numbers(a) && finish(a);
     case OpExtInst: return is_code(a) && take_value(a) && take_glsl(a) && finish(a);
+    case OpBranch: return precedes_label(a) && take_ids(a, 1) && finish(a);
+    case OpBranchConditional: return precedes_label(a) && take_ids(a, 3) && finish(a);
+    case OpLabel:
+        return is_code(a) && take_result(a, HEAD_WITH_ID, SORT_LABEL) && finish(a) && open_block(a);
     case OpSelectionMerge:
         return is_code(a) && take_ids(a, 1) && take_enumerant(a, KindSelectionControl) && finish(a);
     default: return take_operation(a, opcode) && finish(a);
@@ -262,7 +282,9 @@ HOT void ir_read_usual(Reader *reader)
     while (words < end) {
         Attempt attempt = {module,
                            last,
+                           after,
                            words,
+                           end,
                            kinds,
                            .length = words[0] >> 16,
                            .head = HEAD_ALONE,

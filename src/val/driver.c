@@ -1,4 +1,6 @@
-/* Runs the rules in phases, and carries on after an error as far as it can without cascades. */
+/* Runs the rules in phases. Nearly every module is valid, so a first run takes shortcuts and only
+ * wants to know that. If it meets an error, a second run takes none, and carries on after each
+ * error as far as it can without cascades. */
 #include "ir/analysis/used_globals.h"
 #include "val/rules.h"
 #include "val/suspects.h"
@@ -12,11 +14,14 @@ typedef bool FunctionFilter(const Suspects *suspects, const Function *function);
 typedef struct {
     Validator v;
     const Suspects *suspects;
+    bool is_hasty;
+    Ranges unsettled; /* what the shortcut has left of the suspects */
+
+    const Ranges *ranges;
     uint32_t next_range;
     Range range; /* what is left of the current one */
     Section end;
     InstructionRule *instruction_rule;
-    Shortcut *shortcut; /* or null */
     Function *next_function;
     FunctionFilter *selects;
     FunctionRule *function_rule;
@@ -41,9 +46,12 @@ ValOptions val_default_options(void)
 
 static Reach reach_in(const Module *module, const Function *function)
 {
-    uint32_t code = module->first_function->inst->order;
+    if (!function)
+        return (Reach){.second_block = UINT32_MAX};
 
-    return (Reach){code, function->inst->order - code};
+    const Block *second = function->first_block ? function->first_block->next : NULL;
+    uint32_t code = module->first_function->inst->order;
+    return (Reach){code, function->inst->order - code, second ? second->label->order : UINT32_MAX};
 }
 
 static NO_INLINE void set_subject(Validator *v, const Inst *inst)
@@ -52,7 +60,7 @@ static NO_INLINE void set_subject(Validator *v, const Inst *inst)
 
     v->inst = inst;
     v->stages = function ? ir_call_graph(v->module)->stages[function->index] : 0;
-    v->reach = function ? reach_in(v->module, function) : (Reach){0};
+    v->reach = reach_in(v->module, function);
 }
 
 static bool uses_broken(const Validator *v, const Inst *inst)
@@ -86,18 +94,12 @@ static inline void turn_to(Validator *v, const Inst *inst)
     v->inst = inst;
 }
 
-/* After an error it takes no shortcuts, and leaves out what depends on something broken. */
+/* After an error it leaves out what depends on something broken. */
 static inline void finish_range(Run *run)
 {
     Validator *v = &run->v;
 
     for (const Inst *inst = run->range.first; inst != run->range.end; inst = run->range.first) {
-        if (run->shortcut && !v->error_count) {
-            turn_to(v, inst);
-            inst = run->shortcut(v, inst, run->range.end);
-            if (inst == run->range.end)
-                return;
-        }
         run->range.first = inst->next;
         turn_to(v, inst);
         if (!v->error_count || !uses_broken(v, inst))
@@ -109,17 +111,15 @@ static inline void finish_range(Run *run)
 
 static bool has_range_before(const Run *run, Section section)
 {
-    const Suspects *suspects = run->suspects;
-
-    return run->next_range < suspects->ranges.count &&
-           suspects->ranges.items[run->next_range].first->section < section;
+    return run->next_range < run->ranges->count &&
+           run->ranges->items[run->next_range].first->section < section;
 }
 
 static void resume_instructions(void *argument)
 {
     Run *run = argument;
 
-    for (;; run->range = run->suspects->ranges.items[run->next_range++]) {
+    for (;; run->range = run->ranges->items[run->next_range++]) {
         finish_range(run);
         if (!has_range_before(run, run->end))
             return;
@@ -170,6 +170,10 @@ static bool run_phase(Run *run, void (*resume)(void *run))
     Context *context = v->module->context;
     uint32_t errors_before = v->error_count;
 
+    if (run->is_hasty) {
+        resume(run);
+        return true;
+    }
     while (v->error_count < MAX(v->options->max_errors, 1)) {
         Failure failure = context_protect(context, resume, run);
         if (failure == FAILURE_NONE)
@@ -183,15 +187,15 @@ static bool run_phase(Run *run, void (*resume)(void *run))
     return false;
 }
 
-static bool check_sections(Run *run, Section first, Section end, InstructionRule *rule,
-                           Shortcut *shortcut)
+static bool check_sections(Run *run, const Ranges *ranges, Section first, Section end,
+                           InstructionRule *rule)
 {
+    run->ranges = ranges;
     for (run->next_range = 0; has_range_before(run, first);)
         run->next_range++;
     run->range = (Range){0};
     run->end = end;
     run->instruction_rule = rule;
-    run->shortcut = run->v.options->takes_no_shortcuts ? NULL : shortcut;
     return !has_range_before(run, end) || run_phase(run, resume_instructions);
 }
 
@@ -209,90 +213,141 @@ static bool check_module(Run *run, ModuleRule *const *rules)
     return run_phase(run, resume_module);
 }
 
-/* A range that starts a function holds all of it, and the control-flow rules have seen that. */
-static const Inst *skip_covered_functions(Validator *v, const Inst *inst, const Inst *end)
+/* The shortcut settles the meaning of most instructions on the way. */
+static bool check_places_and_ids(Run *run)
 {
-    (void)v;
-    while (inst != end && inst->opcode == OpFunction)
-        inst = inst->block->function->end->next;
-    return inst;
+    Validator *v = &run->v;
+
+    if (!run->is_hasty)
+        return check_sections(run, &run->suspects->ranges, SECTION_CAPABILITIES, SECTION_END,
+                              val_structure_rules);
+    if (!v->module->decorations)
+        ir_build_decorations(v->module);
+    vec_for_each (range, &run->suspects->ranges) {
+        while (range.first != range.end) {
+            turn_to(v, range.first);
+            const Inst *unusual = val_skip_usual(v, range, &run->unsettled);
+            if (unusual == range.end)
+                break;
+            turn_to(v, unusual);
+            val_structure_rules(v, unusual);
+            range.first = unusual->next;
+        }
+    }
+    return true;
+}
+
+static const Ranges *unsettled(const Run *run)
+{
+    return run->is_hasty ? &run->unsettled : &run->suspects->ranges;
 }
 
 static bool check_structure(Run *run)
 {
-    ir_number_instructions(run->v.module);
-    if (!check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules,
-                        val_skip_usual_structure) ||
-        !check_functions(run, suspects_cover, val_control_flow_rules))
-        return false;
-    return run->suspects->extent == SUSPECT_EVERYTHING ||
-           check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_check_availability,
-                          skip_covered_functions);
+    Validator *v = &run->v;
+
+    ir_number_instructions(v->module);
+    v->is_shader = val_has(v, CapabilityShader);
+    v->used_globals = ir_used_globals(v->module, v->arena);
+    return check_places_and_ids(run) &&
+           check_functions(run, suspects_cover, val_control_flow_rules) &&
+           check_sections(run, unsettled(run), SECTION_FUNCTIONS, SECTION_END,
+                          val_check_availability);
 }
 
 static void check_meaning(Run *run)
 {
     Validator *v = &run->v;
-    Shortcut *usual = val_skip_usual_meaning;
+    const Ranges *all = &run->suspects->ranges, *rest = unsettled(run);
 
     v->meets_all_requirements = val_meets_all_requirements(v);
     v->has_storage_only_types = val_has_storage_only_types(v);
-    v->is_shader = val_has(v, CapabilityShader);
-    v->used_globals = ir_used_globals(v->module, v->arena);
 
     bool globals_hold =
-        check_sections(run, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules, NULL);
+        check_sections(run, rest, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules);
     globals_hold &=
-        check_sections(run, SECTION_SOURCES, SECTION_GLOBALS, val_annotation_rules, usual);
-    globals_hold &=
-        check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules, usual);
-    if (check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_code_rules, usual) && globals_hold)
+        check_sections(run, rest, SECTION_SOURCES, SECTION_GLOBALS, val_annotation_rules);
+    globals_hold &= check_sections(run, rest, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules);
+    if (check_sections(run, rest, SECTION_FUNCTIONS, SECTION_END, val_code_rules) && globals_hold)
         check_functions(run, suspects_touch, val_function_rules);
     else /* what was refused or skipped has not noted its operands */
         v->used_globals = ir_used_globals(v->module, v->arena);
     if (!globals_hold)
         return;
     if (val_has_declaration_rules(v))
-        check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules, NULL);
+        check_sections(run, all, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
     if (run->suspects->entry_points)
         run_phase(run, resume_entry_points);
     check_module(run, val_module_rules);
     if (run->v.options->require_stripped)
-        check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped, NULL);
+        check_sections(run, all, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
 }
 
-static void check_all(Run *run)
+static void check_all(void *argument)
 {
     static ModuleRule *const header_rules[] = {val_check_header, NULL};
+    Run *run = argument;
 
     if (check_module(run, header_rules) && check_structure(run))
         check_meaning(run);
 }
 
-static void check_essentials(Run *run)
+static void check_essentials(void *argument)
 {
+    Run *run = argument;
+
     if (check_structure(run))
-        check_sections(run, SECTION_ENTRY_POINTS, SECTION_END, val_check_essentials, NULL);
+        check_sections(run, &run->suspects->ranges, SECTION_ENTRY_POINTS, SECTION_END,
+                       val_check_essentials);
+}
+
+static Run start_run(Module *module, const ValOptions *options, const Suspects *suspects,
+                     Arena *arena, bool is_hasty)
+{
+    return (Run){.v = {.module = module,
+                       .options = options,
+                       .environment = options->environment,
+                       .arena = arena,
+                       .is_vulkan = options->environment->api == API_VULKAN,
+                       .is_opencl = options->environment->api == API_OPENCL,
+                       .inst = &module->none,
+                       .reach = reach_in(module, NULL)},
+                 .suspects = suspects,
+                 .is_hasty = is_hasty};
+}
+
+static bool passes_in_haste(Run run, void (*check)(void *run))
+{
+    Context *context = run.v.module->context;
+    uint32_t reported = context->diagnostics.count;
+    Failure failure = context_protect(context, check, &run);
+
+    if (failure == FAILURE_NONE)
+        return true;
+    if (failure != FAILURE_REFUSED)
+        context_propagate(context);
+    context->diagnostics.count = reported;
+    return false;
+}
+
+static bool passes_thoroughly(Run run, void (*check)(void *run))
+{
+    check(&run);
+    return run.v.error_count == 0;
 }
 
 static bool validate(Module *module, const ValOptions *options,
-                     Suspects (*find_suspects)(Module *, Arena *), void (*check)(Run *))
+                     Suspects (*find_suspects)(Module *, Arena *), void (*check)(void *run))
 {
     Arena arena = arena_create(module->context);
     const Suspects suspects = find_suspects(module, &arena);
-    Run run = {.v = {.module = module,
-                     .options = options,
-                     .environment = options->environment,
-                     .arena = &arena,
-                     .is_vulkan = options->environment->api == API_VULKAN,
-                     .is_opencl = options->environment->api == API_OPENCL,
-                     .inst = &module->none},
-               .suspects = &suspects};
+    bool is_valid = suspects.extent == SUSPECT_NOTHING ||
+                    (!options->takes_no_shortcuts &&
+                     passes_in_haste(start_run(module, options, &suspects, &arena, true), check)) ||
+                    passes_thoroughly(start_run(module, options, &suspects, &arena, false), check);
 
-    if (suspects.extent != SUSPECT_NOTHING)
-        check(&run);
     arena_clear(&arena);
-    return run.v.error_count == 0;
+    return is_valid;
 }
 
 bool val_validate(Module *module, const ValOptions *options)

@@ -16,7 +16,7 @@ void val_control_flow_rules(Validator *v, Function *function)
     if (function->first_block == function->last_block &&
         (!function->first_block || !opcode_is(function->first_block->last->opcode, FAMILY_BRANCH)))
         return;
-    val_check_dominance(v, function);
+    val_check_block_order(v, function);
     val_check_structured_flow(v, function);
 }
 

@@ -24,8 +24,8 @@ bool val_has_declaration_rules(const Validator *v);
 ModuleRule val_check_header;
 InstructionRule val_check_place;
 InstructionRule val_check_ids;
-FunctionRule val_check_dominance;
-InstructionRule val_check_availability; /* the same for one instruction, in a sound graph */
+FunctionRule val_check_block_order;
+InstructionRule val_check_availability; /* in a sound graph */
 FunctionRule val_check_structured_flow;
 InstructionRule val_check_essentials; /* in place of the rules for each section */
 

@@ -150,12 +150,7 @@ static void suspect_users(Inquiry *inquiry)
 
 static void add_range(Inquiry *inquiry, const Inst *first, const Inst *last)
 {
-    Suspects *suspects = &inquiry->suspects;
-
-    if (suspects->ranges.count && vec_last(&suspects->ranges).end == first)
-        vec_last(&suspects->ranges).end = last->next;
-    else
-        vec_push(inquiry->arena, &suspects->ranges, (Range){first, last->next});
+    ranges_add(inquiry->arena, &inquiry->suspects.ranges, first, last);
 }
 
 static bool is_suspect(const Inquiry *inquiry, const Inst *inst)

@@ -18,6 +18,7 @@
  * Comparing positions needs no branch on whether an operand is local or global. */
 typedef struct {
     uint32_t first_hidden, hidden_count;
+    uint32_t second_block; /* from here on, a definition may not dominate the subject */
 } Reach;
 
 typedef struct {

@@ -62,27 +62,17 @@ static void check_phi(Validator *v, const Cfg *cfg, const Inst *phi)
     }
 }
 
-void val_check_dominance(Validator *v, Function *function)
+void val_check_block_order(Validator *v, Function *function)
 {
     const Cfg *cfg = ir_cfg(v->module, function);
 
     ir_for_each_block (block, function)
         check_block(v, cfg, block);
-
-    /* The first block has no phis, and uses nothing from the others: they come later. */
-    for (const Block *block = function->first_block->next; block; block = block->next) {
-        bool is_reachable = cfg_is_reachable(cfg, block);
-        ir_for_each_in_block (inst, block) {
-            if (inst->opcode == OpPhi)
-                check_phi(v, cfg, inst);
-            else if (is_reachable)
-                check_uses(v, cfg, inst);
-        }
-    }
 }
 
 void val_check_availability(Validator *v, const Inst *inst)
 {
+    /* The first block has no phis, and uses nothing from the others: they come later. */
     if (!ir_is_in_block(inst) || !inst->block->prev)
         return;
 

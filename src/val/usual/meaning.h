@@ -1,9 +1,11 @@
-/* The usual instructions that obey all the rules of their section. The structure is sound by now,
- * so every operand is defined. Nothing here may need more of a module than the Shader capability,
+/* Whether a usual instruction obeys all the rules of its section. Its own structure is sound, and
+ * so is that of all before it. Nothing here may need more of a module than the Shader capability,
  * where that is tested: the grammar's requirements are skipped with the rules. */
+#ifndef SPVSLIM_VAL_USUAL_MEANING_H
+#define SPVSLIM_VAL_USUAL_MEANING_H
+
 #include "ir/analysis/used_globals.h"
 #include "val/memory/memory.h"
-#include "val/usual/usual.h"
 
 static ALWAYS_INLINE const Inst *operand(const Module *module, const Inst *inst, uint32_t index)
 {
@@ -84,7 +86,7 @@ static ALWAYS_INLINE const Inst *usual_part(const Module *module, const Inst *ty
                : NULL;
 }
 
-static NO_INLINE bool is_usual_chain(Validator *v, const Inst *inst)
+static ALWAYS_INLINE bool is_usual_chain(Validator *v, const Inst *inst)
 {
     const Module *module = v->module;
     const Inst *base_type = operand(module, inst, 0)->type;
@@ -110,9 +112,10 @@ static ALWAYS_INLINE bool is_usual_variable(const Module *module, const Inst *in
 }
 
 /* An input or an output of up to four numbers, with a Location and nothing else. */
-static ALWAYS_INLINE bool is_usual_stage_variable(const Validator *v, const Inst *inst,
-                                                  const Decor *first)
+static ALWAYS_INLINE bool is_usual_stage_variable(const Validator *v, const Inst *inst)
 {
+    const DecorationList *decorations = v->module->decorations[inst->id];
+    const Decor *first = decorations ? decorations->own : NULL;
     const Inst *type = inst->type;
     StorageClass storage = inst->words[0];
 
@@ -178,13 +181,64 @@ static ALWAYS_INLINE bool is_usual_arithmetic(const Validator *v, const Inst *in
            is_value_of(v, operand(v->module, inst, 1), second_type);
 }
 
+static ALWAYS_INLINE bool is_usual_dot(const Validator *v, const Inst *inst)
+{
+    const Inst *first = operand(v->module, inst, 0), *type = first->type;
+
+    return is_plain_vector(type) && type_is(type, T_IEEE_FLOAT) && first->block &&
+           type->words[0] == inst->type->id &&
+           is_value_of(v, operand(v->module, inst, 1), type->id);
+}
+
+/* Of a vector and a square matrix. */
+static ALWAYS_INLINE bool is_usual_transform(const Validator *v, const Inst *inst,
+                                             uint32_t vector_index)
+{
+    const Inst *type = inst->type, *matrix = operand(v->module, inst, 1 - vector_index);
+
+    return is_plain_vector(type) && type_is(type, T_IEEE_FLOAT) && matrix->block &&
+           matrix->type->opcode == OpTypeMatrix && matrix->type->words[0] == type->id &&
+           matrix->type->words[1] == type->words[1] &&
+           is_value_of(v, operand(v->module, inst, vector_index), type->id);
+}
+
+static ALWAYS_INLINE bool takes_and_gives_one_type(uint32_t glsl_number)
+{
+    switch (glsl_number) {
+    case GlslFAbs:
+    case GlslFMin:
+    case GlslFMax:
+    case GlslFClamp:
+    case GlslFMix:
+    case GlslNormalize:
+    case GlslReflect: return true;
+    default: return glsl_number >= GlslFloor && glsl_number <= GlslInverseSqrt;
+    }
+}
+
+static ALWAYS_INLINE bool is_usual_glsl(const Validator *v, const Inst *inst)
+{
+    if (!takes_and_gives_one_type(inst->words[EXT_NUMBER]) ||
+        !type_is(inst->type, T_IEEE_FLOAT | T_32 | T_SCALAR | T_VECTOR))
+        return false;
+    for (uint32_t index = EXT_FIRST_ARGUMENT; index < inst->count; index++)
+        if (!is_value_of(v, operand(v->module, inst, index), inst->type->id))
+            return false;
+    return true;
+}
+
+static ALWAYS_INLINE bool is_usual_conditional(const Validator *v, const Inst *inst)
+{
+    return type_is(operand(v->module, inst, 0)->type, T_BOOL | T_SCALAR) && inst->count == 3 &&
+           inst->words[1] != inst->words[2];
+}
+
 static ALWAYS_INLINE bool is_usual_pointer_type(const Validator *v, const Inst *type)
 {
     StorageClass storage = type->words[0];
 
-    return operand(v->module, type, 1)->sort == SORT_TYPE &&
-           (storage == StorageClassFunction ||
-            (v->is_shader && (storage <= StorageClassWorkgroup || storage == StorageClassPrivate)));
+    return storage == StorageClassFunction ||
+           (v->is_shader && (storage <= StorageClassWorkgroup || storage == StorageClassPrivate));
 }
 
 static ALWAYS_INLINE bool is_of_a_member(const Module *module, const Inst *inst)
@@ -218,53 +272,9 @@ static ALWAYS_INLINE bool is_usual_member_decoration(const Validator *v, const I
 {
     Decoration kind = inst->words[2];
 
-    return v->is_shader && (kind == DecorationOffset || kind == DecorationMatrixStride ||
-                            kind == DecorationRowMajor || kind == DecorationColMajor);
+    return v->is_shader && is_of_a_member(v->module, inst) &&
+           (kind == DecorationOffset || kind == DecorationMatrixStride ||
+            kind == DecorationRowMajor || kind == DecorationColMajor);
 }
 
-static ALWAYS_INLINE bool has_usual_meaning(Validator *v, const Inst *inst)
-{
-    const DecorationList *decorations = v->module->decorations[inst->id];
-    const Inst *type = inst->type;
-
-    if (decorations)
-        return inst->opcode == OpVariable && is_usual_stage_variable(v, inst, decorations->own);
-    switch (inst->opcode) {
-    case OpName:
-    case OpLabel:
-    case OpBranch: return true;
-    case OpMemberName: return is_of_a_member(v->module, inst);
-    case OpDecorate: return is_usual_decoration(v, inst);
-    case OpMemberDecorate:
-        return is_of_a_member(v->module, inst) && is_usual_member_decoration(v, inst);
-    case OpSelectionMerge: return !inst->words[1];
-    case OpTypePointer: return is_usual_pointer_type(v, inst);
-    case OpConstant: return type->traits & T_32;
-    case OpVariable: return is_usual_variable(v->module, inst);
-    case OpLoad: return is_usual_load(v, inst);
-    case OpStore: return is_usual_store(v, inst);
-    case OpAccessChain: return is_usual_chain(v, inst);
-    case OpCompositeExtract: return is_usual_extract(v, inst);
-    case OpCompositeConstruct: return is_usual_construct(v, inst);
-    case OpVectorShuffle: return is_usual_shuffle(v, inst);
-    case OpFAdd:
-    case OpFSub:
-    case OpFMul:
-    case OpFDiv: return is_usual_arithmetic(v, inst, T_IEEE_FLOAT | T_SCALAR | T_VECTOR, type->id);
-    case OpIAdd:
-    case OpISub:
-    case OpIMul: return is_usual_arithmetic(v, inst, T_INT | T_SCALAR | T_VECTOR, type->id);
-    case OpVectorTimesScalar:
-        return is_usual_arithmetic(v, inst, T_IEEE_FLOAT | T_VECTOR, ir_word(type, 0));
-    default: return false;
-    }
-}
-
-HOT const Inst *val_skip_usual_meaning(Validator *v, const Inst *inst, const Inst *end)
-{
-    if (!v->module->decorations)
-        ir_build_decorations(v->module);
-    for (; inst != end && has_usual_meaning(v, inst); inst = inst->next)
-        ir_prefetch_after(inst);
-    return inst;
-}
+#endif
