@@ -10,7 +10,7 @@ static Module *read_module(const Job *job)
 {
     Words input = input_words(&job->result->context, job->input);
 
-    return ir_read(&job->result->context, input.items, input.count);
+    return ir_view(&job->result->context, input.items, input.count);
 }
 
 static void deliver_module(const Job *job, Words words)

@@ -11,6 +11,9 @@
  * the validator to judge, what is newer than the grammar included. */
 Module *ir_read(Context *context, const uint32_t *words, size_t count);
 
+/* The same for a module that will not be edited. It may use the words, so they must outlive it. */
+Module *ir_view(Context *context, const uint32_t *words, size_t count);
+
 /* The same by the grammar's tables alone, for checking the shortcuts of reader_usual.c. */
 Module *ir_read_without_shortcuts(Context *context, const uint32_t *words, size_t count);
 

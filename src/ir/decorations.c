@@ -10,7 +10,8 @@ enum { MOST_GROUP_EXPANSIONS = 1 << 20 };
 static void record(Module *module, Id id, uint32_t member, Inst *annotation)
 {
     const Inst *target = ir_def(module, id);
-    uint32_t member_count = target->opcode == OpTypeStruct ? target->count : 0;
+    uint32_t member_count =
+        member != NO_MEMBER && target->opcode == OpTypeStruct ? target->count : 0;
 
     /* What names no target or no member is for the validator to report, and takes no room here. */
     if (id == 0 || id >= module->id_limit || (member != NO_MEMBER && member >= member_count))

@@ -200,17 +200,20 @@ static void check_header(Context *context, const uint32_t *words, size_t count)
         context_fail(context, FAILURE_LIMIT, "the module is larger than the limit of 1 GiB");
 }
 
-static Module *read_module(Context *context, const uint32_t *words, size_t count,
-                           bool takes_shortcuts)
+typedef enum { READ_TO_EDIT, READ_TO_VIEW, READ_WITHOUT_SHORTCUTS } Purpose;
+
+static Module *read_module(Context *context, const uint32_t *words, size_t count, Purpose purpose)
 {
     check_header(context, words, count);
 
     bool is_swapped = words[HEADER_MAGIC] != SPIRV_MAGIC;
     uint32_t bound = is_swapped ? __builtin_bswap32(words[HEADER_BOUND]) : words[HEADER_BOUND];
     bool is_sparse = bound > count + SPARSE_BOUND_MARGIN;
+    bool needs_copy = purpose != READ_TO_VIEW || is_swapped || is_sparse;
     Module *module = ir_module_create(context, is_sparse ? 1 : bound);
     Reader reader = {.module = module,
-                     .words = arena_copy(&module->arena, words, count * sizeof *words),
+                     .words = needs_copy ? arena_copy(&module->arena, words, count * sizeof *words)
+                                         : (uint32_t *)words,
                      .kinds = arena_allocate_zeroed(&module->arena, count),
                      .count = count,
                      .offset = SPIRV_HEADER_WORDS,
@@ -228,7 +231,7 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
     module->version = reader.words[HEADER_VERSION];
     module->generator = reader.words[HEADER_GENERATOR];
     module->schema = reader.words[HEADER_SCHEMA];
-    read_instructions(&reader, takes_shortcuts);
+    read_instructions(&reader, purpose != READ_WITHOUT_SHORTCUTS);
     resolve_late_types(&reader);
     module->last_order = reader.last->order;
     module->written_bound = bound;
@@ -238,10 +241,15 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
 
 Module *ir_read(Context *context, const uint32_t *words, size_t count)
 {
-    return read_module(context, words, count, true);
+    return read_module(context, words, count, READ_TO_EDIT);
+}
+
+Module *ir_view(Context *context, const uint32_t *words, size_t count)
+{
+    return read_module(context, words, count, READ_TO_VIEW);
 }
 
 Module *ir_read_without_shortcuts(Context *context, const uint32_t *words, size_t count)
 {
-    return read_module(context, words, count, false);
+    return read_module(context, words, count, READ_WITHOUT_SHORTCUTS);
 }

@@ -183,7 +183,7 @@ static Words write_checked(const Pipeline *pipeline)
 
     Words words = ir_write(pipeline->module, &context->arena);
     if (!pipeline->options.skip_validation && !equals_input(pipeline, words)) {
-        Module *reread = ir_read(context, words.items, words.count);
+        Module *reread = ir_view(context, words.items, words.count);
         require_valid(pipeline, reread);
         ir_module_destroy(reread);
     }
@@ -227,7 +227,7 @@ static void require_same_interface(Pipeline *pipeline)
 {
     if (!pipeline->interface && has_only_stripped(pipeline)) {
         Module *input =
-            ir_read(pipeline->module->context, pipeline->input.items, pipeline->input.count);
+            ir_view(pipeline->module->context, pipeline->input.items, pipeline->input.count);
         remember_interface(pipeline, input);
         ir_module_destroy(input);
     }

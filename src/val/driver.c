@@ -1,10 +1,8 @@
-/* Runs the rules in phases. Nearly every module is valid, so a first run takes shortcuts and only
- * wants to know that. If it meets an error, a second run takes none, and carries on after each
- * error as far as it can without cascades. */
+/* Runs the rules in phases, and carries on after an error as far as it can without cascades. */
 #include "ir/analysis/used_globals.h"
 #include "val/rules.h"
-#include "val/suspects.h"
-#include "val/usual/usual.h"
+#include "val/subject.h"
+#include "val/usual/sweep.h"
 
 enum { DEFAULT_MAX_ERRORS = 10 };
 
@@ -14,10 +12,6 @@ typedef bool FunctionFilter(const Suspects *suspects, const Function *function);
 typedef struct {
     Validator v;
     const Suspects *suspects;
-    bool is_hasty;
-    Ranges unsettled; /* what the shortcut has left of the suspects */
-
-    const Ranges *ranges;
     uint32_t next_range;
     Range range; /* what is left of the current one */
     Section end;
@@ -44,25 +38,6 @@ ValOptions val_default_options(void)
                         .max_errors = DEFAULT_MAX_ERRORS};
 }
 
-static Reach reach_in(const Module *module, const Function *function)
-{
-    if (!function)
-        return (Reach){.second_block = UINT32_MAX};
-
-    const Block *second = function->first_block ? function->first_block->next : NULL;
-    uint32_t code = module->first_function->inst->order;
-    return (Reach){code, function->inst->order - code, second ? second->label->order : UINT32_MAX};
-}
-
-static NO_INLINE void set_subject(Validator *v, const Inst *inst)
-{
-    const Function *function = ir_function_of(inst);
-
-    v->inst = inst;
-    v->stages = function ? ir_call_graph(v->module)->stages[function->index] : 0;
-    v->reach = reach_in(v->module, function);
-}
-
 static bool uses_broken(const Validator *v, const Inst *inst)
 {
     ir_for_each_id_operand (index, inst)
@@ -87,21 +62,14 @@ static void mark_broken(Validator *v, const Inst *inst)
         mark_if_undefined(v, inst->words[index]);
 }
 
-static inline void turn_to(Validator *v, const Inst *inst)
-{
-    if (inst->block != v->inst->block && ir_function_of(inst) != ir_function_of(v->inst))
-        set_subject(v, inst);
-    v->inst = inst;
-}
-
 /* After an error it leaves out what depends on something broken. */
-static inline void finish_range(Run *run)
+static void finish_range(Run *run)
 {
     Validator *v = &run->v;
 
     for (const Inst *inst = run->range.first; inst != run->range.end; inst = run->range.first) {
         run->range.first = inst->next;
-        turn_to(v, inst);
+        val_turn_to(v, inst);
         if (!v->error_count || !uses_broken(v, inst))
             run->instruction_rule(v, inst);
         else if (inst->id)
@@ -111,15 +79,17 @@ static inline void finish_range(Run *run)
 
 static bool has_range_before(const Run *run, Section section)
 {
-    return run->next_range < run->ranges->count &&
-           run->ranges->items[run->next_range].first->section < section;
+    const Suspects *suspects = run->suspects;
+
+    return run->next_range < suspects->ranges.count &&
+           suspects->ranges.items[run->next_range].first->section < section;
 }
 
 static void resume_instructions(void *argument)
 {
     Run *run = argument;
 
-    for (;; run->range = run->ranges->items[run->next_range++]) {
+    for (;; run->range = run->suspects->ranges.items[run->next_range++]) {
         finish_range(run);
         if (!has_range_before(run, run->end))
             return;
@@ -134,7 +104,7 @@ static void resume_functions(void *argument)
         Function *function = run->next_function;
         run->next_function = function->next;
         if (run->selects(run->suspects, function)) {
-            turn_to(&run->v, function->inst);
+            val_turn_to(&run->v, function->inst);
             run->function_rule(&run->v, function);
         }
     }
@@ -147,7 +117,7 @@ static void resume_entry_points(void *argument)
 
     while (run->next_entry < entries->count) {
         const EntryPoint *entry = entries->items[run->next_entry++];
-        set_subject(&run->v, entry->inst);
+        val_set_subject(&run->v, entry->inst);
         val_entry_point_rules(&run->v, entry);
     }
 }
@@ -158,7 +128,7 @@ static void resume_module(void *argument)
 
     while (*run->next_module_rule) {
         ModuleRule *rule = *run->next_module_rule++;
-        set_subject(&run->v, &run->v.module->none);
+        val_set_subject(&run->v, &run->v.module->none);
         rule(&run->v);
     }
 }
@@ -170,10 +140,6 @@ static bool run_phase(Run *run, void (*resume)(void *run))
     Context *context = v->module->context;
     uint32_t errors_before = v->error_count;
 
-    if (run->is_hasty) {
-        resume(run);
-        return true;
-    }
     while (v->error_count < MAX(v->options->max_errors, 1)) {
         Failure failure = context_protect(context, resume, run);
         if (failure == FAILURE_NONE)
@@ -187,10 +153,8 @@ static bool run_phase(Run *run, void (*resume)(void *run))
     return false;
 }
 
-static bool check_sections(Run *run, const Ranges *ranges, Section first, Section end,
-                           InstructionRule *rule)
+static bool check_sections(Run *run, Section first, Section end, InstructionRule *rule)
 {
-    run->ranges = ranges;
     for (run->next_range = 0; has_range_before(run, first);)
         run->next_range++;
     run->range = (Range){0};
@@ -213,139 +177,90 @@ static bool check_module(Run *run, ModuleRule *const *rules)
     return run_phase(run, resume_module);
 }
 
-/* The shortcut settles the meaning of most instructions on the way. */
-static bool check_places_and_ids(Run *run)
+static Validator start_validator(Module *module, const ValOptions *options, Arena *arena)
 {
-    Validator *v = &run->v;
+    Validator v = {.module = module,
+                   .options = options,
+                   .environment = options->environment,
+                   .arena = arena,
+                   .is_vulkan = options->environment->api == API_VULKAN,
+                   .is_opencl = options->environment->api == API_OPENCL,
+                   .is_shader = ir_has_capability(module, CapabilityShader),
+                   .used_globals = ir_used_globals(module, arena)};
 
-    if (!run->is_hasty)
-        return check_sections(run, &run->suspects->ranges, SECTION_CAPABILITIES, SECTION_END,
-                              val_structure_rules);
-    if (!v->module->decorations)
-        ir_build_decorations(v->module);
-    vec_for_each (range, &run->suspects->ranges) {
-        while (range.first != range.end) {
-            turn_to(v, range.first);
-            const Inst *unusual = val_skip_usual(v, range, &run->unsettled);
-            if (unusual == range.end)
-                break;
-            turn_to(v, unusual);
-            val_structure_rules(v, unusual);
-            range.first = unusual->next;
-        }
-    }
-    return true;
-}
-
-static const Ranges *unsettled(const Run *run)
-{
-    return run->is_hasty ? &run->unsettled : &run->suspects->ranges;
+    ir_number_instructions(module);
+    val_set_subject(&v, &module->none);
+    v.meets_all_requirements = val_meets_all_requirements(&v);
+    v.has_storage_only_types = val_has_storage_only_types(&v);
+    return v;
 }
 
 static bool check_structure(Run *run)
 {
-    Validator *v = &run->v;
-
-    ir_number_instructions(v->module);
-    v->is_shader = val_has(v, CapabilityShader);
-    v->used_globals = ir_used_globals(v->module, v->arena);
-    return check_places_and_ids(run) &&
+    return check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules) &&
            check_functions(run, suspects_cover, val_control_flow_rules) &&
-           check_sections(run, unsettled(run), SECTION_FUNCTIONS, SECTION_END,
-                          val_check_availability);
+           check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_check_availability);
 }
 
-static void check_meaning(Run *run)
+/* Returns whether the globals hold, which all later phases rely on. */
+static bool check_instructions(Run *run)
 {
     Validator *v = &run->v;
-    const Ranges *all = &run->suspects->ranges, *rest = unsettled(run);
 
-    v->meets_all_requirements = val_meets_all_requirements(v);
-    v->has_storage_only_types = val_has_storage_only_types(v);
+    if (!v->options->takes_no_shortcuts) {
+        if (val_sweep(v, run->suspects))
+            return true;
+        *v = start_validator(v->module, v->options, v->arena);
+    }
+    if (!check_structure(run))
+        return false;
 
     bool globals_hold =
-        check_sections(run, rest, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules);
-    globals_hold &=
-        check_sections(run, rest, SECTION_SOURCES, SECTION_GLOBALS, val_annotation_rules);
-    globals_hold &= check_sections(run, rest, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules);
-    if (check_sections(run, rest, SECTION_FUNCTIONS, SECTION_END, val_code_rules) && globals_hold)
+        check_sections(run, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules);
+    globals_hold &= check_sections(run, SECTION_SOURCES, SECTION_GLOBALS, val_annotation_rules);
+    globals_hold &= check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules);
+    check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_code_rules);
+    return globals_hold;
+}
+
+static void check_all(Run *run)
+{
+    static ModuleRule *const header_rules[] = {val_check_header, NULL};
+    Validator *v = &run->v;
+
+    if (!check_module(run, header_rules) || !check_instructions(run))
+        return;
+    if (!v->error_count)
         check_functions(run, suspects_touch, val_function_rules);
     else /* what was refused or skipped has not noted its operands */
         v->used_globals = ir_used_globals(v->module, v->arena);
-    if (!globals_hold)
-        return;
     if (val_has_declaration_rules(v))
-        check_sections(run, all, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
+        check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
     if (run->suspects->entry_points)
         run_phase(run, resume_entry_points);
     check_module(run, val_module_rules);
-    if (run->v.options->require_stripped)
-        check_sections(run, all, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
+    if (v->options->require_stripped)
+        check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
 }
 
-static void check_all(void *argument)
+static void check_essentials(Run *run)
 {
-    static ModuleRule *const header_rules[] = {val_check_header, NULL};
-    Run *run = argument;
-
-    if (check_module(run, header_rules) && check_structure(run))
-        check_meaning(run);
-}
-
-static void check_essentials(void *argument)
-{
-    Run *run = argument;
-
     if (check_structure(run))
-        check_sections(run, &run->suspects->ranges, SECTION_ENTRY_POINTS, SECTION_END,
-                       val_check_essentials);
-}
-
-static Run start_run(Module *module, const ValOptions *options, const Suspects *suspects,
-                     Arena *arena, bool is_hasty)
-{
-    return (Run){.v = {.module = module,
-                       .options = options,
-                       .environment = options->environment,
-                       .arena = arena,
-                       .is_vulkan = options->environment->api == API_VULKAN,
-                       .is_opencl = options->environment->api == API_OPENCL,
-                       .inst = &module->none,
-                       .reach = reach_in(module, NULL)},
-                 .suspects = suspects,
-                 .is_hasty = is_hasty};
-}
-
-static bool passes_in_haste(Run run, void (*check)(void *run))
-{
-    Context *context = run.v.module->context;
-    uint32_t reported = context->diagnostics.count;
-    Failure failure = context_protect(context, check, &run);
-
-    if (failure == FAILURE_NONE)
-        return true;
-    if (failure != FAILURE_REFUSED)
-        context_propagate(context);
-    context->diagnostics.count = reported;
-    return false;
-}
-
-static bool passes_thoroughly(Run run, void (*check)(void *run))
-{
-    check(&run);
-    return run.v.error_count == 0;
+        check_sections(run, SECTION_ENTRY_POINTS, SECTION_END, val_check_essentials);
 }
 
 static bool validate(Module *module, const ValOptions *options,
-                     Suspects (*find_suspects)(Module *, Arena *), void (*check)(void *run))
+                     Suspects (*find_suspects)(Module *, Arena *), void (*check)(Run *))
 {
     Arena arena = arena_create(module->context);
     const Suspects suspects = find_suspects(module, &arena);
-    bool is_valid = suspects.extent == SUSPECT_NOTHING ||
-                    (!options->takes_no_shortcuts &&
-                     passes_in_haste(start_run(module, options, &suspects, &arena, true), check)) ||
-                    passes_thoroughly(start_run(module, options, &suspects, &arena, false), check);
+    bool is_valid = suspects.extent == SUSPECT_NOTHING;
 
+    if (!is_valid) {
+        Run run = {start_validator(module, options, &arena), &suspects};
+        check(&run);
+        is_valid = run.v.error_count == 0;
+    }
     arena_clear(&arena);
     return is_valid;
 }

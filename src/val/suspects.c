@@ -150,7 +150,12 @@ static void suspect_users(Inquiry *inquiry)
 
 static void add_range(Inquiry *inquiry, const Inst *first, const Inst *last)
 {
-    ranges_add(inquiry->arena, &inquiry->suspects.ranges, first, last);
+    Suspects *suspects = &inquiry->suspects;
+
+    if (suspects->ranges.count && vec_last(&suspects->ranges).end == first)
+        vec_last(&suspects->ranges).end = last->next;
+    else
+        vec_push(inquiry->arena, &suspects->ranges, (Range){first, last->next});
 }
 
 static bool is_suspect(const Inquiry *inquiry, const Inst *inst)

@@ -9,16 +9,6 @@ typedef struct {
     const Inst *first, *end;
 } Range;
 
-typedef VEC(Range) Ranges; /* in order */
-
-static inline void ranges_add(Arena *arena, Ranges *ranges, const Inst *first, const Inst *last)
-{
-    if (ranges->count && vec_last(ranges).end == first)
-        vec_last(ranges).end = last->next;
-    else
-        vec_push(arena, ranges, (Range){first, last->next});
-}
-
 typedef enum {
     SUSPECT_NOTHING,
     SUSPECT_SOME, /* the rules of the whole module run too */
@@ -27,9 +17,9 @@ typedef enum {
 
 typedef struct {
     SuspectExtent extent;
-    Ranges ranges;
-    Bitset functions; /* by index: those that hold a suspect */
-    Bitset whole;     /* those of them that are suspect throughout, with their control flow */
+    VEC(Range) ranges; /* in order */
+    Bitset functions;  /* by index: those that hold a suspect */
+    Bitset whole;      /* those of them that are suspect throughout, with their control flow */
     bool entry_points;
 } Suspects;
 

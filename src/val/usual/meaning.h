@@ -251,12 +251,12 @@ static ALWAYS_INLINE bool is_of_a_member(const Module *module, const Inst *inst)
 /* How a target's decorations go together is checked at the target. */
 static ALWAYS_INLINE bool is_usual_decoration(const Validator *v, const Inst *inst)
 {
+    if (!v->is_shader)
+        return false;
+
     const Inst *target = operand(v->module, inst, 0);
     StorageClass storage =
         target->opcode == OpVariable ? type_storage_class(target->type) : NO_STORAGE_CLASS;
-
-    if (!v->is_shader)
-        return false;
     switch (inst->words[1]) {
     case DecorationRelaxedPrecision: return true;
     case DecorationBlock: return target->opcode == OpTypeStruct;

@@ -42,7 +42,8 @@ static ALWAYS_INLINE bool has_earlier_type(const Inst *inst)
 
 static ALWAYS_INLINE bool is_annotation_in(const Validator *v, const Inst *inst, Section section)
 {
-    return inst->section == section && id_count(inst) == 1 && ir_def(v->module, inst->words[0])->id;
+    return inst->section == section && id_count(inst) == 1 &&
+           ir_def(v->module, inst->words[0]) != &v->module->none;
 }
 
 static ALWAYS_INLINE bool is_global(const Inst *inst)

@@ -1,4 +1,10 @@
-#include "val/usual/usual.h"
+/* A shortcut for the instructions that make up most of any module.
+ *
+ * Each test here can only say yes, and what fails it goes to the rules themselves. A new rule about
+ * one of these opcodes may need the test narrowed; its text test will show that, and a property
+ * test compares the verdicts with and without. */
+#ifndef SPVSLIM_VAL_USUAL_EXAMINE_H
+#define SPVSLIM_VAL_USUAL_EXAMINE_H
 
 #include "val/usual/meaning.h"
 #include "val/usual/structure.h"
@@ -61,7 +67,7 @@ static ALWAYS_INLINE Finding examine(Validator *v, const Inst *inst)
         return FIND(is_placed_conditional(v, inst), is_usual_conditional(v, inst));
     case OpReturn:
         return FIND(ends_block(inst), inst->block->function->inst->type->opcode == OpTypeVoid);
-    case OpFunctionEnd: return FIND(inst->block, true);
+    case OpFunctionEnd: return FIND(inst->block, false);
 
     case OpLoad: return FIND_RESULT(is_operation_on(v, inst, 1), is_usual_load(v, inst));
     case OpStore: return FIND(is_statement_on(v, inst, 2), is_usual_store(v, inst));
@@ -101,15 +107,7 @@ static ALWAYS_INLINE Finding examine(Validator *v, const Inst *inst)
     }
 }
 
-HOT const Inst *val_skip_usual(Validator *v, Range range, Ranges *unsettled)
-{
-    for (const Inst *inst = range.first; inst != range.end; inst = inst->next) {
-        Finding finding = examine(v, inst);
-        if (finding != VALID)
-            ranges_add(v->arena, unsettled, inst, inst);
-        if (finding == UNUSUAL)
-            return inst;
-        ir_prefetch_after(inst);
-    }
-    return range.end;
-}
+#undef FIND
+#undef FIND_RESULT
+
+#endif
