@@ -5,6 +5,8 @@
 
 #include "api/verify.h"
 
+enum { LARGE_INPUT = 256 << 10 };
+
 static const SpvslimDiagnostic out_of_memory = {SPVSLIM_ERROR, "out of memory"};
 
 const char *spvslim_version(void)
@@ -111,6 +113,7 @@ static SpvslimResult *perform(void (*work)(void *job), Job job)
 
     job.result = result;
     result->context.most_bytes = memory_limit(&job);
+    result->context.expects_much = job.input.size >= LARGE_INPUT;
     result->status = statuses[context_protect(&result->context, work, &job)];
     result->context.most_bytes = 0;
     result->outputs[SPVSLIM_OUTPUT_REPORT] = bytes_of_text(result->report);

@@ -4,33 +4,33 @@
 
 #include "base/context.h"
 
-enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 2 << 20 };
+enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 256 << 10 };
 
+/* Large ones are kept for large needs, which come again with each pass. */
 static ArenaChunk *take_spare_chunk(Context *context, size_t size)
 {
+    ArenaChunk **best = NULL;
+
     for (ArenaChunk **link = &context->spare; *link; link = &(*link)->next) {
-        ArenaChunk *chunk = *link;
-        if (chunk->size >= size) {
-            *link = chunk->next;
-            return chunk;
-        }
+        if ((*link)->size < size || (best && (*link)->size >= (*best)->size))
+            continue;
+        best = link;
+        if ((*best)->size <= LARGEST_SHARED_CHUNK)
+            break;
     }
-    return NULL;
+    if (!best)
+        return NULL;
+
+    ArenaChunk *chunk = *best;
+    *best = chunk->next;
+    return chunk;
 }
 
 static ArenaChunk *create_chunk(Context *context, size_t size)
 {
-    if (context->most_bytes && context->bytes_held + size > context->most_bytes)
-        context_fail(context, FAILURE_LIMIT,
-                     "the work would pass the limit of %u MiB of memory for an input of this size",
-                     (unsigned)(context->most_bytes >> 20));
+    ArenaChunk *chunk = context_take(context, sizeof *chunk + size);
 
-    ArenaChunk *chunk = context->allocator.allocate(context->allocator.user, sizeof *chunk + size);
-    if (!chunk)
-        context_fail(context, FAILURE_MEMORY, "out of memory");
-    *chunk = (ArenaChunk){.next_in_context = context->chunks, .size = size};
-    context->chunks = chunk;
-    context->bytes_held += size;
+    *chunk = (ArenaChunk){.size = size};
     POISON(chunk + 1, size);
     return chunk;
 }

@@ -11,7 +11,6 @@
 typedef struct Context Context;
 
 typedef struct ArenaChunk {
-    struct ArenaChunk *next_in_context;
     struct ArenaChunk *next; /* in its arena, or among the spare ones */
     size_t size;             /* of the bytes that follow this header */
 } ArenaChunk;

@@ -4,6 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { HUGE_PAGE = 2 << 20 };
+
+/* One allocation, which starts with this. */
+typedef struct Slab {
+    struct Slab *next;
+    size_t size, taken;
+} Slab;
+
 static void *allocate_with_malloc(void *user, size_t size)
 {
     (void)user;
@@ -29,12 +37,42 @@ void context_init(Context *context, const Allocator *allocator)
 
 void context_release(Context *context)
 {
-    while (context->chunks) {
-        ArenaChunk *chunk = context->chunks;
-        context->chunks = chunk->next_in_context;
-        UNPOISON(chunk + 1, chunk->size);
-        context->allocator.release(context->allocator.user, chunk);
+    while (context->slabs) {
+        Slab *slab = context->slabs;
+        context->slabs = slab->next;
+        UNPOISON(slab, slab->size);
+        context->allocator.release(context->allocator.user, slab);
     }
+}
+
+/* The arenas of a large module share whole huge pages, which an allocator can then give it. */
+static Slab *add_slab(Context *context, size_t size)
+{
+    if (context->expects_much || size >= HUGE_PAGE)
+        size += -size % HUGE_PAGE;
+    if (context->most_bytes && context->bytes_held + size > context->most_bytes)
+        context_fail(context, FAILURE_LIMIT,
+                     "the work would pass the limit of %u MiB of memory for an input of this size",
+                     (unsigned)(context->most_bytes >> 20));
+
+    Slab *slab = context->allocator.allocate(context->allocator.user, size);
+    if (!slab)
+        context_fail(context, FAILURE_MEMORY, "out of memory");
+    *slab = (Slab){context->slabs, size, sizeof *slab};
+    context->bytes_held += size;
+    return context->slabs = slab;
+}
+
+void *context_take(Context *context, size_t size)
+{
+    Slab *slab = context->slabs;
+
+    while (slab && slab->size - slab->taken < size)
+        slab = slab->next;
+    if (!slab)
+        slab = add_slab(context, sizeof *slab + size);
+    slab->taken += size;
+    return (char *)slab + slab->taken - size;
 }
 
 Failure context_protect(Context *context, void (*work)(void *argument), void *argument)

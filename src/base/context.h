@@ -34,9 +34,10 @@ Allocator allocator_standard(void);
 
 struct Context {
     Allocator allocator;
-    ArenaChunk *chunks;              /* every chunk of every arena */
-    ArenaChunk *spare;               /* those that an arena has given back */
-    uint64_t bytes_held, most_bytes; /* in those chunks; 0 is no limit */
+    struct Slab *slabs;              /* all that the allocator has given, newest first */
+    uint64_t bytes_held, most_bytes; /* in those; 0 is no limit */
+    bool expects_much;               /* so that it may take more at a time than it needs yet */
+    ArenaChunk *spare;               /* what arenas have given back */
     Arena arena;                     /* for what outlives the modules: diagnostics and outputs */
     Diagnostics diagnostics;
     const char *pass; /* the pass that is running or being checked, if any */
@@ -48,6 +49,9 @@ struct Context {
 /* A null allocator means malloc and free. The context must not move afterwards. */
 void context_init(Context *context, const Allocator *allocator);
 void context_release(Context *context);
+
+/* Memory for arenas to divide, until the context is released. The size must keep it aligned. */
+void *context_take(Context *context, size_t size);
 
 /* Runs work(argument), and returns why it unwound. Calls may nest. */
 Failure context_protect(Context *context, void (*work)(void *argument), void *argument);
