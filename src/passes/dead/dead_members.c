@@ -269,6 +269,14 @@ static void reshape(Members *members)
     ir_refresh_types(module);
 }
 
+static bool has_member_to_spare(const Module *module)
+{
+    ir_for_each_in_section (type, module, SECTION_GLOBALS)
+        if (type->opcode == OpTypeStruct && type->count > 1)
+            return true;
+    return false;
+}
+
 void pass_dead_members(Module *module, const PassOptions *options)
 {
     Arena *scratch = &module->scratch;
@@ -282,7 +290,7 @@ void pass_dead_members(Module *module, const PassOptions *options)
     /* Kernels lay structs out by position, and other modules link to them by type. */
     if (ir_has_capability(module, CapabilityKernel) ||
         ir_has_capability(module, CapabilityLinkage) ||
-        ir_has_capability(module, CapabilityAddresses))
+        ir_has_capability(module, CapabilityAddresses) || !has_member_to_spare(module))
         return;
     ir_for_each_inst (inst, module)
         if (inst->section >= SECTION_GLOBALS || inst->opcode == OpGroupMemberDecorate)

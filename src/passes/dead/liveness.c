@@ -182,7 +182,7 @@ static void mark_decoration_arguments(Marker *marker, const Inst *target)
 {
     uint32_t members = target->opcode == OpTypeStruct ? target->count : 0;
 
-    if (!marker->decorations_take_ids || !ir_decoration_list(marker->module, target))
+    if (!ir_decoration_list(marker->module, target))
         return;
     for (uint32_t member = NO_MEMBER; member != members; member++)
         ir_for_each_decoration (decor, marker->module, target, member)
@@ -201,7 +201,8 @@ static void enter_function(Marker *marker, Function *function)
             mark(marker, inst);
         else if (ir_is_debug_info(inst))
             mark_operands(marker, inst);
-        if (inst->opcode == OpLabel || ir_is_debug_info(inst)) /* these stay without a mark */
+        /* These stay without a mark. */
+        if (marker->decorations_take_ids && (inst->opcode == OpLabel || ir_is_debug_info(inst)))
             mark_decoration_arguments(marker, inst);
     }
 }
@@ -215,7 +216,8 @@ static void propagate(Marker *marker, const Inst *inst)
         mark_control(marker, inst);
     if (inst->opcode == OpVariable)
         wake(marker, inst->id);
-    mark_decoration_arguments(marker, inst);
+    if (marker->decorations_take_ids)
+        mark_decoration_arguments(marker, inst);
 }
 
 /* Such an input makes the fragment shader run for each sample, whether or not it is read. */

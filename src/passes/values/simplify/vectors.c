@@ -346,6 +346,15 @@ static Inst *constant_of_lanes(const Simplifier *simplifier, const Search *searc
                           (Words){parts, search->lanes});
 }
 
+/* Whether a lane can be had in any other way than from the builder's own operands. */
+static bool has_choice(const Search *search)
+{
+    for (uint32_t i = 0; i < search->lanes; i++)
+        if (search->traces[i].count != 1 || search->traces[i].is_undefined)
+            return true;
+    return false;
+}
+
 bool simplify_vector(Simplifier *simplifier, Inst *builder)
 {
     Search search; /* mostly room that stays unused, and is not worth clearing */
@@ -360,6 +369,8 @@ bool simplify_vector(Simplifier *simplifier, Inst *builder)
         trace_lane(search.module, (Lane){builder, i}, &search.traces[i]);
     if (simplifier_replace(simplifier, builder, constant_of_lanes(simplifier, &search)))
         return true;
+    if (builder->opcode == OpCompositeConstruct && !has_choice(&search))
+        return false;
 
     find_owned(&search);
     for (uint32_t i = 1; i < search.owned_count; i++)
