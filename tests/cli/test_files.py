@@ -51,6 +51,19 @@ def test_links_are_written_through(target):
     assert Path(target).read_bytes() == stripped()
 
 
+def test_a_batch_whose_outputs_are_new_and_old_by_turns():
+    names = [f"{number:02}.spv" for number in range(40)]
+    for name in names:
+        put(f"in/{name}")
+    Path(put("out/10.spv")).chmod(0o640)
+    Path("out/20.spv").symlink_to("../elsewhere.spv")
+    Path("out/30.spv").mkdir()
+    assert "30.spv': Is a directory" in refusal_of("spvslim", *STRIP, "-j1", "in", "--out-dir=out")
+    assert tree("out") == {name: stripped() for name in names if name != "30.spv"}
+    assert stat.S_IMODE(Path("out/10.spv").stat().st_mode) == 0o640
+    assert Path("elsewhere.spv").read_bytes() == stripped()
+
+
 def test_a_named_pipe_is_not_replaced():
     os.mkfifo("pipe")
     reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)

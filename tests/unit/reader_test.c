@@ -5,7 +5,7 @@
 #include "ir/binary.h"
 #include "unit.h"
 
-enum { HEADER_BOUND = 3, FREE_ID = 12, LONGEST = 9 };
+enum { HEADER_BOUND = 3, FREE_ID = 14, LONGEST = 9 };
 
 /* Those with a shortcut of their own get the most trials. */
 enum { MANY_TRIALS = 1500, FEW_TRIALS = 40 };
@@ -24,6 +24,10 @@ static const char host[] = "OpCapability Shader\n"
                            "%8 = OpLabel\n"
                            "%10 = OpExtInst %3 %1 Sqrt %9\n"
                            "%11 = OpLoad %3 %9 Aligned 4\n"
+                           "OpBranch %12\n"
+                           "%12 = OpLabel\n"
+                           "OpBranchConditional %11 %8 %13\n"
+                           "%13 = OpLabel\n"
                            "OpReturn\n"
                            "OpFunctionEnd\n";
 

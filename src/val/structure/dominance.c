@@ -48,10 +48,10 @@ static void check_phi(Validator *v, const Cfg *cfg, const Inst *phi)
     for (uint32_t index = 0; index < phi->count; index += 2) {
         const Inst *value = val_operand(v, phi, index);
         const Block *parent = ir_operand_block(v->module, phi, index + 1);
-        if (!parent || v->awaiting_phis[parent->label->id] != phi->id)
+        if (v->awaiting_phis[parent->label->id] != phi->id)
             val_fail_at(v, phi, NULL,
                         "OpPhi must name each predecessor once, but %s is repeated or is not one",
-                        val_spell_id(v, val_operand(v, phi, index + 1)));
+                        val_spell_id(v, parent->label));
         v->awaiting_phis[parent->label->id] = 0;
         if (cfg_is_reachable(cfg, parent) && !is_available(cfg, value, parent))
             val_fail_at(v, phi, NULL,

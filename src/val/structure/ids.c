@@ -198,6 +198,9 @@ static void check_operand(Validator *v, const Inst *inst, uint32_t index, const 
                 val_spell_id(v, def), spell_sort(sort));
     val_require(v, def->order < inst->order || (allowed & ID_FORWARD), NULL,
                 "%s uses %s before its definition", val_spell_opcode(inst), val_spell_id(v, def));
+    val_require(v, sort != ID_LABEL || def->block || !inst->block, NULL,
+                "%s uses %s, a label outside all functions", val_spell_opcode(inst),
+                val_spell_id(v, def));
     if (def->block && inst->block && sort != ID_FUNCTION)
         val_require(v, def->block->function == inst->block->function, NULL,
                     "%s uses %s, which belongs to another function, %s", val_spell_opcode(inst),
