@@ -32,6 +32,17 @@ void mend_inaccessible_pointers(Module *module)
             read_through_copy(module, inst, 0);
 }
 
+static bool is_micromap_flag(const Module *module, const Inst *inst, uint32_t index)
+{
+    enum { TRACE_FLAGS = 1, QUERY_FLAGS = 2 };
+    uint64_t flags = 0;
+
+    return ((inst->opcode == OpTraceRayKHR && index == TRACE_FLAGS) ||
+            (inst->opcode == OpRayQueryInitializeKHR && index == QUERY_FLAGS)) &&
+           ir_int_value(ir_operand(module, inst, index), &flags) &&
+           (flags & RayFlagsForceOpacityMicromap2StateEXTMask);
+}
+
 static bool is_judged_constant(Module *module, const Inst *inst, uint32_t index)
 {
     enum { COPY_SIZE = 2 };
@@ -40,6 +51,7 @@ static bool is_judged_constant(Module *module, const Inst *inst, uint32_t index)
 
     return (inst->opcode == OpSetMeshOutputsEXT || ir_is_element_operand(inst, index) ||
             (inst->opcode == OpCopyMemorySized && index == COPY_SIZE) ||
+            is_micromap_flag(module, inst, index) ||
             (is_setting && !ir_has_capability(module, CapabilityShader))) &&
            ir_is_fixed_constant(ir_operand(module, inst, index));
 }
@@ -56,6 +68,8 @@ static bool may_judge_constants(Module *module)
 {
     return !ir_has_capability(module, CapabilityShader) ||
            ir_has_capability(module, CapabilityMeshShadingEXT) ||
+           ir_has_capability(module, CapabilityRayTracingKHR) ||
+           ir_has_capability(module, CapabilityRayQueryKHR) ||
            ir_has_capability(module, CapabilityAddresses) ||
            ir_has_capability(module, CapabilityUntypedPointersKHR) ||
            ir_has_capability(module, CapabilityVariablePointersStorageBuffer);

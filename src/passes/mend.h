@@ -9,8 +9,9 @@
 void mend_inaccessible_pointers(Module *module);
 
 /* Some operands may have any value at run time, but not every constant: a mesh shader's counts, the
- * size of a copy, an Element, and a kernel's scopes and semantics. Code that never runs can thus be
- * valid until it is folded. This lists the changed instructions that have a constant there. */
+ * size of a copy, an Element, ray flags, and a kernel's scopes and semantics. Code that never runs
+ * can thus be valid until it is folded. This lists the changed instructions that have a constant
+ * there. */
 InstVec mend_find_judged_constants(Module *module);
 
 /* Puts a copy between those instructions and those constants. */

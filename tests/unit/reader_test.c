@@ -116,9 +116,12 @@ static void run_trial(Trials *trials, Words words)
 
 static unsigned trial_count(uint32_t opcode)
 {
+    bool has_shortcut = opcode <= OpCompositeInsert ||
+                        (opcode >= OpSelectionMerge && opcode <= OpBranchConditional);
+
     if (!opcode_is_known(opcode))
         return 1;
-    return opcode <= OpCompositeInsert || opcode == OpSelectionMerge ? MANY_TRIALS : FEW_TRIALS;
+    return has_shortcut ? MANY_TRIALS : FEW_TRIALS;
 }
 
 static void try_every_opcode(Module *module)

@@ -99,6 +99,19 @@ static void expect_several(Validator *v, uint32_t index, Opcode container, uint3
                                    val_spell_class(v, element)));
 }
 
+static void expect_ray_flags(Validator *v, uint32_t index)
+{
+    uint64_t flags = 0;
+
+    ir_int_value(val_operand(v, v->inst, index), &flags);
+    val_require(v,
+                !(flags & RayFlagsForceOpacityMicromap2StateEXTMask) ||
+                    val_has(v, CapabilityRayTracingOpacityMicromapEXT),
+                NULL,
+                "the ray flag ForceOpacityMicromap2StateEXT needs the capability "
+                "RayTracingOpacityMicromapEXT");
+}
+
 void val_expect_notion(Validator *v, uint32_t index, Expectation notion)
 {
     uint32_t number = notion >> NOTION_SHIFT;
@@ -153,6 +166,7 @@ void val_expect_notion(Validator *v, uint32_t index, Expectation notion)
     case THREE_POSITIONS: expect_several(v, index, OpTypeArray, 3, F32_VEC3); break;
     case TWO_POSITIONS: expect_several(v, index, OpTypeArray, 2, F32_VEC3); break;
     case TWO_RADII: expect_several(v, index, OpTypeArray, 2, F32); break;
+    case RAY_FLAGS: expect_ray_flags(v, index); break;
     default: val_expect_type_opcode(v, index, notion_types[number]); break;
     }
 }

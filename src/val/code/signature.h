@@ -64,6 +64,7 @@ enum {
     THREE_POSITIONS = 33 << NOTION_SHIFT,
     TWO_POSITIONS = 34 << NOTION_SHIFT,
     TWO_RADII = 35 << NOTION_SHIFT,
+    RAY_FLAGS = 36 << NOTION_SHIFT,
 };
 
 /* Common classes. A plural is a scalar or a vector. Floats are IEEE 754 unless they are ANY_. */

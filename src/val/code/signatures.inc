@@ -8,7 +8,7 @@
 
 /* Runs of operands that recur. */
 #define RAY F32_VEC3, F32, F32_VEC3, F32                 /* origin, TMin, direction, TMax */
-#define TRACE ACCELERATION, I32, I32, I32, I32, I32, RAY /* flags, mask, offset, stride, miss */
+#define TRACE I32, I32, I32, I32, RAY                    /* mask, offset, stride, miss */
 #define HIT_TRACE ACCELERATION, I32, U32, U32, U32, U32, RAY
 #define HIT ACCELERATION, I32, I32, I32, U32             /* instance, primitive, geometry, kind */
 #define HINT I32, I32                                    /* and how many of its bits count */
@@ -282,13 +282,13 @@ ROW(OpEmitMeshTasksEXT, ANY, U32, U32, U32, TASK_PAYLOAD)
 ROW(OpSetMeshOutputsEXT, ANY, U32, U32)
 
 /* Ray tracing */
-ROW(OpTraceRayKHR, ANY, TRACE, RAY_PAYLOAD)
-ROW(OpTraceRayMotionNV, ANY, TRACE, F32, RAY_PAYLOAD)
+ROW(OpTraceRayKHR, ANY, ACCELERATION, I32 | RAY_FLAGS, TRACE, RAY_PAYLOAD)
+ROW(OpTraceRayMotionNV, ANY, ACCELERATION, I32, TRACE, F32, RAY_PAYLOAD)
 ROW(OpReportIntersectionKHR, BOOL, F32, U32)
 ROW(OpExecuteCallableKHR, ANY, U32, CALLABLE_DATA)
 
 /* Ray queries */
-ROW(OpRayQueryInitializeKHR, ANY, RAY_QUERY, ACCELERATION, I32, I32, RAY)
+ROW(OpRayQueryInitializeKHR, ANY, RAY_QUERY, ACCELERATION, I32 | RAY_FLAGS, I32, RAY)
 ROW(OpRayQueryTerminateKHR, ANY, RAY_QUERY)
 ROW(OpRayQueryConfirmIntersectionKHR, ANY, RAY_QUERY)
 ROW(OpRayQueryGenerateIntersectionKHR, ANY, RAY_QUERY, F32)
