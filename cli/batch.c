@@ -105,9 +105,9 @@ static void report_group(Batch *batch, const Group *group)
 {
     os_lock();
     for (uint32_t i = 0; i < group->count; i++) {
-        batch->messages[group->indexes[i]] = copy_messages(&group->jobs[i]);
+        char *messages = batch->messages[group->indexes[i]] = copy_messages(&group->jobs[i]);
         batch->finished++;
-        batch->failed += group->jobs[i].has_failed;
+        batch->failed += group->jobs[i].has_failed || messages == no_memory;
         show_messages_that_are_due(batch);
         show_progress(batch);
     }
@@ -124,8 +124,11 @@ static void work(void *argument)
 
         context_init(&context, &module_allocator);
         read_group(batch, &group, &context.arena);
-        for (uint32_t i = 0; i < group.count; i++)
+        for (uint32_t i = 0; i < group.count; i++) {
             job_process(&group.jobs[i]);
+            if (i + 1 < group.count)
+                job_set_aside(&group.jobs[i]);
+        }
         for (uint32_t i = 0; i < group.count; i++)
             job_write(&group.jobs[i]);
         report_group(batch, &group);

@@ -76,8 +76,7 @@ static void keep_messages(Job *job, SpvslimOutput kind)
         text_append_bytes(messages_of(job), text, size);
 }
 
-/* They are copied, so that the next module can use the memory that this one has warmed. */
-static void keep_outputs(Job *job)
+static void list_outputs(Job *job)
 {
     Destinations destinations = destinations_of(job->arena, job->command, job->input);
 
@@ -85,8 +84,7 @@ static void keep_outputs(Job *job)
     vec_for_each (destination, &destinations) {
         size_t size;
         const void *data = spvslim_result_output(job->result, destination.kind, &size);
-        job->outputs[job->output_count++] =
-            (File){destination.path, arena_copy(job->arena, data, size), size};
+        job->outputs[job->output_count++] = (File){destination.path, data, size};
     }
 }
 
@@ -102,14 +100,32 @@ static void run_tool(void *argument)
     keep_messages(job, SPVSLIM_OUTPUT_MESSAGES);
     job->has_failed = spvslim_result_status(job->result) != SPVSLIM_OK;
     if (!job->has_failed)
-        keep_outputs(job);
+        list_outputs(job);
 }
 
 void job_process(Job *job)
 {
     attempt(job, run_tool);
+}
+
+static void drop_result(Job *job)
+{
     spvslim_result_destroy(job->result);
     job->result = NULL;
+}
+
+static void copy_outputs(void *argument)
+{
+    Job *job = argument;
+
+    for (File *file = job->outputs; file < job->outputs + job->output_count; file++)
+        file->data = arena_copy(job->arena, file->data, file->size);
+}
+
+void job_set_aside(Job *job)
+{
+    attempt(job, copy_outputs);
+    drop_result(job);
 }
 
 static void write_outputs(void *argument)
@@ -123,4 +139,5 @@ void job_write(Job *job)
 {
     if (job->output_count)
         attempt(job, write_outputs);
+    drop_result(job);
 }

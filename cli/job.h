@@ -16,7 +16,7 @@ typedef struct {
     Arena *arena;
 
     File source;
-    SpvslimResult *result; /* only within job_process */
+    SpvslimResult *result; /* it holds the outputs, unless the job was set aside */
     File outputs[MOST_DESTINATIONS];
     uint32_t output_count;
     bool makes_folders;
@@ -30,6 +30,9 @@ typedef struct {
 void job_read(Job *job);
 void job_process(Job *job);
 void job_write(Job *job);
+
+/* Between the last two steps: frees the module's memory for the next job, which finds it warm. */
+void job_set_aside(Job *job);
 
 /* Appends one line that is safe for a terminal. */
 void append_error(Text *text, const char *program, const char *message);

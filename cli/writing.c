@@ -126,21 +126,36 @@ static _Noreturn void fail_to_write(Arena *arena, const char *path, int error)
 }
 
 /* A new file with no companions needs no temporary name, which saves the system a third of its
- * work. Where that does not work, it is not tried again. */
-static atomic_bool cannot_create_directly;
+ * work. After one new file the next is likely new too, and to try costs less than to ask. */
+enum { ASK_IF_NEW, EXPECT_NEW, NEVER_DIRECTLY };
+static atomic_int direct_creation;
 
-/* After one new file the next is likely new too, and to try costs less than to ask. */
-static atomic_bool expects_new_file;
-
-static int create_directly(Arena *arena, const File *file, const char *path)
+static const char *folder_of(Arena *arena, const char *path)
 {
-    const char *folder = path_name(path) == path ? "." : copy_folder(arena, path, 1);
-    int error = os_create_whole(folder, path, file->data, file->size);
+    return path_name(path) == path ? "." : copy_folder(arena, path, 1);
+}
 
-    expects_new_file = !error;
-    if (error && error != EEXIST && os_is_folder(folder))
-        cannot_create_directly = true;
-    return error;
+static bool create_unasked(Arena *arena, const File *file)
+{
+    if (direct_creation != EXPECT_NEW || is_standard_stream(file->path))
+        return false;
+
+    int error = os_create_whole(folder_of(arena, file->path), file->path, file->data, file->size);
+    if (error)
+        direct_creation = ASK_IF_NEW;
+    return !error;
+}
+
+static bool create_if_new(Arena *arena, const Output *output)
+{
+    if (direct_creation == NEVER_DIRECTLY || output->target.exists || output->target.is_stream)
+        return false;
+
+    const char *path = output->target.path, *folder = folder_of(arena, path);
+    int error = os_create_whole(folder, path, output->file->data, output->file->size);
+    if (!error || os_is_folder(folder))
+        direct_creation = error ? NEVER_DIRECTLY : EXPECT_NEW;
+    return !error;
 }
 
 void write_files(Arena *arena, const File *files, size_t count, bool makes_folders)
@@ -149,9 +164,8 @@ void write_files(Arena *arena, const File *files, size_t count, bool makes_folde
     Output *outputs = ARENA_ARRAY(arena, Output, count);
     const char *path = NULL;
     int error = 0;
-    bool is_alone = count == 1 && !is_standard_stream(files->path);
 
-    if (is_alone && expects_new_file && create_directly(arena, files, files->path) == 0)
+    if (count == 1 && create_unasked(arena, files))
         return;
     for (size_t i = 0; i < count; i++) {
         outputs[i] = (Output){.file = &files[i], .makes_folders = makes_folders};
@@ -159,8 +173,7 @@ void write_files(Arena *arena, const File *files, size_t count, bool makes_folde
         if (error)
             fail_to_write(arena, files[i].path, error);
     }
-    if (is_alone && !cannot_create_directly && !outputs->target.exists &&
-        !outputs->target.is_stream && create_directly(arena, files, outputs->target.path) == 0)
+    if (count == 1 && create_if_new(arena, outputs))
         return;
     os_defer_interruptions();
     for (size_t step = 0; step < COUNT_OF(steps); step++) {

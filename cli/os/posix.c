@@ -25,7 +25,7 @@
 
 #include "base/text.h"
 
-enum { MOST_LINKS = 40, RETAINED_HEAP = 32 << 20, HUGE_PAGE = 2 << 20 };
+enum { MOST_LINKS = 40, RETAINED_HEAP = 32 << 20 };
 
 static atomic_int pending_signal;
 static atomic_int deferring_threads;

@@ -4,7 +4,8 @@
 
 #include "base/context.h"
 
-enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 256 << 10 };
+/* Eight of the largest fill a huge page, with room for the headers. */
+enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = HUGE_PAGE / 8 - 64 };
 
 /* Large ones are kept for large needs, which come again with each pass. */
 static ArenaChunk *take_spare_chunk(Context *context, size_t size)

@@ -10,9 +10,11 @@
 
 typedef struct Context Context;
 
+enum { ARENA_ALIGNMENT = 8, HUGE_PAGE = 2 << 20 };
+
 typedef struct ArenaChunk {
-    struct ArenaChunk *next; /* in its arena, or among the spare ones */
-    size_t size;             /* of the bytes that follow this header */
+    _Alignas(ARENA_ALIGNMENT) struct ArenaChunk *next; /* in its arena, or among the spare ones */
+    size_t size;                                       /* of the bytes that follow this header */
 } ArenaChunk;
 
 typedef struct {
@@ -27,8 +29,6 @@ typedef struct {
 typedef struct {
     Arena state;
 } ArenaMark;
-
-enum { ARENA_ALIGNMENT = 8 };
 
 static inline Arena arena_create(Context *context)
 {

@@ -4,11 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { HUGE_PAGE = 2 << 20 };
-
 /* One allocation, which starts with this. */
 typedef struct Slab {
-    struct Slab *next;
+    _Alignas(ARENA_ALIGNMENT) struct Slab *next;
     size_t size, taken;
 } Slab;
 

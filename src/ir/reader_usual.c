@@ -200,7 +200,8 @@ static ALWAYS_INLINE bool precedes_label(const Attempt *attempt)
     return is_code(attempt) && next < attempt->end && (*next & 0xFFFF) == OpLabel;
 }
 
-static ALWAYS_INLINE bool open_block(Attempt *attempt)
+/* The list is closed first, because a label takes over whatever follows it. */
+static ALWAYS_INLINE bool start_block(Attempt *attempt)
 {
     attempt->last->next = attempt->after;
     ir_list_add_boundary(attempt->module, attempt->last);
@@ -256,7 +257,8 @@ static ALWAYS_INLINE bool take_instruction(Attempt *a, uint32_t opcode)
     case OpBranch: return precedes_label(a) && take_ids(a, 1) && finish(a);
     case OpBranchConditional: return precedes_label(a) && take_ids(a, 3) && finish(a);
     case OpLabel:
-        return is_code(a) && take_result(a, HEAD_WITH_ID, SORT_LABEL) && finish(a) && open_block(a);
+        return is_code(a) && take_result(a, HEAD_WITH_ID, SORT_LABEL) && finish(a) &&
+               start_block(a);
     case OpSelectionMerge:
         return is_code(a) && take_ids(a, 1) && take_enumerant(a, KindSelectionControl) && finish(a);
     default: return take_operation(a, opcode) && finish(a);

@@ -202,7 +202,7 @@ static bool check_structure(Run *run)
            check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_check_availability);
 }
 
-/* Returns whether the globals hold, which all later phases rely on. */
+/* Returns whether the structure and the globals hold, which all later phases rely on. */
 static bool check_instructions(Run *run)
 {
     Validator *v = &run->v;
@@ -210,16 +210,15 @@ static bool check_instructions(Run *run)
     if (!v->options->takes_no_shortcuts) {
         if (val_sweep(v, run->suspects))
             return true;
+        /* Its caches may hold what it gathered from instructions that are not sound. */
         *v = start_validator(v->module, v->options, v->arena);
     }
     if (!check_structure(run))
         return false;
 
     bool globals_hold =
-        check_sections(run, SECTION_CAPABILITIES, SECTION_SOURCES, val_preamble_rules);
-    globals_hold &= check_sections(run, SECTION_SOURCES, SECTION_GLOBALS, val_annotation_rules);
-    globals_hold &= check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_global_rules);
-    check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_code_rules);
+        check_sections(run, SECTION_CAPABILITIES, SECTION_FUNCTIONS, val_meaning_rules);
+    check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_meaning_rules);
     return globals_hold;
 }
 

@@ -35,7 +35,7 @@ static inline void check_decorations(Validator *v, const Inst *inst)
 }
 
 /* From the capabilities to the execution modes. */
-void val_preamble_rules(Validator *v, const Inst *inst)
+static inline void check_preamble(Validator *v, const Inst *inst)
 {
     check_requirements(v, inst);
     if (inst->section == SECTION_EXECUTION_MODES)
@@ -50,7 +50,7 @@ void val_preamble_rules(Validator *v, const Inst *inst)
 }
 
 /* Sources, names and decorations. */
-void val_annotation_rules(Validator *v, const Inst *inst)
+static inline void check_annotation(Validator *v, const Inst *inst)
 {
     check_requirements(v, inst);
     val_check_annotation(v, inst);
@@ -76,7 +76,7 @@ static inline void check_as_code(Validator *v, const Inst *inst)
     val_handle_use_rules(v, inst);
 }
 
-void val_global_rules(Validator *v, const Inst *inst)
+static inline void check_global(Validator *v, const Inst *inst)
 {
     bool is_basic_type = inst->opcode >= OpTypeVoid && inst->opcode <= OpTypeFunction;
 
@@ -92,11 +92,23 @@ void val_global_rules(Validator *v, const Inst *inst)
     check_decorations(v, inst);
 }
 
-void val_code_rules(Validator *v, const Inst *inst)
+static inline void check_code(Validator *v, const Inst *inst)
 {
     check_requirements(v, inst);
     check_as_code(v, inst);
     check_decorations(v, inst);
+}
+
+void val_meaning_rules(Validator *v, const Inst *inst)
+{
+    if (inst->section >= SECTION_FUNCTIONS)
+        check_code(v, inst);
+    else if (inst->section == SECTION_GLOBALS)
+        check_global(v, inst);
+    else if (inst->section >= SECTION_SOURCES)
+        check_annotation(v, inst);
+    else
+        check_preamble(v, inst);
 }
 
 void val_function_rules(Validator *v, Function *function)

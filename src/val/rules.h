@@ -5,13 +5,10 @@
 #include "val/validator.h"
 
 /* In the order that they run. Each may rely on those above it having passed: for the structure of
- * the whole module, and for the globals before any code. */
+ * the whole module, and for the globals before any code. usual/sweep.c has the exceptions. */
 InstructionRule val_structure_rules;
 FunctionRule val_control_flow_rules;
-InstructionRule val_preamble_rules;
-InstructionRule val_annotation_rules;
-InstructionRule val_global_rules;
-InstructionRule val_code_rules;
+InstructionRule val_meaning_rules; /* those of its section */
 FunctionRule val_function_rules;
 InstructionRule val_declaration_rules;
 EntryPointRule val_entry_point_rules;

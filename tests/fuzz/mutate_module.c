@@ -107,6 +107,18 @@ static void duplicate(Mutation *m)
     place(m, before, false);
 }
 
+/* What used it then refers ahead, which only some operands may. */
+static void postpone(Mutation *m)
+{
+    Inst *inst = pick_any(m), *before = random_one_in(m->random, 4) ? NULL : pick_subject(m);
+
+    if (before && before->order <= inst->order)
+        return;
+    build_copy(m, inst);
+    place(m, before, false);
+    place(m, inst, true);
+}
+
 /* Fills in what the grammar asks for, with ids like the model. */
 static void build_from_grammar(Mutation *m, Opcode opcode, Words start, const Inst *before,
                                const Inst *model)
@@ -273,6 +285,7 @@ static void mutate_once(void *argument)
                                       add_operation,
                                       add_operation,
                                       add_operation,
+                                      postpone,
                                       add_declaration,
                                       change_terminator,
                                       change_terminator,

@@ -279,6 +279,12 @@ static bool has_member_to_spare(const Module *module)
 
 void pass_dead_members(Module *module, const PassOptions *options)
 {
+    /* Kernels lay structs out by position, and other modules link to them by type. */
+    if (ir_has_capability(module, CapabilityKernel) ||
+        ir_has_capability(module, CapabilityLinkage) ||
+        ir_has_capability(module, CapabilityAddresses) || !has_member_to_spare(module))
+        return;
+
     Arena *scratch = &module->scratch;
     Members members = {.module = module,
                        .options = options,
@@ -286,12 +292,6 @@ void pass_dead_members(Module *module, const PassOptions *options)
                        .whole = bitset_create(scratch, module->id_limit),
                        .reshaped = bitset_create(scratch, module->id_limit),
                        .unplaced = bitset_create(scratch, module->id_limit)};
-
-    /* Kernels lay structs out by position, and other modules link to them by type. */
-    if (ir_has_capability(module, CapabilityKernel) ||
-        ir_has_capability(module, CapabilityLinkage) ||
-        ir_has_capability(module, CapabilityAddresses) || !has_member_to_spare(module))
-        return;
     ir_for_each_inst (inst, module)
         if (inst->section >= SECTION_GLOBALS || inst->opcode == OpGroupMemberDecorate)
             find_used_members(&members, inst);

@@ -14,6 +14,9 @@ typedef enum { UNUSUAL, SOUND_IN_STRUCTURE, VALID } Finding;
 /* The second test may rely on the first. */
 #define FIND(is_sound, is_valid) (!(is_sound) ? UNUSUAL : (is_valid) ? VALID : SOUND_IN_STRUCTURE)
 
+#define SOUND_IF(is_sound) FIND(is_sound, false)
+#define VALID_IF(is_sound) FIND(is_sound, true)
+
 /* How a result's decorations go together is a matter for the rules. */
 #define FIND_RESULT(is_sound, is_valid)                                                            \
     FIND(is_sound, !v->module->decorations[inst->id] && (is_valid))
@@ -28,8 +31,8 @@ static ALWAYS_INLINE Finding examine(Validator *v, const Inst *inst)
     const Inst *type = inst->type;
 
     switch (inst->opcode) {
-    case OpCapability: return FIND(inst->section == SECTION_CAPABILITIES, false);
-    case OpName: return FIND(is_annotation_in(v, inst, SECTION_NAMES), true);
+    case OpCapability: return SOUND_IF(inst->section == SECTION_CAPABILITIES);
+    case OpName: return VALID_IF(is_annotation_in(v, inst, SECTION_NAMES));
     case OpMemberName:
         return FIND(is_annotation_in(v, inst, SECTION_NAMES), is_of_a_member(v->module, inst));
     case OpDecorate:
@@ -40,34 +43,33 @@ static ALWAYS_INLINE Finding examine(Validator *v, const Inst *inst)
 
     case OpTypeVoid:
     case OpTypeInt:
-    case OpTypeFloat: return FIND(is_global(inst), false);
+    case OpTypeFloat: return SOUND_IF(is_global(inst));
     case OpTypeVector:
     case OpTypeMatrix:
     case OpTypeStruct:
     case OpTypeFunction:
-        return FIND(is_global(inst) && takes_only_earlier(v, inst, 0, SORT_TYPE), false);
+        return SOUND_IF(is_global(inst) && takes_only_earlier(v, inst, 0, SORT_TYPE));
     case OpTypePointer:
         return FIND_RESULT(is_global(inst) && takes_earlier(v, inst, 1, SORT_TYPE),
                            is_usual_pointer_type(v, inst));
     case OpConstant:
         return FIND_RESULT(is_global(inst) && has_earlier_type(inst), type->traits & T_32);
     case OpConstantComposite:
-        return FIND(is_global(inst) && has_earlier_type(inst) &&
-                        takes_only_earlier(v, inst, 0, SORT_VALUE),
-                    false);
+        return SOUND_IF(is_global(inst) && has_earlier_type(inst) &&
+                        takes_only_earlier(v, inst, 0, SORT_VALUE));
     case OpVariable:
         return inst->block
                    ? FIND_RESULT(is_placed_variable(inst), is_usual_variable(v->module, inst))
                    : FIND(is_placed_variable(inst), is_usual_stage_variable(v, inst));
 
     case OpLabel: return FIND_RESULT(starts_whole_block(inst), true);
-    case OpBranch: return FIND(ends_block(inst) && takes_label(v, inst, 0), true);
+    case OpBranch: return VALID_IF(ends_block(inst) && takes_label(v, inst, 0));
     case OpSelectionMerge: return FIND(is_placed_selection(v, inst), !inst->words[1]);
     case OpBranchConditional:
         return FIND(is_placed_conditional(v, inst), is_usual_conditional(v, inst));
     case OpReturn:
         return FIND(ends_block(inst), inst->block->function->inst->type->opcode == OpTypeVoid);
-    case OpFunctionEnd: return FIND(inst->block, false);
+    case OpFunctionEnd: return SOUND_IF(inst->block);
 
     case OpLoad: return FIND_RESULT(is_operation_on(v, inst, 1), is_usual_load(v, inst));
     case OpStore: return FIND(is_statement_on(v, inst, 2), is_usual_store(v, inst));
@@ -101,13 +103,14 @@ static ALWAYS_INLINE Finding examine(Validator *v, const Inst *inst)
     default:
         /* From the composites to the bit counts, all that have a result type are operations on
          * values. */
-        return FIND(inst->opcode >= OpVectorExtractDynamic && inst->opcode <= OpBitCount &&
-                        is_operation_from(v, inst, 0),
-                    false);
+        return SOUND_IF(inst->opcode >= OpVectorExtractDynamic && inst->opcode <= OpBitCount &&
+                        is_operation_from(v, inst, 0));
     }
 }
 
 #undef FIND
+#undef SOUND_IF
+#undef VALID_IF
 #undef FIND_RESULT
 
 #endif

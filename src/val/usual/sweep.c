@@ -1,16 +1,23 @@
 /* Code is judged in full as it is met, while it is in the cache. So its rules may meet a later
  * value or function that is not sound, and must look at those through the total accessors only.
- * Declarations refer ahead freely: their meaning waits for the structure that it rests on. */
+ * Declarations refer ahead freely: their meaning waits for the structure that it rests on.
+ *
+ * Two earlier refusals keep this safe. The header's rule refuses all that the grammar lacks, so
+ * each instruction has its operands. And a forward pointer must lead to a struct, so no walk
+ * through arrays reaches a type that is yet to be checked. */
 #include "val/usual/sweep.h"
 
 #include "val/rules.h"
 #include "val/subject.h"
 #include "val/usual/examine.h"
 
+typedef VEC(const Inst *) Waiting;
+
 typedef struct {
     Validator *v;
     const Suspects *suspects;
-    VEC(const Inst *) globals, others; /* whose meaning waits */
+    Waiting globals; /* for the structure of all globals */
+    Waiting others;  /* the preamble, annotations and graphs: for that of everything */
 } Sweep;
 
 static NO_INLINE void apply_rules(Sweep *sweep, const Inst *inst, Finding finding)
@@ -25,7 +32,7 @@ static NO_INLINE void apply_rules(Sweep *sweep, const Inst *inst, Finding findin
     if (inst->opcode == OpFunctionEnd)
         val_control_flow_rules(v, inst->block->function);
     else if (inst->section == SECTION_FUNCTIONS)
-        val_code_rules(v, inst);
+        val_meaning_rules(v, inst);
     else if (inst->section == SECTION_GLOBALS)
         vec_push(v->arena, &sweep->globals, inst);
     else
@@ -45,32 +52,26 @@ static HOT NO_INLINE void sweep_range(Sweep *sweep, Range range)
     }
 }
 
-static InstructionRule *rules_of(Section section)
+static void check_meanings(Validator *v, const Waiting *waiting)
 {
-    if (section > SECTION_FUNCTIONS)
-        return val_code_rules;
-    return section < SECTION_SOURCES ? val_preamble_rules : val_annotation_rules;
+    vec_for_each (inst, waiting) {
+        val_turn_to(v, inst);
+        val_meaning_rules(v, inst);
+    }
 }
 
 static void sweep_suspects(void *argument)
 {
     Sweep *sweep = argument;
-    Validator *v = sweep->v;
 
     vec_for_each (range, &sweep->suspects->ranges)
         if (range.first->section < SECTION_FUNCTIONS)
             sweep_range(sweep, range);
-    vec_for_each (global, &sweep->globals) {
-        val_turn_to(v, global);
-        val_global_rules(v, global);
-    }
+    check_meanings(sweep->v, &sweep->globals);
     vec_for_each (range, &sweep->suspects->ranges)
         if (range.first->section >= SECTION_FUNCTIONS)
             sweep_range(sweep, range);
-    vec_for_each (inst, &sweep->others) {
-        val_turn_to(v, inst);
-        rules_of(inst->section)(v, inst);
-    }
+    check_meanings(sweep->v, &sweep->others);
 }
 
 bool val_sweep(Validator *v, const Suspects *suspects)
