@@ -14,6 +14,13 @@ const char *path_name(const char *path)
     return path;
 }
 
+const char *folder_of(Arena *arena, const char *path)
+{
+    size_t length = (size_t)(path_name(path) - path);
+
+    return length ? arena_extend(arena, path, length, length + 1) : ".";
+}
+
 typedef struct {
     Arena *arena;
     int handle;

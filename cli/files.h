@@ -21,6 +21,9 @@ static inline bool is_standard_stream(const char *path)
 /* The last part of a path. */
 const char *path_name(const char *path);
 
+/* A path for the folder that holds that last part. */
+const char *folder_of(Arena *arena, const char *path);
+
 File read_file(Arena *arena, const char *path);
 
 /* A terminated copy that may be cut up, without its byte-order mark. */

@@ -88,11 +88,6 @@ Destinations destinations_of(Arena *arena, const Command *command, const Input *
     return destinations;
 }
 
-static const char *folder_of(Arena *arena, const char *path)
-{
-    return arena_printf(arena, "%.*s.", (int)(path_name(path) - path), path);
-}
-
 /* However the two are spelt, and whether or not the file exists yet. */
 static bool is_same_place(Arena *arena, const char *a, const char *b)
 {

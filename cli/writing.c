@@ -18,13 +18,6 @@ typedef struct {
     bool has_temporary;
 } Output;
 
-static char *copy_folder(Arena *arena, const char *path, size_t extra_room)
-{
-    size_t length = (size_t)(path_name(path) - path);
-
-    return arena_extend(arena, path, length, length + extra_room);
-}
-
 /* Everything that takes memory is done here, so that nothing unwinds past a temporary file. */
 static int prepare(Arena *arena, Output *output)
 {
@@ -33,8 +26,11 @@ static int prepare(Arena *arena, Output *output)
         return 0;
     }
     int error = os_find_target(arena, output->file->path, &output->target);
+    const char *path = output->target.path;
+    size_t folder_length = (size_t)(path_name(path) - path);
 
-    output->temporary = copy_folder(arena, output->target.path, LONGEST_TEMPORARY_NAME);
+    output->temporary =
+        arena_extend(arena, path, folder_length, folder_length + LONGEST_TEMPORARY_NAME);
     return error;
 }
 
@@ -129,11 +125,6 @@ static _Noreturn void fail_to_write(Arena *arena, const char *path, int error)
  * work. After one new file the next is likely new too, and to try costs less than to ask. */
 enum { ASK_IF_NEW, EXPECT_NEW, NEVER_DIRECTLY };
 static atomic_int direct_creation;
-
-static const char *folder_of(Arena *arena, const char *path)
-{
-    return path_name(path) == path ? "." : copy_folder(arena, path, 1);
-}
 
 static bool create_unasked(Arena *arena, const File *file)
 {

@@ -20,7 +20,7 @@ void val_control_flow_rules(Validator *v, Function *function)
     val_check_structured_flow(v, function);
 }
 
-/* The next four share the module between them. A family ignores opcodes that are not its own. */
+/* The meaning of each instruction, by section. A family ignores opcodes that are not its own. */
 
 static inline void check_requirements(Validator *v, const Inst *inst)
 {

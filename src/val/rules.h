@@ -22,7 +22,7 @@ ModuleRule val_check_header;
 InstructionRule val_check_place;
 InstructionRule val_check_ids;
 FunctionRule val_check_block_order;
-InstructionRule val_check_availability; /* in a sound graph */
+InstructionRule val_check_availability; /* once its ids are sound */
 FunctionRule val_check_structured_flow;
 InstructionRule val_check_essentials; /* in place of the rules for each section */
 

@@ -22,8 +22,8 @@ typedef enum { UNUSUAL, SOUND_IN_STRUCTURE, VALID } Finding;
     FIND(is_sound, !v->module->decorations[inst->id] && (is_valid))
 
 enum {
-    ANY_FLOATS = T_IEEE_FLOAT | T_SCALAR | T_VECTOR,
-    ANY_INTS = T_INT | T_SCALAR | T_VECTOR,
+    FLOAT_LANES = T_IEEE_FLOAT | T_SCALAR | T_VECTOR,
+    INT_LANES = T_INT | T_SCALAR | T_VECTOR,
 };
 
 static ALWAYS_INLINE Finding examine(Validator *v, const Inst *inst)
@@ -85,12 +85,12 @@ static ALWAYS_INLINE Finding examine(Validator *v, const Inst *inst)
     case OpFMul:
     case OpFDiv:
         return FIND_RESULT(is_operation_on(v, inst, 2),
-                           is_usual_arithmetic(v, inst, ANY_FLOATS, type->id));
+                           is_usual_arithmetic(v, inst, FLOAT_LANES, type->id));
     case OpIAdd:
     case OpISub:
     case OpIMul:
         return FIND_RESULT(is_operation_on(v, inst, 2),
-                           is_usual_arithmetic(v, inst, ANY_INTS, type->id));
+                           is_usual_arithmetic(v, inst, INT_LANES, type->id));
     case OpVectorTimesScalar:
         return FIND_RESULT(is_operation_on(v, inst, 2),
                            is_usual_arithmetic(v, inst, T_IEEE_FLOAT | T_VECTOR, ir_word(type, 0)));
