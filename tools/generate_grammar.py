@@ -7,7 +7,7 @@ The tables hold offsets, never pointers, so that a program has nothing to reloca
 import argparse
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,17 +29,19 @@ class ExtSet:
     grammar: str
     import_name: str  # a final dot stands for any version number
     enum_prefix: str | None = None  # None: the code needs no names for its instructions
+    operand_prefix: str | None = None  # None: nor for their operands
 
 
 EXT_SETS = [
-    ExtSet("Glsl", "glsl.std.450", "GLSL.std.450", "Glsl"),
+    ExtSet("Glsl", "glsl.std.450", "GLSL.std.450", "Glsl", "Glsl"),
     ExtSet("OpenCL", "opencl.std.100", "OpenCL.std", "Cl"),
     ExtSet("DebugInfo", "debuginfo", "DebugInfo", ""),
-    ExtSet("OpenCLDebugInfo", "opencl.debuginfo.100", "OpenCL.DebugInfo.100", ""),
+    ExtSet("OpenCLDebugInfo", "opencl.debuginfo.100", "OpenCL.DebugInfo.100", "", "Cl"),
     ExtSet(
         "ShaderDebugInfo",
         "nonsemantic.shader.debuginfo",
         "NonSemantic.Shader.DebugInfo.",
+        "",
         "",
     ),
     ExtSet("DebugPrintf", "nonsemantic.debugprintf", "NonSemantic.DebugPrintf"),
@@ -86,6 +88,8 @@ MOST_WORDS = 0xFFFF
 LOW_VALUE_LIMIT = 64
 # Their value names an instruction.
 INSTRUCTION_KINDS = ["LiteralExtInstInteger", "LiteralSpecConstantOpInteger"]
+# They may take several words, so what follows them has no fixed place.
+OPEN_ENDED_KINDS = ["LiteralString", "LiteralContextDependentNumber"]
 
 
 @dataclass
@@ -108,6 +112,22 @@ class Table:
 
 def camel_case(name: str) -> str:
     return "".join(part[:1].upper() + part[1:] for part in re.split(r"[^A-Za-z0-9]+", name))
+
+
+def upper_snake_case(name: str) -> str:
+    """SDot stays one word, as its one-letter prefix means little alone: SDOT, but EXT_INST."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", name)
+    return "_".join(re.findall(r"[A-Za-z0-9]+", parted)).upper()
+
+
+def operand_name(operand: Json) -> str:
+    """Of a list such as "Member 0 type, member 1 type, ...", the first."""
+    name = re.sub(r"[^\w ]", "", re.split(r"[,\n]", operand.get("name", ""))[0]).strip()
+    return name or str(operand["kind"])
+
+
+def operands_of(entry: Json) -> list[Json]:
+    return [o for o in entry.get("operands", []) if o["kind"] not in ("IdResultType", "IdResult")]
 
 
 def value_of(enumerant: Json) -> int:
@@ -144,6 +164,11 @@ def c_enum(members: Iterable[tuple[str, int]], name: str = "", in_hex: bool = Fa
         if value < 2**31
     )
     return f"typedef enum {{\n{lines}}} {name};\n" if name else f"enum {{\n{lines}}};\n"
+
+
+def c_header(name: str, body: str) -> str:
+    guard = f"SPVSLIM_GRAMMAR_GENERATED_{name}_H"
+    return f"{BANNER}#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"
 
 
 def numbered(names: Iterable[str]) -> list[tuple[str, int]]:
@@ -247,9 +272,43 @@ def enums_header(grammar: Grammar) -> str:
         if ext.name == "ShaderDebugInfo":
             parts.extend(c_enum(enumerators(kind)) for kind in ext_grammar["operand_kinds"])
     parts.extend(c_enum(members.items()) for members in by_prefix.values())
+    return c_header("SPIRV", "\n".join(parts))
 
-    guard = "SPVSLIM_GRAMMAR_GENERATED_SPIRV_H"
-    return f"{BANNER}#ifndef {guard}\n#define {guard}\n\n" + "\n".join(parts) + "\n#endif\n"
+
+def placed_operands(grammar: Grammar, entry: Json) -> Iterator[str]:
+    """The names of the operands that are at the same word in every such instruction."""
+    for operand in operands_of(entry):
+        yield operand_name(operand)
+        if any("parameters" in e for e in grammar.kinds[operand["kind"]].get("enumerants", [])):
+            yield "Parameters"
+            return
+        if operand["kind"] in OPEN_ENDED_KINDS:
+            return
+
+
+def operand_enumerator(opname: str, operand: str) -> str:
+    """A word that ends the one and starts the other stands once: LOOP_MERGE_BLOCK."""
+    instruction, own = upper_snake_case(opname), upper_snake_case(operand)
+    return f"{instruction}_{own.removeprefix(instruction.split('_')[-1] + '_')}"
+
+
+def operands_header(grammar: Grammar) -> str:
+    """An enum for each instruction, of indexes into Inst.words: LOAD_POINTER, STORE_OBJECT."""
+    named = [(i["opname"].removeprefix("Op"), i, "") for i in grammar.instructions]
+    for ext, ext_grammar in grammar.sets.items():
+        if ext.operand_prefix is not None:
+            named += [
+                (ext.operand_prefix + i["opname"], i, " = EXT_INST_OPERAND_1")
+                for i in ext_grammar["instructions"]
+            ]
+
+    lines = []
+    for opname, entry, start in named:
+        members = [operand_enumerator(opname, name) for name in placed_operands(grammar, entry)]
+        if members:
+            members[0] += start
+            lines.append(f"enum {{ {', '.join(members)} }};")
+    return c_header("OPERANDS", "\n".join(lines) + "\n")
 
 
 def generator_names(registry: Path) -> dict[int, str]:
@@ -292,11 +351,8 @@ class TableWriter:
 
     def operand_span(self, operands: list[Json]) -> str:
         def row(operand: Json) -> str:
-            name = re.sub(r"[^\w ]", "", re.split(r"[,\n]", operand.get("name", ""))[0]).strip()
             quantifier = QUANTIFIERS[operand.get("quantifier", "")]
-            return (
-                f"{{{self.string(name or operand['kind'])}, Kind{operand['kind']}, {quantifier}}}"
-            )
+            return f"{{{self.string(operand_name(operand))}, Kind{operand['kind']}, {quantifier}}}"
 
         return self.operands.span([row(operand) for operand in operands])
 
@@ -305,9 +361,7 @@ class TableWriter:
 
     def instruction(self, entry: Json) -> str:
         kinds = [operand["kind"] for operand in entry.get("operands", [])]
-        operands = [
-            o for o in entry.get("operands", []) if o["kind"] not in ("IdResultType", "IdResult")
-        ]
+        operands = operands_of(entry)
         quantifiers = [operand.get("quantifier", "") for operand in operands]
         flags = {
             "INSTRUCTION_HAS_TYPE": "IdResultType" in kinds,
@@ -418,6 +472,7 @@ def main() -> None:
     grammar = Grammar(args.grammars)
     args.out.mkdir(parents=True, exist_ok=True)
     (args.out / "spirv.h").write_text(enums_header(grammar))
+    (args.out / "operands.h").write_text(operands_header(grammar))
     generators = generator_names(args.grammars.parent / "spir-v.xml")
     (args.out / "tables.inc").write_text(TableWriter(grammar).source(generators))
 

@@ -8,7 +8,7 @@ enum { BAR_WIDTH = 40 };
 /* Debug info holds the shader's text in strings like any other. */
 static Bitset find_source_texts(Module *module)
 {
-    enum { SOURCE_TEXT = EXT_FIRST_ARGUMENT + 1, CONTINUED_TEXT = EXT_FIRST_ARGUMENT };
+    enum { SOURCE_TEXT = EXT_INST_OPERAND_1 + 1, CONTINUED_TEXT = EXT_INST_OPERAND_1 };
     Bitset texts = bitset_create(&module->scratch, module->id_limit);
 
     ir_for_each_in_section (inst, module, SECTION_GLOBALS) {

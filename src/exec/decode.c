@@ -51,8 +51,8 @@ static Step decode_step(const Machine *machine, const Inst *inst)
         step.operation = ir_word(inst, 0);
         step.operands = ir_words_from(inst, 1);
     } else if (inst->ext_set == ExtSetGlsl) {
-        step.operation = FIRST_GLSL_OPERATION + ir_word(inst, EXT_NUMBER);
-        step.operands = ir_words_from(inst, EXT_FIRST_ARGUMENT);
+        step.operation = FIRST_GLSL_OPERATION + ir_word(inst, EXT_INST_INSTRUCTION);
+        step.operands = ir_words_from(inst, EXT_INST_OPERAND_1);
     }
     step.run = handler_of(machine->module, &step);
     if (step.run && (involves_unknown(machine, inst) || (inst->flags & INST_UNKNOWN)))

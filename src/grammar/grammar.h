@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "grammar/generated/operands.h"
 #include "grammar/generated/spirv.h"
 
 /* A version as the module header spells it. */

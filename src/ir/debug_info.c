@@ -24,7 +24,7 @@ bool ir_debug_operand_observes(const Module *module, const Inst *user, uint32_t 
 
     if (!kind_is_id(user->kinds[index]) || def->ext_set == user->ext_set || !is_observable(def))
         return false;
-    switch (ir_word(user, EXT_NUMBER)) {
+    switch (ir_word(user, EXT_INST_INSTRUCTION)) {
     case DebugDeclare:
     case DebugValue:
     case DebugFunctionDefinition: return true;
@@ -37,11 +37,11 @@ bool ir_debug_operand_observes(const Module *module, const Inst *user, uint32_t 
 /* It stands right after the void type, which every user of it comes after too. */
 static Inst *debug_info_none(Module *module, const Inst *user)
 {
-    Id import = ir_word(user, EXT_IMPORT);
+    Id import = ir_word(user, EXT_INST_SET);
     Cursor cursor = ir_after(module, user->type);
     Inst *next = ir_next(user->type);
 
-    if (ir_is_debug_inst(next, DebugInfoNone) && ir_word(next, EXT_IMPORT) == import)
+    if (ir_is_debug_inst(next, DebugInfoNone) && ir_word(next, EXT_INST_SET) == import)
         return next;
     return ir_emit(&cursor, OpExtInst, user->type, WORDS(import, DebugInfoNone));
 }
@@ -56,7 +56,7 @@ static Inst *unavailable_value(Module *module, const Inst *target)
 
 Inst *ir_debug_stand_in(Module *module, const Inst *user, const Inst *target)
 {
-    switch (ir_word(user, EXT_NUMBER)) {
+    switch (ir_word(user, EXT_INST_INSTRUCTION)) {
     case DebugValue: return unavailable_value(module, target);
     case DebugFunction:
     case DebugGlobalVariable: return debug_info_none(module, user);
@@ -91,6 +91,6 @@ void ir_redeclare(Module *module, Inst *declare, const Inst *target)
         return;
     }
     if (!is_declarable)
-        ir_set_operand(module, declare, EXT_NUMBER, DebugValue);
+        ir_set_operand(module, declare, EXT_INST_INSTRUCTION, DebugValue);
     ir_set_operand(module, declare, DEBUG_RECORD_VALUE, target->id);
 }

@@ -6,7 +6,7 @@
 
 /* The operands of DebugDeclare and DebugValue. */
 enum {
-    DEBUG_RECORD_VARIABLE = EXT_FIRST_ARGUMENT,
+    DEBUG_RECORD_VARIABLE = EXT_INST_OPERAND_1,
     DEBUG_RECORD_VALUE, /* a pointer, in DebugDeclare */
     DEBUG_RECORD_EXPRESSION,
     DEBUG_RECORD_FIRST_INDEX,

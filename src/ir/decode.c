@@ -149,7 +149,7 @@ static const char *take_pair(Decoder *decoder, const OperandInfo *pair)
 static const char *take_ext_inst(Decoder *decoder)
 {
     uint32_t number = take_word(decoder, KindLiteralExtInstInteger);
-    const Inst *import = ir_operand(decoder->module, decoder->inst, EXT_IMPORT);
+    const Inst *import = ir_operand(decoder->module, decoder->inst, EXT_INST_SET);
 
     if (import->opcode != OpExtInstImport)
         return "needs a set that an earlier OpExtInstImport declares";

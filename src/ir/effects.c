@@ -45,7 +45,7 @@ Effects ir_effects_in_full(Module *module, const Inst *inst)
         return EFFECTS_OPAQUE;
 
     Effects effects = inst->opcode == OpExtInst
-                          ? ext_inst_effects(inst->ext_set, ir_word(inst, EXT_NUMBER))
+                          ? ext_inst_effects(inst->ext_set, ir_word(inst, EXT_INST_INSTRUCTION))
                           : opcode_effects(inst->opcode);
     if (!(effects & EFFECT_LISTED))
         return effects;

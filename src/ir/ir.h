@@ -13,7 +13,6 @@
 #include "ir/edit.h"
 #include "ir/effects.h"
 #include "ir/module.h"
-#include "ir/operands.h"
 #include "ir/pointers.h"
 #include "ir/types.h"
 #include "ir/uses.h"

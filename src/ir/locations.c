@@ -7,10 +7,9 @@
 
 typedef enum { CORE_LINE, DEBUG_SCOPE, DEBUG_LINE, MARKER_KINDS } MarkerKind;
 
-enum { LINE_NUMBER = 1 };
-enum { DEBUG_LINE_FIRST = EXT_FIRST_ARGUMENT + 1 };
-enum { SCOPE_SCOPE = EXT_FIRST_ARGUMENT, SCOPE_INLINED_AT };
-enum { INLINED_AT_LINE = EXT_FIRST_ARGUMENT, INLINED_AT_SCOPE, INLINED_AT_OUTER };
+enum { DEBUG_LINE_FIRST = EXT_INST_OPERAND_1 + 1 };
+enum { SCOPE_SCOPE = EXT_INST_OPERAND_1, SCOPE_INLINED_AT };
+enum { INLINED_AT_LINE = EXT_INST_OPERAND_1, INLINED_AT_SCOPE, INLINED_AT_OUTER };
 
 typedef struct {
     Inst *markers[MARKER_KINDS]; /* null where none is in force */
@@ -34,7 +33,7 @@ static MarkerKind marker_kind(const Inst *inst)
         return CORE_LINE;
     if (!ir_is_debug_info(inst))
         return MARKER_KINDS;
-    switch (ir_word(inst, EXT_NUMBER)) {
+    switch (ir_word(inst, EXT_INST_INSTRUCTION)) {
     case DebugScope:
     case DebugNoScope: return DEBUG_SCOPE;
     case DebugLine:
@@ -181,8 +180,9 @@ static void emit_negation(Cursor *cursor, MarkerKind kind, const Inst *marker)
     if (kind == CORE_LINE)
         ir_emit(cursor, OpNoLine, NULL, NO_WORDS);
     else
-        ir_emit(cursor, OpExtInst, marker->type,
-                WORDS(marker->words[EXT_IMPORT], kind == DEBUG_SCOPE ? DebugNoScope : DebugNoLine));
+        ir_emit(
+            cursor, OpExtInst, marker->type,
+            WORDS(marker->words[EXT_INST_SET], kind == DEBUG_SCOPE ? DebugNoScope : DebugNoLine));
 }
 
 static void place_markers(Module *module, Inst *inst, const Location *wanted, Location *current)
@@ -231,7 +231,7 @@ static Inst *emit_like(Module *module, const Inst *like, uint32_t number, Words 
     Cursor cursor = ir_at_section_end(module, SECTION_GLOBALS);
     WordVec words = {0};
 
-    vec_push(&module->scratch, &words, like->words[EXT_IMPORT]);
+    vec_push(&module->scratch, &words, like->words[EXT_INST_SET]);
     vec_push(&module->scratch, &words, number);
     vec_append(&module->scratch, &words, &arguments);
     if (vec_last(&words) == 0)
@@ -243,7 +243,7 @@ static Inst *emit_like(Module *module, const Inst *like, uint32_t number, Words 
 static uint32_t line_operand(Module *module, const Location *call)
 {
     const Inst *core_line = call->markers[CORE_LINE];
-    uint32_t line = core_line ? ir_word(core_line, LINE_NUMBER) : 0;
+    uint32_t line = core_line ? ir_word(core_line, LINE_LINE) : 0;
 
     if (call->markers[DEBUG_SCOPE]->ext_set != ExtSetShaderDebugInfo)
         return line;
@@ -298,7 +298,7 @@ static Inst *inlined_scope(Module *module, const Inst *scope, const Location *ca
 {
     const Inst *call_scope = call->markers[DEBUG_SCOPE];
 
-    if (!scope || !call_scope || call_scope->words[EXT_IMPORT] != scope->words[EXT_IMPORT])
+    if (!scope || !call_scope || call_scope->words[EXT_INST_SET] != scope->words[EXT_INST_SET])
         return NULL;
     const Inst *chain =
         graft_chain(module, ir_operand(module, scope, SCOPE_INLINED_AT), call_site(module, call));

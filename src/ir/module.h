@@ -171,7 +171,13 @@ static inline Id ir_origin(const Module *module, Id variable)
                  : context_fail((module)->context, FAILURE_INTERNAL, "%s: expected %s", __func__,  \
                                 #condition))
 
-/* Operands */
+/* Operands. grammar/generated/operands.h names their indexes. */
+
+/* Of either merge instruction. */
+enum { MERGE_BLOCK = LOOP_MERGE_BLOCK };
+
+/* In OpVectorShuffle: a lane that is left undefined. */
+#define NO_LANE UINT32_MAX
 
 /* A run of operand words. */
 typedef struct {
@@ -249,13 +255,10 @@ static inline uint32_t ir_word_count(const Inst *inst)
     return (uint32_t)opcode_info(inst->opcode)->head_words + inst->count;
 }
 
-/* The operands of OpExtInst. */
-enum { EXT_IMPORT, EXT_NUMBER, EXT_FIRST_ARGUMENT };
-
 static inline bool ir_is_ext_inst(const Inst *inst, ExtSet set, uint32_t number)
 {
     return inst->ext_set == set && inst->opcode != OpExtInstImport &&
-           ir_word(inst, EXT_NUMBER) == number;
+           ir_word(inst, EXT_INST_INSTRUCTION) == number;
 }
 
 /* An instruction of any of the three debug-info sets. */
@@ -266,7 +269,7 @@ static inline bool ir_is_debug_info(const Inst *inst)
 
 static inline bool ir_is_debug_inst(const Inst *inst, uint32_t number)
 {
-    return ir_is_debug_info(inst) && ir_word(inst, EXT_NUMBER) == number;
+    return ir_is_debug_info(inst) && ir_word(inst, EXT_INST_INSTRUCTION) == number;
 }
 
 static inline bool ir_is_non_semantic(const Inst *inst)

@@ -3,7 +3,6 @@
 #include "ir/analysis/features.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/operands.h"
 #include "ir/types.h"
 
 /* These keep each query constant in time, on chains and types of any size. */
@@ -49,7 +48,7 @@ bool ir_pointer_is_safe(const Module *module, const Inst *pointer)
 bool ir_store_types_agree(const Module *module, const Inst *store)
 {
     return type_pointee(module, ir_operand_type(module, store, STORE_POINTER)) ==
-           ir_operand_type(module, store, STORE_VALUE);
+           ir_operand_type(module, store, STORE_OBJECT);
 }
 
 bool ir_loads_handle(const Module *module, const Inst *inst)

@@ -142,7 +142,7 @@ static ALWAYS_INLINE bool take_glsl(Attempt *attempt)
     if (!take_ids(attempt, 1) || !take_word(attempt, KindLiteralExtInstInteger))
         return false;
 
-    const Inst *import = ir_def(attempt->module, attempt->words[attempt->head + EXT_IMPORT]);
+    const Inst *import = ir_def(attempt->module, attempt->words[attempt->head + EXT_INST_SET]);
     const InstructionInfo *info = ext_inst_info(ExtSetGlsl, attempt->words[attempt->at - 1]);
     attempt->ext_set = ExtSetGlsl;
     return import->opcode == OpExtInstImport && import->ext_set == ExtSetGlsl && info &&

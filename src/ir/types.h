@@ -84,24 +84,8 @@ static inline bool type_is_pointer(const Inst *type)
     return type->opcode == OpTypePointer || type->opcode == OpTypeUntypedPointerKHR;
 }
 
-/* The operands of OpTypeImage, and the values of its Sampled. */
-enum {
-    IMAGE_SAMPLED_TYPE,
-    IMAGE_DIM,
-    IMAGE_DEPTH,
-    IMAGE_ARRAYED,
-    IMAGE_MS,
-    IMAGE_SAMPLED,
-    IMAGE_FORMAT,
-    IMAGE_ACCESS
-};
+/* The Sampled operand of OpTypeImage. */
 enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE };
-
-/* The operands of either cooperative matrix type; only the KHR one has a use. */
-enum { MATRIX_COMPONENT, MATRIX_SCOPE, MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_USE };
-
-/* The operands of OpTypeTensorARM. */
-enum { TENSOR_ELEMENT, TENSOR_RANK, TENSOR_SHAPE };
 
 #define NO_STORAGE_CLASS ((StorageClass)0x7FFFFFFF)
 

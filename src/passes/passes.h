@@ -24,15 +24,15 @@ PassFunction pass_wrap_kills;
 PassFunction pass_remove_dont_inline;
 PassFunction pass_dead_branches;
 PassFunction pass_merge_blocks;
-PassFunction pass_cfg_cleanup;
+PassFunction pass_simplify_cfg;
 PassFunction pass_if_conversion;
 PassFunction pass_unroll_loops;
-PassFunction pass_hoist_invariants;
+PassFunction pass_licm;
 
 /* variables/ */
 PassFunction pass_private_to_local;
-PassFunction pass_split_aggregates;
-PassFunction pass_promote_variables;
+PassFunction pass_sroa;
+PassFunction pass_mem2reg;
 PassFunction pass_propagate_array_copies;
 PassFunction pass_simplify_parameters;
 PassFunction pass_narrow_loads;
@@ -42,18 +42,18 @@ ArgumentCheck accepts_fraction;
 /* values/ */
 PassFunction pass_simplify_instructions;
 PassFunction pass_reduce_strength;
-PassFunction pass_propagate_constants;
-PassFunction pass_number_values;
+PassFunction pass_sccp;
+PassFunction pass_gvn;
 PassFunction pass_unify_constants;
 PassFunction pass_remove_duplicates;
 
 /* dead/ */
-PassFunction pass_dead_code;
+PassFunction pass_adce;
 PassFunction pass_dead_functions;
 PassFunction pass_dead_variables;
 PassFunction pass_dead_constants;
 PassFunction pass_dead_declarations;
-PassFunction pass_dead_lanes;
+PassFunction pass_vector_dce;
 PassFunction pass_dead_members;
 
 /* features/ */

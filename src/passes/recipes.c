@@ -9,8 +9,8 @@ enum { MOST_ROUNDS = 6 };
 
 static bool leave_memory(Pipeline *pipeline)
 {
-    pipeline_run(pipeline, pass_split_aggregates);
-    return pipeline_run(pipeline, pass_promote_variables);
+    pipeline_run(pipeline, pass_sroa);
+    return pipeline_run(pipeline, pass_mem2reg);
 }
 
 static bool has_control_flow(const Module *module)
@@ -26,12 +26,12 @@ static bool run_round(Pipeline *pipeline)
 {
     bool again = false;
 
-    pipeline_run(pipeline, pass_number_values);
+    pipeline_run(pipeline, pass_gvn);
     again |= pipeline_run(pipeline, pass_propagate_array_copies);
-    again |= pipeline_run(pipeline, pass_dead_lanes);
-    pipeline_run(pipeline, pass_dead_code);
+    again |= pipeline_run(pipeline, pass_vector_dce);
+    pipeline_run(pipeline, pass_adce);
     if (has_control_flow(pipeline->module)) {
-        again |= pipeline_run(pipeline, pass_cfg_cleanup);
+        again |= pipeline_run(pipeline, pass_simplify_cfg);
         again |= pipeline_run(pipeline, pass_if_conversion);
         again |= pipeline_run(pipeline, pass_unroll_loops);
     }
@@ -53,7 +53,7 @@ static void optimize(Pipeline *pipeline)
 
     /* In straight code, value numbering folds all that this would. */
     if (has_control_flow(pipeline->module))
-        pipeline_run(pipeline, pass_propagate_constants);
+        pipeline_run(pipeline, pass_sccp);
     for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
         continue;
 }
@@ -62,7 +62,7 @@ static void optimize(Pipeline *pipeline)
 static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations)
 {
     pipeline_run(pipeline, merge_declarations);
-    pipeline_run(pipeline, pass_dead_code);
+    pipeline_run(pipeline, pass_adce);
 
     /* Markers and debug records that went with the dead code leave their constants behind. */
     if (ir_has_debug_info(pipeline->module))
@@ -125,7 +125,7 @@ void recipe_for_legalizing(Pipeline *pipeline)
     pipeline_run(pipeline, pass_private_to_local);
     leave_memory(pipeline);
     pipeline_run(pipeline, pass_fix_pointer_types);
-    pipeline_run(pipeline, pass_propagate_constants);
+    pipeline_run(pipeline, pass_sccp);
     for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
         continue;
     pipeline_run(pipeline, pass_narrow_loads);
@@ -135,7 +135,7 @@ void recipe_for_legalizing(Pipeline *pipeline)
     pipeline_run(pipeline, pass_merge_interlocks);
     if (!pipeline->options.passes.preserve_interface)
         pipeline_run(pipeline, pass_unlist_unused_variables);
-    pipeline_run(pipeline, pass_dead_code);
+    pipeline_run(pipeline, pass_adce);
     pipeline_run(pipeline, pass_fix_forward_references);
     warn_of_stored_handles(pipeline->module);
     pipeline_end_legalizing(pipeline);

@@ -89,7 +89,7 @@ static void write_entry_point(Reflector *r, const EntryPoint *entry, const Inst 
     if (built_in_size && (mode || (entry->stage & STAGES_WITH_WORKGROUPS)))
         write_workgroup_size(r, built_in_size, 0);
     else if (mode)
-        write_workgroup_size(r, mode, MODE_FIRST_ARGUMENT);
+        write_workgroup_size(r, mode, EXECUTION_MODE_PARAMETERS);
     reflect_stage_variables(r, entry, true);
     json_close_object(&r->json);
 }

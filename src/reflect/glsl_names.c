@@ -39,24 +39,24 @@ static const char *image_name(const Reflector *r, const Inst *image, bool has_sa
     static const char dimensions[][8] = {
         [Dim1D] = "1D",     [Dim2D] = "2D",       [Dim3D] = "3D",
         [DimCube] = "Cube", [DimRect] = "2DRect", [DimBuffer] = "Buffer"};
-    const Inst *texel = ir_operand(r->module, image, IMAGE_SAMPLED_TYPE);
+    const Inst *texel = ir_operand(r->module, image, TYPE_IMAGE_SAMPLED_TYPE);
     const ScalarNames *names = type_is(texel, T_INT) ? scalar_names(texel) : NULL;
-    uint32_t dim = ir_word(image, IMAGE_DIM);
+    uint32_t dim = ir_word(image, TYPE_IMAGE_DIM);
     const char *noun = "texture";
 
     if (dim == DimSubpassData)
         noun = "subpassInput";
     else if (dim == DimTileImageDataEXT)
         noun = "attachmentEXT";
-    else if (!has_sampler && ir_word(image, IMAGE_SAMPLED) == SAMPLED_STORAGE)
+    else if (!has_sampler && ir_word(image, TYPE_IMAGE_SAMPLED) == SAMPLED_STORAGE)
         noun = "image";
     else if (has_sampler || dim == DimBuffer)
         noun = "sampler";
     return arena_printf(r->scratch, "%s%s%s%s%s%s", names ? names->prefix : "", noun,
                         dim < COUNT_OF(dimensions) ? dimensions[dim] : "",
-                        ir_word(image, IMAGE_MS) ? "MS" : "",
-                        ir_word(image, IMAGE_ARRAYED) ? "Array" : "",
-                        has_sampler && ir_word(image, IMAGE_DEPTH) == 1 ? "Shadow" : "");
+                        ir_word(image, TYPE_IMAGE_MS) ? "MS" : "",
+                        ir_word(image, TYPE_IMAGE_ARRAYED) ? "Array" : "",
+                        has_sampler && ir_word(image, TYPE_IMAGE_DEPTH) == 1 ? "Shadow" : "");
 }
 
 static const char *matrix_name(const Reflector *r, const Inst *matrix, const char *prefix)

@@ -67,9 +67,10 @@ static List list_of_handle(const Inst *type)
     case OpTypeAccelerationStructureKHR: return LIST_ACCELERATION_STRUCTURES;
     case OpTypeTensorARM: return LIST_TENSORS;
     case OpTypeImage:
-        if (ir_word(type, IMAGE_DIM) == DimSubpassData)
+        if (ir_word(type, TYPE_IMAGE_DIM) == DimSubpassData)
             return LIST_SUBPASS_INPUTS;
-        return ir_word(type, IMAGE_SAMPLED) == SAMPLED_STORAGE ? LIST_IMAGES : LIST_SEPARATE_IMAGES;
+        return ir_word(type, TYPE_IMAGE_SAMPLED) == SAMPLED_STORAGE ? LIST_IMAGES
+                                                                    : LIST_SEPARATE_IMAGES;
     default: return LIST_PLAIN_UNIFORMS;
     }
 }
@@ -194,7 +195,7 @@ static void write_resource_details(Reflector *r, const Variable *variable, const
 {
     Json *json = &r->json;
     const char *format = variable->list == LIST_IMAGES
-                             ? reflect_glsl_format(r, ir_word(variable->base, IMAGE_FORMAT))
+                             ? reflect_glsl_format(r, ir_word(variable->base, TYPE_IMAGE_FORMAT))
                              : NULL;
     const BlockFacts *facts = facts_of(r, variable->base);
 

@@ -3,14 +3,6 @@
 
 #include "val/validator.h"
 
-enum { LINE_FILE, LINE_NUMBER, LINE_COLUMN };
-enum { SOURCE_FILE = 2, SOURCE_TEXT };
-enum {
-    DEBUG_LINE_SOURCE = EXT_FIRST_ARGUMENT,
-    DEBUG_LINE_NUMBER,
-    DEBUG_LINE_COLUMN = DEBUG_LINE_NUMBER + 2
-};
-enum { DEBUG_SOURCE_FILE = EXT_FIRST_ARGUMENT, DEBUG_SOURCE_TEXT };
 enum { MOST_LINE_BYTES = 240 };
 
 static bool is_shader_debug(const Inst *inst, uint32_t number)
@@ -36,7 +28,7 @@ static void append_source(const Module *module, const Inst *file, Text *text)
     ir_for_each_in_section (inst, module, SECTION_SOURCES) {
         if (inst->opcode != OpSource || ir_word(inst, SOURCE_FILE) != file->id)
             continue;
-        text_append(text, ir_string(inst, SOURCE_TEXT));
+        text_append(text, ir_string(inst, SOURCE_SOURCE));
         for (const Inst *more = ir_next(inst); more->opcode == OpSourceContinued;
              more = ir_next(more))
             text_append(text, ir_string(more, 0));
@@ -49,7 +41,7 @@ static void append_debug_source(const Module *module, const Inst *source, Text *
     text_append(text, ir_string(ir_operand(module, source, DEBUG_SOURCE_TEXT), 0));
     for (const Inst *more = ir_next(source); is_shader_debug(more, DebugSourceContinued);
          more = ir_next(more))
-        text_append(text, ir_string(ir_operand(module, more, EXT_FIRST_ARGUMENT), 0));
+        text_append(text, ir_string(ir_operand(module, more, EXT_INST_OPERAND_1), 0));
 }
 
 /* Follows #line directives, which compilers put before the user's text. The last line that has the
@@ -89,14 +81,14 @@ void val_locate(Validator *v, const Inst *inst, Diagnostic *diagnostic)
         return;
     const Inst *file = ir_operand(module, marker, LINE_FILE);
     if (marker->opcode == OpLine) {
-        diagnostic->line = marker->words[LINE_NUMBER];
+        diagnostic->line = marker->words[LINE_LINE];
         diagnostic->column = marker->words[LINE_COLUMN];
         append_source(module, file, &source);
     } else {
         const Inst *debug_source = ir_operand(module, marker, DEBUG_LINE_SOURCE);
         file = ir_operand(module, debug_source, DEBUG_SOURCE_FILE);
-        diagnostic->line = number_at(module, marker, DEBUG_LINE_NUMBER);
-        diagnostic->column = number_at(module, marker, DEBUG_LINE_COLUMN);
+        diagnostic->line = number_at(module, marker, DEBUG_LINE_START);
+        diagnostic->column = number_at(module, marker, DEBUG_LINE_COLUMN_START);
         append_debug_source(module, debug_source, &source);
     }
     diagnostic->source_file = arena_printf(arena, "%s", ir_string(file, 0));

@@ -63,14 +63,16 @@ static const char *spell_setting(Validator *v, OperandKind kind, const Inst *con
 
 static const char *spell_cooperative_matrix(Validator *v, const Inst *type, const char *component)
 {
-    bool has_use = type->count > MATRIX_USE;
+    bool has_use = type->count > TYPE_COOPERATIVE_MATRIX_KHR_USE;
 
     return arena_printf(
         v->arena, "coopmat<%s, %s, %sx%s%s%s>", component,
-        spell_setting(v, KindScope, val_operand(v, type, MATRIX_SCOPE)),
-        spell_length(v, val_operand(v, type, MATRIX_ROWS)),
-        spell_length(v, val_operand(v, type, MATRIX_COLUMNS)), has_use ? ", " : "",
-        has_use ? spell_setting(v, KindCooperativeMatrixUse, val_operand(v, type, MATRIX_USE))
+        spell_setting(v, KindScope, val_operand(v, type, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE)),
+        spell_length(v, val_operand(v, type, TYPE_COOPERATIVE_MATRIX_KHR_ROWS)),
+        spell_length(v, val_operand(v, type, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS)),
+        has_use ? ", " : "",
+        has_use ? spell_setting(v, KindCooperativeMatrixUse,
+                                val_operand(v, type, TYPE_COOPERATIVE_MATRIX_KHR_USE))
                 : "");
 }
 
@@ -206,7 +208,7 @@ const char *val_spell_stages(Validator *v, Stages stages)
 static const InstructionInfo *named_instruction(const Inst *inst)
 {
     return opcode_is(inst->opcode, FAMILY_EXT_INST)
-               ? ext_inst_info(inst->ext_set, ir_word(inst, EXT_NUMBER))
+               ? ext_inst_info(inst->ext_set, ir_word(inst, EXT_INST_INSTRUCTION))
                : NULL;
 }
 
@@ -219,13 +221,13 @@ const char *val_spell_opcode(const Inst *inst)
 
 const char *val_spell_operand(const Inst *inst, uint32_t index)
 {
-    const InstructionInfo *extended = index >= EXT_FIRST_ARGUMENT ? named_instruction(inst) : NULL;
+    const InstructionInfo *extended = index >= EXT_INST_OPERAND_1 ? named_instruction(inst) : NULL;
     Span operands = extended ? extended->operands : opcode_info(inst->opcode)->operands;
     uint32_t position = 0;
 
     if (index == RESULT_TYPE_INDEX)
         return "result type";
-    for (uint32_t at = extended ? EXT_FIRST_ARGUMENT : 0; at < MIN(index, inst->count);
+    for (uint32_t at = extended ? EXT_INST_OPERAND_1 : 0; at < MIN(index, inst->count);
          at = ir_next_operand(inst, at))
         position++;
     if (operands.count == 0)

@@ -86,7 +86,7 @@ static void resize_the_workgroup(Module *module, const PassOptions *options)
 {
     (void)options;
     ir_set_operand(module, ir_first_in_section(module, SECTION_EXECUTION_MODES),
-                   MODE_FIRST_ARGUMENT, 2);
+                   EXECUTION_MODE_PARAMETERS, 2);
 }
 
 static void edit_without_telling(Module *module, const PassOptions *options)

@@ -76,7 +76,7 @@ static void set_operand(Trials *trials, Inst *inst)
 
     if (!inst->count)
         return;
-    if (kind_is_id(inst->kinds[index]) && !(inst->ext_set != ExtSetNone && index == EXT_IMPORT)) {
+    if (kind_is_id(inst->kinds[index]) && !(inst->ext_set != ExtSetNone && index == EXT_INST_SET)) {
         const Inst *other = pick_like(trials, ir_operand(trials->module, inst, index));
         if (other->id)
             ir_set_operand(trials->module, inst, index, other->id);

@@ -44,7 +44,7 @@ const EntryPoints *ir_entry_points(Module *module)
         if (opcode_home(inst->opcode) == SECTION_ENTRY_POINTS)
             vec_push(arena, entries, describe(module, inst, modes_by_function));
     ir_for_each_in_section (inst, module, SECTION_EXECUTION_MODES) {
-        const Function *function = ir_operand_function(module, inst, MODE_FUNCTION);
+        const Function *function = ir_operand_function(module, inst, EXECUTION_MODE_ENTRY_POINT);
         if (function && opcode_home(inst->opcode) == SECTION_EXECUTION_MODES)
             vec_push(arena, &modes_by_function[function->index], inst);
     }
@@ -55,7 +55,7 @@ const EntryPoints *ir_entry_points(Module *module)
 Inst *entry_point_mode(const EntryPoint *entry, ExecutionMode mode)
 {
     vec_for_each (inst, entry->modes)
-        if (ir_word(inst, MODE_KIND) == mode)
+        if (ir_word(inst, EXECUTION_MODE_MODE) == mode)
             return inst;
     return NULL;
 }

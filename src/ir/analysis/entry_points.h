@@ -20,9 +20,6 @@ typedef struct EntryPoints {
     uint32_t count, capacity;
 } EntryPoints;
 
-/* The operands of OpExecutionMode and OpExecutionModeId. */
-enum { MODE_FUNCTION, MODE_KIND, MODE_FIRST_ARGUMENT };
-
 const EntryPoints *ir_entry_points(Module *module);
 
 /* The ids of the variables that it lists. */

@@ -144,7 +144,7 @@ static uint32_t hash_constant(Module *module, const Inst *constant)
 
 static uint32_t hash_mode(Module *module, uint32_t hash, const Inst *mode)
 {
-    for (uint32_t i = MODE_KIND; i < mode->count; i++) {
+    for (uint32_t i = EXECUTION_MODE_MODE; i < mode->count; i++) {
         const Inst *argument = ir_operand(module, mode, i);
         if (!kind_is_id(mode->kinds[i]))
             hash = hash_word(hash, mode->words[i]);
@@ -167,7 +167,7 @@ static void state_entry_point(Interface *interface, Module *module, const EntryP
     state_lasting(interface, (Fact){hash, entry->name, .opcode = OpEntryPoint});
     vec_for_each (mode, entry->modes)
         state_lasting(interface, (Fact){hash_mode(module, hash, mode), entry->name,
-                                        ir_word(mode, MODE_KIND), OpExecutionMode});
+                                        ir_word(mode, EXECUTION_MODE_MODE), OpExecutionMode});
     if (interface->scope != INTERFACE_IN_FULL)
         return;
     for (uint32_t i = entry->first_interface; i < entry->inst->count; i++) {

@@ -135,9 +135,9 @@ static Block *known_case(const Module *module, const Inst *branch, const Inst *s
     uint32_t literal_words = width > 32 ? 2 : 1;
     uint64_t value = 0;
 
-    if (branch->count > SWITCH_FIRST_CASE && !ir_int_value(selector, &value))
+    if (branch->count > SWITCH_TARGET && !ir_int_value(selector, &value))
         return NULL;
-    for (uint32_t at = SWITCH_FIRST_CASE; at < branch->count; at += literal_words + 1) {
+    for (uint32_t at = SWITCH_TARGET; at < branch->count; at += literal_words + 1) {
         uint64_t high = literal_words == 2 ? branch->words[at + 1] : 0;
         if (truncate_to_width(high << 32 | branch->words[at], width) == value)
             return ir_operand_block(module, branch, at + literal_words);
@@ -153,17 +153,21 @@ Block *cfg_target_for(const Module *module, const Inst *branch, const Inst *cond
     case OpBranch: return ir_operand_block(module, branch, 0);
     case OpSwitch: return known_case(module, branch, condition);
     case OpBranchConditional:
-        if (branch->words[BRANCH_IF_TRUE] != branch->words[BRANCH_IF_FALSE] &&
+        if (branch->words[BRANCH_CONDITIONAL_TRUE_LABEL] !=
+                branch->words[BRANCH_CONDITIONAL_FALSE_LABEL] &&
             !ir_scalar_bits(condition, &is_true))
             return NULL;
-        return ir_operand_block(module, branch, is_true ? BRANCH_IF_TRUE : BRANCH_IF_FALSE);
+        return ir_operand_block(module, branch,
+                                is_true ? BRANCH_CONDITIONAL_TRUE_LABEL
+                                        : BRANCH_CONDITIONAL_FALSE_LABEL);
     default: return NULL;
     }
 }
 
 Block *cfg_known_target(const Module *module, const Block *block)
 {
-    return cfg_target_for(module, block->last, ir_operand(module, block->last, BRANCH_CONDITION));
+    return cfg_target_for(module, block->last,
+                          ir_operand(module, block->last, BRANCH_CONDITIONAL_CONDITION));
 }
 
 /* What becomes of the construct depends on the rest of the batch, so that is left to cfg_prune. */
@@ -175,11 +179,12 @@ void cfg_fold_branch(Module *module, Block *block, const Block *target)
         const Inst *selector = ir_operand(module, branch, SWITCH_SELECTOR);
         if (!ir_is_fixed_constant(selector))
             selector = ir_const_scalar(module, selector->type, 0);
-        if (branch->count > SWITCH_FIRST_CASE || branch->words[SWITCH_SELECTOR] != selector->id)
+        if (branch->count > SWITCH_TARGET || branch->words[SWITCH_SELECTOR] != selector->id)
             ir_rewrite(module, branch, OpSwitch, WORDS(selector->id, target->label->id));
     } else if (branch->opcode == OpBranchConditional && cfg_known_target(module, block) != target) {
-        bool is_true = branch->words[BRANCH_IF_TRUE] == target->label->id;
-        ir_set_operand(module, branch, BRANCH_CONDITION, ir_const_bool(module, is_true)->id);
+        bool is_true = branch->words[BRANCH_CONDITIONAL_TRUE_LABEL] == target->label->id;
+        ir_set_operand(module, branch, BRANCH_CONDITIONAL_CONDITION,
+                       ir_const_bool(module, is_true)->id);
     }
 }
 
@@ -190,8 +195,8 @@ void cfg_set_branch(Module *module, Block *block, const Block *target)
 
 void cfg_decide_branch(Module *module, Block *block, Id target)
 {
-    ir_set_operand(module, block->last, BRANCH_IF_TRUE, target);
-    ir_set_operand(module, block->last, BRANCH_IF_FALSE, target);
+    ir_set_operand(module, block->last, BRANCH_CONDITIONAL_TRUE_LABEL, target);
+    ir_set_operand(module, block->last, BRANCH_CONDITIONAL_FALSE_LABEL, target);
 }
 
 void cfg_remove_construct(Module *module, Block *header)
@@ -307,12 +312,12 @@ void cfg_open_loop_header(Module *module, Block *header)
     Cursor cursor = ir_before(module, header->last);
 
     ir_move(&cursor, merge);
-    if (merge->words[MERGE_CONTINUE_TARGET] != header->label->id)
+    if (merge->words[LOOP_MERGE_CONTINUE_TARGET] != header->label->id)
         return;
     /* With more blocks than one, all but the header are already the continue construct. */
     const Block *target =
         cfg_branches_to(body, header) ? cfg_split_block(module, body->last) : body;
-    ir_set_operand(module, merge, MERGE_CONTINUE_TARGET, target->label->id);
+    ir_set_operand(module, merge, LOOP_MERGE_CONTINUE_TARGET, target->label->id);
 }
 
 Block *cfg_insert_landing(Module *module, const Cfg *structural, Block *block)
@@ -341,7 +346,7 @@ void cfg_detach_continue(Module *module, Block *header)
     Cursor cursor = ir_after(module, target->label);
 
     ir_emit(&cursor, OpBranch, NULL, WORDS(header->label->id));
-    ir_set_operand(module, merge, MERGE_CONTINUE_TARGET, target->label->id);
+    ir_set_operand(module, merge, LOOP_MERGE_CONTINUE_TARGET, target->label->id);
     ir_for_each_phi (phi, header)
         cfg_extend_phi(module, phi, WORDS(phi->id, target->label->id));
 }

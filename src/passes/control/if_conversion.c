@@ -43,8 +43,8 @@ static bool find_fork(Module *module, Block *head, Fork *fork)
 {
     if (head->last->opcode != OpBranchConditional)
         return false;
-    Block *if_true = ir_operand_block(module, head->last, BRANCH_IF_TRUE);
-    Block *if_false = ir_operand_block(module, head->last, BRANCH_IF_FALSE);
+    Block *if_true = ir_operand_block(module, head->last, BRANCH_CONDITIONAL_TRUE_LABEL);
+    Block *if_false = ir_operand_block(module, head->last, BRANCH_CONDITIONAL_FALSE_LABEL);
     Block *after_true = beyond(module, if_true);
     Block *after_false = beyond(module, if_false);
 
@@ -62,8 +62,9 @@ static bool find_fork(Module *module, Block *head, Fork *fork)
 static bool can_speculate(const Converter *converter, const Fork *fork)
 {
     const Inst *merge = ir_merge_inst(fork->head);
-    uint32_t control =
-        merge && merge->opcode == OpSelectionMerge ? merge->words[MERGE_SELECTION_CONTROL] : 0;
+    uint32_t control = merge && merge->opcode == OpSelectionMerge
+                           ? merge->words[SELECTION_MERGE_SELECTION_CONTROL]
+                           : 0;
     uint32_t room = converter->options->for_size ? MOST_SPECULATED_FOR_SIZE : MOST_SPECULATED;
 
     if (control & SelectionControlDontFlattenMask)
@@ -153,7 +154,7 @@ static void convert(const Converter *converter, const Fork *fork)
 {
     Module *module = converter->module;
     Cursor cursor = ir_before_terminator(module, fork->head);
-    Id splats[MOST_LANES + 1] = {[1] = fork->head->last->words[BRANCH_CONDITION]};
+    Id splats[MOST_LANES + 1] = {[1] = fork->head->last->words[BRANCH_CONDITIONAL_CONDITION]};
 
     for (int side = 0; side < 2; side++)
         if (fork->sides[side] != fork->head)

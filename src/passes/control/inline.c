@@ -84,7 +84,7 @@ static Callee *prepare(Inliner *inliner, Function *function)
 static bool tightens_access(Module *module, const Function *function, const Inst *call)
 {
     static const Decoration strict[] = {DecorationVolatile, DecorationCoherent};
-    uint32_t index = CALL_FIRST_ARGUMENT;
+    uint32_t index = FUNCTION_CALL_ARGUMENT_0;
 
     ir_for_each_parameter (parameter, function) {
         const Inst *root = ir_pointer_root(module, ir_operand(module, call, index++));
@@ -99,7 +99,7 @@ static bool tightens_access(Module *module, const Function *function, const Inst
 /* HLSL that is not legal yet may pass a pointer of another type. */
 static bool has_mistyped_argument(const Module *module, const Function *function, const Inst *call)
 {
-    uint32_t index = CALL_FIRST_ARGUMENT;
+    uint32_t index = FUNCTION_CALL_ARGUMENT_0;
 
     ir_for_each_parameter (parameter, function)
         if (ir_operand_type(module, call, index++) != parameter->type)
@@ -187,7 +187,7 @@ static void splice(Inliner *inliner, Inst *call, Function *function)
     Module *module = inliner->module;
     Inst *leave = find_return(function);
     bool has_branches = function->first_block != function->last_block || !leave;
-    uint32_t index = CALL_FIRST_ARGUMENT;
+    uint32_t index = FUNCTION_CALL_ARGUMENT_0;
 
     ir_for_each_in_function (inst, function)
         inst->location = ir_inlined_location(module, inst->location, call->location);

@@ -54,7 +54,7 @@ static int64_t weigh_call(Module *module, const Inst *call)
 {
     int64_t words = ir_word_count(call);
 
-    for (uint32_t index = CALL_FIRST_ARGUMENT; index < call->count; index++) {
+    for (uint32_t index = FUNCTION_CALL_ARGUMENT_0; index < call->count; index++) {
         const Inst *argument = ir_operand(module, call, index);
         if (argument->opcode == OpVariable && is_local(argument) &&
             feeds_one_call(module, argument))
@@ -171,9 +171,9 @@ static int64_t weigh_constant_arguments(Module *module, const Function *function
         const Inst *call = use->user;
         Parameters constant = 0;
         for (uint32_t i = 0; call->opcode == OpFunctionCall && i < TRACKED_PARAMETERS; i++)
-            constant |=
-                (Parameters)ir_is_fixed_constant(ir_operand(module, call, CALL_FIRST_ARGUMENT + i))
-                << i;
+            constant |= (Parameters)ir_is_fixed_constant(
+                            ir_operand(module, call, FUNCTION_CALL_ARGUMENT_0 + i))
+                        << i;
         for (Parameters subset = constant; subset; subset = (subset - 1) & constant)
             words += foldable[subset];
     }

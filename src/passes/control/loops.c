@@ -107,13 +107,13 @@ static bool advance(Run *run)
 
 static bool run_test(Run run, Inst *test, const Block *merge, TripCount *count)
 {
-    bool leaves_if = test->words[BRANCH_IF_TRUE] == merge->label->id;
+    bool leaves_if = test->words[BRANCH_CONDITIONAL_TRUE_LABEL] == merge->label->id;
 
     *count = (TripCount){.test = test};
     for (; count->trips <= LOOP_MOST_TRIPS; count->trips++) {
         run.steps = run.words = 0;
         Scalar condition;
-        if (!evaluate(&run, ir_operand(run.module, test, BRANCH_CONDITION), &condition))
+        if (!evaluate(&run, ir_operand(run.module, test, BRANCH_CONDITIONAL_CONDITION), &condition))
             return false;
         if ((condition.bits != 0) == leaves_if)
             return true;
@@ -145,14 +145,14 @@ bool loop_count_trips(Module *module, const Construct *loop, TripCount *count)
 static bool counts_up(Module *module, const Constructs *constructs, const Construct *loop,
                       const Inst *test, const Block *latch)
 {
-    const Inst *condition = ir_operand(module, test, BRANCH_CONDITION);
+    const Inst *condition = ir_operand(module, test, BRANCH_CONDITIONAL_CONDITION);
     const Inst *counter = ir_operand(module, condition, 0);
     const Inst *limit = ir_operand(module, condition, 1);
     uint64_t step = 0;
 
     if ((condition->opcode != OpULessThan && condition->opcode != OpSLessThan) ||
-        test->words[BRANCH_IF_FALSE] != loop->merge->label->id || counter->opcode != OpPhi ||
-        counter->block != loop->entry ||
+        test->words[BRANCH_CONDITIONAL_FALSE_LABEL] != loop->merge->label->id ||
+        counter->opcode != OpPhi || counter->block != loop->entry ||
         (ir_is_in_block(limit) && construct_contains(constructs, loop, limit->block)))
         return false;
     const Inst *next = cfg_phi_value(module, counter, latch);

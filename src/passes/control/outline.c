@@ -8,7 +8,7 @@ void outline_note_merge(Outline *outline, Inst *merge)
         outline->roles[block->index].as_merge = merge;
     if (merge->opcode != OpLoopMerge)
         return;
-    block = ir_operand_block(outline->module, merge, MERGE_CONTINUE_TARGET);
+    block = ir_operand_block(outline->module, merge, LOOP_MERGE_CONTINUE_TARGET);
     if (block->index < outline->block_limit)
         outline->roles[block->index].as_continue = merge;
 }
@@ -68,7 +68,8 @@ Inst *outline_as_merge(const Outline *outline, const Block *block)
 
 Inst *outline_as_continue(const Outline *outline, const Block *block)
 {
-    return if_still_names(outline->roles[block->index].as_continue, MERGE_CONTINUE_TARGET, block);
+    return if_still_names(outline->roles[block->index].as_continue, LOOP_MERGE_CONTINUE_TARGET,
+                          block);
 }
 
 bool outline_is_exit(const Outline *outline, const Block *target)

@@ -10,8 +10,10 @@ static Block *next_in_line(const Module *module, const Construct *loop, const Bl
         return ir_operand_block(module, block->last, 0);
     if (block->last != test || ir_merge_inst(block))
         return NULL;
-    bool leaves_if_true = test->words[BRANCH_IF_TRUE] == loop->merge->label->id;
-    return ir_operand_block(module, test, leaves_if_true ? BRANCH_IF_FALSE : BRANCH_IF_TRUE);
+    bool leaves_if_true = test->words[BRANCH_CONDITIONAL_TRUE_LABEL] == loop->merge->label->id;
+    return ir_operand_block(module, test,
+                            leaves_if_true ? BRANCH_CONDITIONAL_FALSE_LABEL
+                                           : BRANCH_CONDITIONAL_TRUE_LABEL);
 }
 
 /* The blocks after the header, in the order that they run; none if the loop is not straight. */

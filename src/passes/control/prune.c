@@ -38,9 +38,9 @@ static void fold_selection(Outline *outline, Block *header, Block *target)
 /* A loop must keep its back edge, taken or not. */
 static bool drops_back_edge(const Module *module, const Inst *branch, const Block *target)
 {
-    bool is_true = branch->words[BRANCH_IF_TRUE] == target->label->id;
-    const Block *other =
-        ir_operand_block(module, branch, is_true ? BRANCH_IF_FALSE : BRANCH_IF_TRUE);
+    bool is_true = branch->words[BRANCH_CONDITIONAL_TRUE_LABEL] == target->label->id;
+    const Block *other = ir_operand_block(
+        module, branch, is_true ? BRANCH_CONDITIONAL_FALSE_LABEL : BRANCH_CONDITIONAL_TRUE_LABEL);
     const Inst *loop = cfg_loop_merge(other);
 
     return loop && loop->words[MERGE_BLOCK] == target->label->id;
@@ -55,8 +55,10 @@ static bool is_fallen_into_by_choice(Outline *outline, const Block *target)
     ir_for_each_use (use, module, target->label) {
         const Inst *branch = use->user;
         if (branch->opcode == OpBranchConditional && !ir_merge_inst(branch->block) &&
-            !outline_is_exit(outline, ir_operand_block(module, branch, BRANCH_IF_TRUE)) &&
-            !outline_is_exit(outline, ir_operand_block(module, branch, BRANCH_IF_FALSE)))
+            !outline_is_exit(outline,
+                             ir_operand_block(module, branch, BRANCH_CONDITIONAL_TRUE_LABEL)) &&
+            !outline_is_exit(outline,
+                             ir_operand_block(module, branch, BRANCH_CONDITIONAL_FALSE_LABEL)))
             return true;
     }
     return false;
@@ -136,7 +138,7 @@ static void visit(Pruning *pruning, Block *block)
     const Inst *loop = cfg_loop_merge(block);
     if (loop) {
         Block *merge = ir_operand_block(module, loop, MERGE_BLOCK);
-        const Block *continue_target = ir_operand_block(module, loop, MERGE_CONTINUE_TARGET);
+        const Block *continue_target = ir_operand_block(module, loop, LOOP_MERGE_CONTINUE_TARGET);
         place(pruning, merge, is_in_continue);
         place(pruning, continue_target, true);
         /* A continue construct must lead to its back edge, even past a loop that never ends. */
@@ -178,7 +180,7 @@ static void keep_named_blocks(Pruning *pruning, const Block *header)
     if (!merge)
         return;
     if (merge->opcode == OpLoopMerge) {
-        Block *target = ir_operand_block(module, merge, MERGE_CONTINUE_TARGET);
+        Block *target = ir_operand_block(module, merge, LOOP_MERGE_CONTINUE_TARGET);
         if (claim(pruning, target))
             keep_continue_target(pruning, target, header);
     }

@@ -23,8 +23,8 @@ static Block *arm_target(const Nest *nest, const Block *header, uint32_t index)
 static void narrow_selection(const Nest *nest)
 {
     Outline *outline = nest->outline;
-    Block *arms[] = {arm_target(nest, nest->header, BRANCH_IF_TRUE),
-                     arm_target(nest, nest->header, BRANCH_IF_FALSE)};
+    Block *arms[] = {arm_target(nest, nest->header, BRANCH_CONDITIONAL_TRUE_LABEL),
+                     arm_target(nest, nest->header, BRANCH_CONDITIONAL_FALSE_LABEL)};
 
     if (nest->arrivals > 1 || (nest->arrivals == 1 && nest->arrival != nest->header &&
                                nest->arrival->last->opcode != OpBranch))
@@ -55,8 +55,9 @@ static uint32_t breaks_in_arm(const Nest *nest, const Block *header)
     const Block *rest = ir_operand_block(nest->module, merge, MERGE_BLOCK);
     if (cfg_only_predecessor(nest->module, rest) != header)
         return 0;
-    bool is_else = arm_target(nest, header, BRANCH_IF_TRUE) == rest;
-    Block *target = arm_target(nest, header, is_else ? BRANCH_IF_FALSE : BRANCH_IF_TRUE);
+    bool is_else = arm_target(nest, header, BRANCH_CONDITIONAL_TRUE_LABEL) == rest;
+    Block *target = arm_target(
+        nest, header, is_else ? BRANCH_CONDITIONAL_FALSE_LABEL : BRANCH_CONDITIONAL_TRUE_LABEL);
     Spine arm = spine_of_arm(nest->outline, target, nest->merge);
     return arm.forks ? 0 : arm.exits;
 }
@@ -132,7 +133,7 @@ static bool cut_back_edge(Nest *nest, Block *continue_target)
 
 static void unnest_loop(Nest *nest, const Inst *merge)
 {
-    Block *continue_target = ir_operand_block(nest->module, merge, MERGE_CONTINUE_TARGET);
+    Block *continue_target = ir_operand_block(nest->module, merge, LOOP_MERGE_CONTINUE_TARGET);
 
     if (!outline_predecessors(nest->outline, continue_target)->count ||
         cut_back_edge(nest, continue_target))
@@ -160,6 +161,6 @@ void outline_unnest(Outline *outline, Block *merge_block)
         unnest_loop(&nest, merge);
     else if (nest.header->last->opcode == OpBranchConditional)
         narrow_selection(&nest);
-    else if (nest.header->last->count == SWITCH_FIRST_CASE)
+    else if (nest.header->last->count == SWITCH_TARGET)
         dissolve(&nest);
 }

@@ -94,7 +94,7 @@ static bool weigh(const Unroller *unroller, const Construct *loop, TripCount cou
 
 static bool choose(Unroller *unroller, const Construct *loop)
 {
-    uint32_t control = cfg_loop_merge(loop->entry)->words[MERGE_LOOP_CONTROL];
+    uint32_t control = cfg_loop_merge(loop->entry)->words[LOOP_MERGE_LOOP_CONTROL];
     TripCount count;
     Cost cost = {0};
 
@@ -215,8 +215,10 @@ static void decide_test(const Copier *copier, bool leaves)
 {
     Module *module = copier->module;
     Block *block = copied_block(copier, copier->count.test->block);
-    bool leaves_if_true = block->last->words[BRANCH_IF_TRUE] == copier->loop->merge->label->id;
-    Id target = block->last->words[leaves == leaves_if_true ? BRANCH_IF_TRUE : BRANCH_IF_FALSE];
+    bool leaves_if_true =
+        block->last->words[BRANCH_CONDITIONAL_TRUE_LABEL] == copier->loop->merge->label->id;
+    Id target = block->last->words[leaves == leaves_if_true ? BRANCH_CONDITIONAL_TRUE_LABEL
+                                                            : BRANCH_CONDITIONAL_FALSE_LABEL];
 
     cfg_decide_branch(module, block, target);
 }
@@ -325,7 +327,7 @@ static bool has_marked_loop(const Function *function)
 {
     ir_for_each_block (block, function) {
         const Inst *merge = cfg_loop_merge(block);
-        if (merge && (merge->words[MERGE_LOOP_CONTROL] & LoopControlUnrollMask))
+        if (merge && (merge->words[LOOP_MERGE_LOOP_CONTROL] & LoopControlUnrollMask))
             return true;
     }
     return false;

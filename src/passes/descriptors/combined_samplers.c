@@ -65,9 +65,9 @@ static bool join(Splitter *splitter, Inst *inst)
 /* Null if the callee does not declare it. */
 static Inst *parameter_for(const Module *module, const Inst *call, uint32_t argument)
 {
-    uint32_t index = CALL_FIRST_ARGUMENT;
+    uint32_t index = FUNCTION_CALL_ARGUMENT_0;
 
-    ir_for_each_parameter (parameter, ir_operand_function(module, call, CALL_FUNCTION))
+    ir_for_each_parameter (parameter, ir_operand_function(module, call, FUNCTION_CALL_FUNCTION))
         if (index++ == argument)
             return parameter;
     return NULL;
@@ -77,7 +77,7 @@ static bool join_arguments(Splitter *splitter, const Inst *parameter)
 {
     Module *module = splitter->module;
     const Function *function = ir_function_of(parameter);
-    uint32_t argument = CALL_FIRST_ARGUMENT;
+    uint32_t argument = FUNCTION_CALL_ARGUMENT_0;
     bool can_split =
         function->first_block &&
         !ir_decoration(module, function->inst, DecorationLinkageAttributes) &&

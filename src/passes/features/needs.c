@@ -202,10 +202,10 @@ static void need_for_storage_only_types(Needs *needs)
 
 static void need_for_image(Needs *needs, const Inst *image)
 {
-    Dim dim = (Dim)ir_word(image, IMAGE_DIM);
-    bool is_storage = ir_word(image, IMAGE_SAMPLED) != SAMPLED_TEXTURE;
-    bool is_arrayed = ir_word(image, IMAGE_ARRAYED);
-    bool is_multisampled = ir_word(image, IMAGE_MS);
+    Dim dim = (Dim)ir_word(image, TYPE_IMAGE_DIM);
+    bool is_storage = ir_word(image, TYPE_IMAGE_SAMPLED) != SAMPLED_TEXTURE;
+    bool is_arrayed = ir_word(image, TYPE_IMAGE_ARRAYED);
+    bool is_multisampled = ir_word(image, TYPE_IMAGE_MS);
 
     need_if(needs, is_storage && dim == Dim1D, CapabilityImage1D);
     need_if(needs, is_storage && dim == DimRect, CapabilityImageRect);
@@ -215,14 +215,14 @@ static void need_for_image(Needs *needs, const Inst *image)
     need_if(needs, is_storage && is_multisampled && dim != DimSubpassData,
             CapabilityStorageImageMultisample);
     need_if(needs, is_storage && is_multisampled && is_arrayed, CapabilityImageMSArray);
-    need_if(needs, type_is(ir_operand(needs->module, image, IMAGE_SAMPLED_TYPE), T_INT | T_64),
+    need_if(needs, type_is(ir_operand(needs->module, image, TYPE_IMAGE_SAMPLED_TYPE), T_INT | T_64),
             CapabilityInt64ImageEXT);
 }
 
 static bool lacks_format(const Inst *image)
 {
-    return ir_word(image, IMAGE_FORMAT) == ImageFormatUnknown &&
-           ir_word(image, IMAGE_DIM) != DimSubpassData;
+    return ir_word(image, TYPE_IMAGE_FORMAT) == ImageFormatUnknown &&
+           ir_word(image, TYPE_IMAGE_DIM) != DimSubpassData;
 }
 
 /* Whether an index is dynamic or non-uniform is the author's word, so any array may need these. */

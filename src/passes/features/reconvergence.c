@@ -40,9 +40,11 @@ static void remove_idle_edges(Module *module, Function *function)
     ir_for_each_block (block, function) {
         const Inst *branch = block->last;
         bool is_idle = branch->opcode == OpBranchConditional &&
-                       branch->words[BRANCH_IF_TRUE] == branch->words[BRANCH_IF_FALSE];
+                       branch->words[BRANCH_CONDITIONAL_TRUE_LABEL] ==
+                           branch->words[BRANCH_CONDITIONAL_FALSE_LABEL];
         if (is_idle)
-            cfg_fold_branch(module, block, ir_operand_block(module, branch, BRANCH_IF_TRUE));
+            cfg_fold_branch(module, block,
+                            ir_operand_block(module, branch, BRANCH_CONDITIONAL_TRUE_LABEL));
         has_any |= is_idle || !cfg_is_reachable(cfg, block);
     }
     if (has_any)
@@ -88,7 +90,7 @@ static void add_modes(Module *module)
 static void remove_modes(Module *module)
 {
     ir_for_each_in_section (mode, module, SECTION_EXECUTION_MODES)
-        if (ir_word(mode, MODE_KIND) == ExecutionModeMaximallyReconvergesKHR)
+        if (ir_word(mode, EXECUTION_MODE_MODE) == ExecutionModeMaximallyReconvergesKHR)
             ir_erase(module, mode);
     ir_remove_extension(module, KHR_maximal_reconvergence);
 }

@@ -39,7 +39,7 @@ static bool can_relax(const Module *module, const Inst *inst)
     if (!type_is(compares ? ir_operand_type(module, inst, 0) : inst->type, T_IEEE_FLOAT | T_32))
         return false;
     return inst->ext_set == ExtSetGlsl
-               ? is_among(ir_word(inst, EXT_NUMBER), relaxed_glsl, COUNT_OF(relaxed_glsl))
+               ? is_among(ir_word(inst, EXT_INST_INSTRUCTION), relaxed_glsl, COUNT_OF(relaxed_glsl))
                : is_among(inst->opcode, relaxed_opcodes, COUNT_OF(relaxed_opcodes));
 }
 

@@ -33,9 +33,9 @@ static void mark_loads(Module *module)
         const Inst *root = ir_pointer_root(module, ir_operand(module, load, LOAD_POINTER));
         if (!(changes_in(module, root) & stages[load->block->function->index]))
             continue;
-        if (load->count > LOAD_MEMORY_OPERANDS)
-            ir_set_operand(module, load, LOAD_MEMORY_OPERANDS,
-                           load->words[LOAD_MEMORY_OPERANDS] | MemoryAccessVolatileMask);
+        if (load->count > LOAD_MEMORY_ACCESS)
+            ir_set_operand(module, load, LOAD_MEMORY_ACCESS,
+                           load->words[LOAD_MEMORY_ACCESS] | MemoryAccessVolatileMask);
         else
             ir_rewrite(module, load, OpLoad,
                        WORDS(load->words[LOAD_POINTER], MemoryAccessVolatileMask));

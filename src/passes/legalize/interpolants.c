@@ -3,7 +3,7 @@
 #include "passes/passes.h"
 #include "passes/values/fold.h"
 
-enum { INTERPOLANT = EXT_FIRST_ARGUMENT };
+enum { INTERPOLANT = EXT_INST_OPERAND_1 };
 
 static bool interpolates(const Inst *inst)
 {
@@ -36,7 +36,7 @@ static bool is_swizzle(const Module *module, const Inst *value)
 {
     if (value->opcode != OpVectorShuffle)
         return false;
-    for (uint32_t i = SHUFFLE_FIRST_LANE; i < value->count; i++)
+    for (uint32_t i = VECTOR_SHUFFLE_COMPONENTS; i < value->count; i++)
         if (value->words[i] >= type_lanes(module, ir_operand_type(module, value, 0)))
             return value->words[0] == value->words[1];
     return true;

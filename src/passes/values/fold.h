@@ -38,12 +38,12 @@ enum { MOST_LANES = 16 };
 
 static inline Operation operation_of(const Inst *inst)
 {
-    return inst->ext_set == ExtSetGlsl ? GLSL(ir_word(inst, EXT_NUMBER)) : inst->opcode;
+    return inst->ext_set == ExtSetGlsl ? GLSL(ir_word(inst, EXT_INST_INSTRUCTION)) : inst->opcode;
 }
 
 static inline Words arguments_of(const Inst *inst)
 {
-    return ir_words_from(inst, inst->opcode == OpExtInst ? EXT_FIRST_ARGUMENT : 0);
+    return ir_words_from(inst, inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0);
 }
 
 #endif

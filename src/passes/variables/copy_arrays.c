@@ -94,7 +94,7 @@ static void read_from_origin(Copies *copies, Inst *store)
     Accesses *accesses = &copies->accesses;
     WordVec reversed_indexes = {0};
     const Inst *origin =
-        find_origin(module, ir_operand(module, store, STORE_VALUE), &reversed_indexes);
+        find_origin(module, ir_operand(module, store, STORE_OBJECT), &reversed_indexes);
 
     if (!origin || !can_stand_in(module, origin))
         return;
@@ -116,7 +116,7 @@ static void read_from_origin(Copies *copies, Inst *store)
 static void initialize_with(Copies *copies, Inst *variable, Inst *store)
 {
     Module *module = copies->module;
-    Id constant = store->words[STORE_VALUE];
+    Id constant = store->words[STORE_OBJECT];
     MapValue *table = map_at(&module->scratch, &copies->tables,
                              map_pair_key(variable->block->function->index, constant));
     Inst *same = table->pointer;
@@ -141,7 +141,7 @@ static void propagate(Copies *copies, Inst *variable)
     Inst *store = accesses->stores.items[0];
     if (store->words[STORE_POINTER] != variable->id)
         return;
-    if (opcode_is(ir_operand(module, store, STORE_VALUE)->opcode, FAMILY_CONSTANT))
+    if (opcode_is(ir_operand(module, store, STORE_OBJECT)->opcode, FAMILY_CONSTANT))
         initialize_with(copies, variable, store);
     else
         read_from_origin(copies, store);

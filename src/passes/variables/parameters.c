@@ -72,7 +72,7 @@ static void pass_by_value(Module *module, Inst *parameter, const InstVec *calls,
             ir_move(&cursor, use->user);
     vec_for_each (call, calls)
         ir_set_operand(module, call, index,
-                       store_to_temporary(module, call, index)->words[STORE_VALUE]);
+                       store_to_temporary(module, call, index)->words[STORE_OBJECT]);
 }
 
 /* Returns whether the parameter has no use left. */
@@ -105,7 +105,7 @@ static void simplify_parameters(Module *module, Function *function, const InstVe
 {
     const Inst *old_type = ir_operand(module, function->inst, FUNCTION_TYPE);
     WordVec signature = {0}, kept = {0}, words = {0};
-    uint32_t index = CALL_FIRST_ARGUMENT;
+    uint32_t index = FUNCTION_CALL_ARGUMENT_0;
 
     vec_push(&module->scratch, &signature, function->inst->type->id);
     ir_for_each_parameter (parameter, function) {

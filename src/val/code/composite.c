@@ -96,8 +96,8 @@ static void check_shuffle(Validator *v, const Inst *inst)
     uint32_t wanted = type_lanes(v->module, inst->type);
 
     if (wanted)
-        expect_constituent_count(v, inst->count - SHUFFLE_FIRST_LANE, wanted);
-    for (uint32_t at = SHUFFLE_FIRST_LANE; first && second && at < inst->count; at++)
+        expect_constituent_count(v, inst->count - VECTOR_SHUFFLE_COMPONENTS, wanted);
+    for (uint32_t at = VECTOR_SHUFFLE_COMPONENTS; first && second && at < inst->count; at++)
         val_require(v, inst->words[at] < first + second || inst->words[at] == NO_LANE, NULL,
                     "component %u of OpVectorShuffle is out of bounds: its vectors have %u in all",
                     inst->words[at], first + second);

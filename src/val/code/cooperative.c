@@ -10,7 +10,8 @@ static bool has_use(const Validator *v, const Inst *matrix, CooperativeMatrixUse
 {
     uint64_t value;
 
-    return !ir_int_value(parameter(v, matrix, MATRIX_USE), &value) || value == use;
+    return !ir_int_value(parameter(v, matrix, TYPE_COOPERATIVE_MATRIX_KHR_USE), &value) ||
+           value == use;
 }
 
 static bool differ(const Validator *v, const Inst *a, uint32_t of_a, const Inst *b, uint32_t of_b)
@@ -30,10 +31,12 @@ bool val_matrices_match(const Validator *v, const Inst *a, const Inst *b)
 {
     if (a->opcode != b->opcode)
         return false;
-    for (uint32_t which = MATRIX_SCOPE; which < MATRIX_USE; which++)
+    for (uint32_t which = TYPE_COOPERATIVE_MATRIX_KHR_SCOPE;
+         which < TYPE_COOPERATIVE_MATRIX_KHR_USE; which++)
         if (differ(v, a, which, b, which))
             return false;
-    return !differ(v, a, MATRIX_USE, b, MATRIX_USE) || may_change_use(v, a);
+    return !differ(v, a, TYPE_COOPERATIVE_MATRIX_KHR_USE, b, TYPE_COOPERATIVE_MATRIX_KHR_USE) ||
+           may_change_use(v, a);
 }
 
 static void check_matrix_type(Validator *v, const Inst *type)
@@ -46,9 +49,9 @@ static void check_matrix_type(Validator *v, const Inst *type)
                               type_is(type, T_16) ? CapabilityBFloat16CooperativeMatrixKHR
                                                   : CapabilityFloat8CooperativeMatrixEXT,
                               type_scalar(v->module, type));
-    for (uint32_t which = MATRIX_SCOPE; which < type->count; which++)
+    for (uint32_t which = TYPE_COOPERATIVE_MATRIX_KHR_SCOPE; which < type->count; which++)
         val_expect(v, which, INT | CONSTANT, NULL);
-    if (!ir_int_value(parameter(v, type, MATRIX_SCOPE), &scope))
+    if (!ir_int_value(parameter(v, type, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE), &scope))
         return;
     val_require(v, scope == ScopeWorkgroup || scope == ScopeSubgroup, STANDALONE("Scope-12243"),
                 "the Scope of a cooperative matrix must be Workgroup or Subgroup, but is %s",
@@ -90,15 +93,19 @@ static void check_multiply_add(Validator *v, const Inst *inst)
                                is_khr ? OpTypeCooperativeMatrixKHR : OpTypeCooperativeMatrixNV);
         expect_use(v, index, MIN(i, CooperativeMatrixUseMatrixAccumulatorKHR));
         for (uint32_t other = 0; other < i; other++)
-            if (differ(v, matrices[i], MATRIX_SCOPE, matrices[other], MATRIX_SCOPE))
+            if (differ(v, matrices[i], TYPE_COOPERATIVE_MATRIX_KHR_SCOPE, matrices[other],
+                       TYPE_COOPERATIVE_MATRIX_KHR_SCOPE))
                 val_fail_type(v, index, NULL, "of the same scope as the other matrices");
     }
 
     bool fits =
-        !differ(v, a, MATRIX_COLUMNS, b, MATRIX_ROWS) && val_matrices_match(v, c, inst->type);
+        !differ(v, a, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS, b, TYPE_COOPERATIVE_MATRIX_KHR_ROWS) &&
+        val_matrices_match(v, c, inst->type);
     for (uint32_t sum = C; sum < COUNT_OF(matrices); sum++)
-        fits &= !differ(v, a, MATRIX_ROWS, matrices[sum], MATRIX_ROWS) &&
-                !differ(v, b, MATRIX_COLUMNS, matrices[sum], MATRIX_COLUMNS);
+        fits &= !differ(v, a, TYPE_COOPERATIVE_MATRIX_KHR_ROWS, matrices[sum],
+                        TYPE_COOPERATIVE_MATRIX_KHR_ROWS) &&
+                !differ(v, b, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS, matrices[sum],
+                        TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS);
     val_require(v, fits, NULL, "the sizes in %s do not fit: %s times %s plus %s cannot give %s",
                 val_spell_opcode(inst), val_spell_type(v, a), val_spell_type(v, b),
                 val_spell_type(v, c), val_spell_type(v, inst->type));
@@ -108,9 +115,11 @@ static void check_transpose(Validator *v, const Inst *inst)
 {
     const Inst *from = val_type_at(v, 0), *to = inst->type;
 
-    if (differ(v, from, MATRIX_ROWS, to, MATRIX_COLUMNS) ||
-        differ(v, from, MATRIX_COLUMNS, to, MATRIX_ROWS) ||
-        differ(v, from, MATRIX_SCOPE, to, MATRIX_SCOPE))
+    if (differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_ROWS, to,
+               TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS) ||
+        differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS, to,
+               TYPE_COOPERATIVE_MATRIX_KHR_ROWS) ||
+        differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE, to, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE))
         val_fail_type(v, 0, NULL, "the result type with rows and columns swapped");
     expect_use(v, 0, CooperativeMatrixUseMatrixAccumulatorKHR);
     expect_use(v, RESULT_TYPE_INDEX, CooperativeMatrixUseMatrixBKHR);
@@ -121,7 +130,7 @@ static void check_change_of_use(Validator *v, const Inst *inst)
     uint64_t use;
 
     expect_use(v, 0, CooperativeMatrixUseMatrixAccumulatorKHR);
-    if (ir_int_value(parameter(v, inst->type, MATRIX_USE), &use) &&
+    if (ir_int_value(parameter(v, inst->type, TYPE_COOPERATIVE_MATRIX_KHR_USE), &use) &&
         use == CooperativeMatrixUseMatrixAccumulatorKHR)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a matrix for use as MatrixAKHR or MatrixBKHR");
     val_expect(v, 0, SAME_SHAPE, NULL);
@@ -146,7 +155,8 @@ static void check_reduce(Validator *v, const Inst *inst)
     enum { MATRIX, REDUCE, COMBINE };
     const Inst *from = val_type_at(v, MATRIX), *to = inst->type;
     uint32_t reduce = inst->words[REDUCE];
-    bool fits = !differ(v, from, MATRIX_SCOPE, to, MATRIX_SCOPE);
+    bool fits =
+        !differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE, to, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE);
     uint64_t before, after;
 
     val_require(
@@ -154,9 +164,11 @@ static void check_reduce(Validator *v, const Inst *inst)
         NULL, "a 2x2 reduction cannot be by Row or Column as well");
     expect_use(v, MATRIX, CooperativeMatrixUseMatrixAccumulatorKHR);
     expect_use(v, RESULT_TYPE_INDEX, CooperativeMatrixUseMatrixAccumulatorKHR);
-    for (uint32_t side = MATRIX_ROWS; side <= MATRIX_COLUMNS; side++) {
-        uint32_t keeping = side == MATRIX_ROWS ? CooperativeMatrixReduceRowMask
-                                               : CooperativeMatrixReduceColumnMask;
+    for (uint32_t side = TYPE_COOPERATIVE_MATRIX_KHR_ROWS;
+         side <= TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS; side++) {
+        uint32_t keeping = side == TYPE_COOPERATIVE_MATRIX_KHR_ROWS
+                               ? CooperativeMatrixReduceRowMask
+                               : CooperativeMatrixReduceColumnMask;
         if (ir_int_value(parameter(v, from, side), &before) &&
             ir_int_value(parameter(v, to, side), &after))
             fits &= reduce == CooperativeMatrixReduce2x2Mask ? after * 2 == before

@@ -46,15 +46,18 @@ static void check_line(Validator *v, uint32_t matrix_index, uint32_t array_index
     const Inst *component = type_scalar(v->module, matrix), *element = val_operand(v, array, 0);
     uint64_t scope, use, length = 0;
 
-    if (ir_int_value(val_operand(v, matrix, MATRIX_SCOPE), &scope) && scope != ScopeSubgroup)
+    if (ir_int_value(val_operand(v, matrix, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE), &scope) &&
+        scope != ScopeSubgroup)
         val_fail_type(v, matrix_index, NULL, "a matrix of Subgroup scope");
     if (element != component && !type_is(element, U32))
         val_fail_type(v, array_index, NULL,
                       "an array of the matrix's components, or of 32-bit unsigned integers");
-    if (!ir_int_value(val_operand(v, matrix, MATRIX_USE), &use))
+    if (!ir_int_value(val_operand(v, matrix, TYPE_COOPERATIVE_MATRIX_KHR_USE), &use))
         return;
     ir_int_value(val_operand(v, matrix,
-                             use == CooperativeMatrixUseMatrixBKHR ? MATRIX_ROWS : MATRIX_COLUMNS),
+                             use == CooperativeMatrixUseMatrixBKHR
+                                 ? TYPE_COOPERATIVE_MATRIX_KHR_ROWS
+                                 : TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS),
                  &length);
 
     uint64_t bits = length * type_width(v->module, component);

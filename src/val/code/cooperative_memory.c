@@ -41,7 +41,8 @@ static void expect_multiple(Validator *v, const Inst *matrix, uint32_t side, uin
     if (step && ir_int_value(val_operand(v, matrix, side), &size))
         val_require(v, size % step == 0, NULL,
                     "this layout and stride need a multiple of %u %s, but the matrix has %u",
-                    (uint32_t)step, side == MATRIX_ROWS ? "rows" : "columns", (uint32_t)size);
+                    (uint32_t)step, side == TYPE_COOPERATIVE_MATRIX_KHR_ROWS ? "rows" : "columns",
+                    (uint32_t)size);
 }
 
 /* Arm's layouts are made of blocks of four rows and 16 bytes, and the stride counts blocks. */
@@ -57,8 +58,9 @@ static void check_blocked_layout(Validator *v, const Inst *matrix, uint32_t stri
         return;
     val_require(v, stride == 1 || stride == 2 || stride == 4, NULL,
                 "the Stride of a blocked layout must be 1, 2 or 4, but is %u", (uint32_t)stride);
-    expect_multiple(v, matrix, MATRIX_ROWS, BLOCK_ROWS * (is_by_row ? 1 : stride));
-    expect_multiple(v, matrix, MATRIX_COLUMNS,
+    expect_multiple(v, matrix, TYPE_COOPERATIVE_MATRIX_KHR_ROWS,
+                    BLOCK_ROWS * (is_by_row ? 1 : stride));
+    expect_multiple(v, matrix, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS,
                     BLOCK_BITS / MAX(type_width(v->module, matrix), 1) * (is_by_row ? stride : 1));
 }
 

@@ -48,9 +48,9 @@ static uint32_t modes_lacking(const EntryPoint *entry)
     if (entry->stage & STAGES_WITH_WORKGROUPS)
         lacks |= LACKS_DERIVATIVE_GROUP;
     vec_for_each (mode, entry->modes) {
-        if (val_is_interlock_mode(ir_word(mode, MODE_KIND)))
+        if (val_is_interlock_mode(ir_word(mode, EXECUTION_MODE_MODE)))
             lacks &= ~LACKS_INTERLOCK;
-        switch (ir_word(mode, MODE_KIND)) {
+        switch (ir_word(mode, EXECUTION_MODE_MODE)) {
         case ExecutionModeDerivativeGroupQuadsKHR:
         case ExecutionModeDerivativeGroupLinearKHR: lacks &= ~LACKS_DERIVATIVE_GROUP; break;
         case ExecutionModeMaximallyReconvergesKHR: lacks |= LACKS_REPACKING; break;
@@ -97,8 +97,8 @@ typedef struct MeshLimits {
 
 static void tighten(const Inst **limit, const Inst *mode)
 {
-    if (mode &&
-        (!*limit || ir_word(mode, MODE_FIRST_ARGUMENT) < ir_word(*limit, MODE_FIRST_ARGUMENT)))
+    if (mode && (!*limit || ir_word(mode, EXECUTION_MODE_PARAMETERS) <
+                                ir_word(*limit, EXECUTION_MODE_PARAMETERS)))
         *limit = mode;
 }
 
@@ -130,11 +130,11 @@ static void check_mesh_outputs(Validator *v, const Inst *inst)
     for (uint32_t index = 0; index < COUNT_OF(mesh_modes); index++) {
         const Inst *mode = v->mesh_limits[ir_function_of(inst)->index].modes[index];
         if (mode && ir_int_value(val_operand(v, inst, index), &count))
-            val_require(v, count <= ir_word(mode, MODE_FIRST_ARGUMENT), NULL,
+            val_require(v, count <= ir_word(mode, EXECUTION_MODE_PARAMETERS), NULL,
                         "the %s of OpSetMeshOutputsEXT is %u, but its entry point has %s %u",
                         val_spell_operand(inst, index), (uint32_t)count,
                         enumerant_name(KindExecutionMode, mesh_modes[index]),
-                        ir_word(mode, MODE_FIRST_ARGUMENT));
+                        ir_word(mode, EXECUTION_MODE_PARAMETERS));
     }
 }
 

@@ -21,7 +21,8 @@ static void expect_one_per_dimension(Validator *v, uint32_t index, const Inst *t
     const Inst *array = val_type_at(v, index);
 
     if (array->opcode != OpTypeArray || !type_is(val_operand(v, array, 0), INT) ||
-        val_constants_differ(val_operand(v, array, 1), val_operand(v, tensor, TENSOR_RANK)))
+        val_constants_differ(val_operand(v, array, 1),
+                             val_operand(v, tensor, TYPE_TENSOR_ARM_RANK)))
         val_fail_type(v, index, NULL, "an array with an integer for each dimension of the tensor");
 }
 
@@ -30,15 +31,15 @@ static void check_tensor_type(Validator *v, const Inst *type)
     uint64_t value;
 
     val_expect_component(v, T_NUMBER | BOOL);
-    if (type->count <= TENSOR_RANK)
+    if (type->count <= TYPE_TENSOR_ARM_RANK)
         return;
-    val_expect(v, TENSOR_RANK, INT | CONSTANT, NULL);
-    expect_in_range(v, TENSOR_RANK, 1, UINT32_MAX, &value);
-    if (type->count <= TENSOR_SHAPE)
+    val_expect(v, TYPE_TENSOR_ARM_RANK, INT | CONSTANT, NULL);
+    expect_in_range(v, TYPE_TENSOR_ARM_RANK, 1, UINT32_MAX, &value);
+    if (type->count <= TYPE_TENSOR_ARM_SHAPE)
         return;
 
-    const Inst *shape = val_expect_constant(v, TENSOR_SHAPE, NULL);
-    expect_one_per_dimension(v, TENSOR_SHAPE, type);
+    const Inst *shape = val_expect_constant(v, TYPE_TENSOR_ARM_SHAPE, NULL);
+    expect_one_per_dimension(v, TYPE_TENSOR_ARM_SHAPE, type);
     ir_for_each_id_operand (dimension, shape)
         val_require(v, !ir_int_value(val_operand(v, shape, dimension), &value) || value, NULL,
                     "dimension %u of a tensor's Shape must be at least 1, but is 0", dimension);
@@ -48,7 +49,7 @@ static const Inst *expect_ranked(Validator *v)
 {
     const Inst *tensor = val_type_at(v, 0);
 
-    if (tensor->opcode != OpTypeTensorARM || tensor->count <= TENSOR_RANK)
+    if (tensor->opcode != OpTypeTensorARM || tensor->count <= TYPE_TENSOR_ARM_RANK)
         val_fail_type(v, 0, NULL, "a tensor with a rank");
     return tensor;
 }
@@ -63,7 +64,7 @@ static void check_access(Validator *v, const Inst *inst)
     };
     bool is_read = inst->opcode == OpTensorReadARM;
     const Inst *tensor = expect_ranked(v);
-    const Inst *element = val_operand(v, tensor, TENSOR_ELEMENT);
+    const Inst *element = val_operand(v, tensor, TYPE_TENSOR_ARM_ELEMENT_TYPE);
     uint32_t data_index = is_read ? RESULT_TYPE_INDEX : OBJECT;
     const Inst *data = val_type_at(v, data_index);
     uint32_t mask_index = is_read ? OBJECT : OBJECT + 1;
@@ -87,7 +88,7 @@ static void check_size_query(Validator *v)
 {
     uint64_t rank, dimension;
 
-    if (ir_int_value(val_operand(v, expect_ranked(v), TENSOR_RANK), &rank))
+    if (ir_int_value(val_operand(v, expect_ranked(v), TYPE_TENSOR_ARM_RANK), &rank))
         expect_in_range(v, 1, 0, rank - 1, &dimension);
 }
 

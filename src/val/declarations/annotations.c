@@ -274,7 +274,6 @@ static void check_group_targets(Validator *v, const Inst *inst)
 
 void val_check_annotation(Validator *v, const Inst *inst)
 {
-    enum { LINE_FILE = 0, SOURCE_FILE = 2 };
 
     switch (inst->opcode) {
     case OpLine: val_expect_opcode(v, LINE_FILE, OpString); break;

@@ -35,7 +35,7 @@ static uint64_t tensor_extent(Validator *v, const Inst *tensor, uint32_t dimensi
 {
     uint64_t extent = 0;
 
-    ir_int_value(val_operand(v, val_operand(v, tensor, TENSOR_SHAPE), dimension), &extent);
+    ir_int_value(val_operand(v, val_operand(v, tensor, TYPE_TENSOR_ARM_SHAPE), dimension), &extent);
     return extent;
 }
 
@@ -43,15 +43,16 @@ static uint64_t tensor_extent(Validator *v, const Inst *tensor, uint32_t dimensi
 static void check_tensor_slice(Validator *v, const Inst *tensor, uint32_t index)
 {
     const Inst *slice = val_type_at(v, index);
-    uint32_t rank = val_operand(v, tensor, TENSOR_SHAPE)->count;
+    uint32_t rank = val_operand(v, tensor, TYPE_TENSOR_ARM_SHAPE)->count;
 
     if (rank == 1) {
-        val_expect_type(v, index, val_operand(v, tensor, TENSOR_ELEMENT));
+        val_expect_type(v, index, val_operand(v, tensor, TYPE_TENSOR_ARM_ELEMENT_TYPE));
         return;
     }
-    bool fits = slice->opcode == OpTypeTensorARM &&
-                slice->words[TENSOR_ELEMENT] == tensor->words[TENSOR_ELEMENT] &&
-                val_operand(v, slice, TENSOR_SHAPE)->count + 1U == rank;
+    bool fits =
+        slice->opcode == OpTypeTensorARM &&
+        slice->words[TYPE_TENSOR_ARM_ELEMENT_TYPE] == tensor->words[TYPE_TENSOR_ARM_ELEMENT_TYPE] &&
+        val_operand(v, slice, TYPE_TENSOR_ARM_SHAPE)->count + 1U == rank;
     for (uint32_t dimension = 1; fits && dimension < rank; dimension++)
         fits = tensor_extent(v, slice, dimension - 1) == tensor_extent(v, tensor, dimension);
     if (!fits)
@@ -76,7 +77,7 @@ static void check_constituent_count(Validator *v, const Inst *inst)
 static void check_composite(Validator *v, const Inst *inst, bool is_replicated)
 {
     const Inst *type = inst->type;
-    bool is_tensor = type->opcode == OpTypeTensorARM && type->count > TENSOR_SHAPE;
+    bool is_tensor = type->opcode == OpTypeTensorARM && type->count > TYPE_TENSOR_ARM_SHAPE;
 
     if (!is_tensor && type->opcode != OpTypeStruct && type->opcode != OpTypeArray &&
         !type_is(type, T_ANY_SHAPE & ~T_SCALAR))

@@ -11,14 +11,14 @@ void val_check_fast_math(Validator *v, uint32_t mask)
 
 void val_check_fast_math_default(Validator *v, const Inst *inst)
 {
-    const Inst *type = val_operand(v, inst, MODE_FIRST_ARGUMENT);
+    const Inst *type = val_operand(v, inst, EXECUTION_MODE_PARAMETERS);
     uint64_t mask = 0;
 
     val_require(v, type->opcode == OpTypeFloat, NULL,
                 "FPFastMathDefault needs a float scalar type, but %s comes from %s",
                 val_spell_id(v, type), val_spell_opcode(type));
-    val_expect_class(v, MODE_FIRST_ARGUMENT + 1, T_INT | T_SCALAR | T_32, NULL);
-    val_require(v, ir_int_value(val_operand(v, inst, MODE_FIRST_ARGUMENT + 1), &mask), NULL,
+    val_expect_class(v, EXECUTION_MODE_PARAMETERS + 1, T_INT | T_SCALAR | T_32, NULL);
+    val_require(v, ir_int_value(val_operand(v, inst, EXECUTION_MODE_PARAMETERS + 1), &mask), NULL,
                 "the flags of FPFastMathDefault must be a constant that cannot be specialized");
     for (uint32_t rest = (uint32_t)mask; rest; rest &= rest - 1)
         val_require(v, enumerant_info(KindFPFastMathMode, rest & -rest), NULL,

@@ -111,12 +111,12 @@ bool val_is_interlock_mode(ExecutionMode mode)
 
 static const char *spell_mode(const Inst *inst)
 {
-    return enumerant_name(KindExecutionMode, inst->words[MODE_KIND]);
+    return enumerant_name(KindExecutionMode, inst->words[EXECUTION_MODE_MODE]);
 }
 
 static void check_mode_in_environment(Validator *v, const Inst *inst)
 {
-    ExecutionMode mode = inst->words[MODE_KIND];
+    ExecutionMode mode = inst->words[EXECUTION_MODE_MODE];
 
     if (!v->is_vulkan)
         return;
@@ -130,15 +130,15 @@ static void check_mode_in_environment(Validator *v, const Inst *inst)
                          "before Vulkan 1.3, LocalSizeId needs the maintenance4 feature");
     if (mode == ExecutionModeTileShadingRateQCOM)
         val_require(v,
-                    is_power_of_two(inst->words[MODE_FIRST_ARGUMENT]) &&
-                        is_power_of_two(inst->words[MODE_FIRST_ARGUMENT + 1]),
+                    is_power_of_two(inst->words[EXECUTION_MODE_PARAMETERS]) &&
+                        is_power_of_two(inst->words[EXECUTION_MODE_PARAMETERS + 1]),
                     NULL, "the x and y of TileShadingRateQCOM must be powers of 2");
 }
 
 /* The words that tell two modes apart: some may be set once for each width or type. */
 static uint32_t identity_length(const Inst *inst)
 {
-    switch (inst->words[MODE_KIND]) {
+    switch (inst->words[EXECUTION_MODE_MODE]) {
     case ExecutionModeDenormPreserve:
     case ExecutionModeDenormFlushToZero:
     case ExecutionModeSignedZeroInfNanPreserve:
@@ -148,8 +148,8 @@ static uint32_t identity_length(const Inst *inst)
     case ExecutionModeRoundingModeRTNINTEL:
     case ExecutionModeFloatingPointModeALTINTEL:
     case ExecutionModeFloatingPointModeIEEEINTEL:
-    case ExecutionModeFPFastMathDefault: return MODE_FIRST_ARGUMENT + 1;
-    default: return MODE_FIRST_ARGUMENT;
+    case ExecutionModeFPFastMathDefault: return EXECUTION_MODE_PARAMETERS + 1;
+    default: return EXECUTION_MODE_PARAMETERS;
     }
 }
 
@@ -158,7 +158,7 @@ static bool is_same_mode(const void *object, const void *wanted)
     const Inst *a = object;
     const Inst *b = wanted;
 
-    return a->words[MODE_KIND] == b->words[MODE_KIND] &&
+    return a->words[EXECUTION_MODE_MODE] == b->words[EXECUTION_MODE_MODE] &&
            memcmp(a->words, b->words, identity_length(a) * sizeof *a->words) == 0;
 }
 
@@ -175,9 +175,9 @@ static void check_mode_is_new(Validator *v, const Inst *inst)
 
 void val_check_mode(Validator *v, const Inst *inst)
 {
-    const Function *function = ir_operand_function(v->module, inst, MODE_FUNCTION);
-    bool takes_ids =
-        inst->count > MODE_FIRST_ARGUMENT && kind_is_id(inst->kinds[MODE_FIRST_ARGUMENT]);
+    const Function *function = ir_operand_function(v->module, inst, EXECUTION_MODE_ENTRY_POINT);
+    bool takes_ids = inst->count > EXECUTION_MODE_PARAMETERS &&
+                     kind_is_id(inst->kinds[EXECUTION_MODE_PARAMETERS]);
 
     val_require(v, ir_call_graph(v->module)->nodes[function->index].is_entry_point, NULL,
                 "%s is no entry point, so it cannot have an execution mode",
@@ -185,10 +185,10 @@ void val_check_mode(Validator *v, const Inst *inst)
     val_require(v, takes_ids == (inst->opcode == OpExecutionModeId), NULL,
                 "%s takes %s, so %s cannot set it", spell_mode(inst), takes_ids ? "ids" : "no ids",
                 val_spell_opcode(inst));
-    if (inst->words[MODE_KIND] == ExecutionModeFPFastMathDefault)
+    if (inst->words[EXECUTION_MODE_MODE] == ExecutionModeFPFastMathDefault)
         val_check_fast_math_default(v, inst);
     else if (takes_ids)
-        for (uint32_t index = MODE_FIRST_ARGUMENT; index < inst->count; index++)
+        for (uint32_t index = EXECUTION_MODE_PARAMETERS; index < inst->count; index++)
             val_expect_constant(v, index, NULL);
     check_mode_is_new(v, inst);
     check_mode_in_environment(v, inst);
@@ -199,7 +199,7 @@ static void check_choices(Validator *v, const EntryPoint *entry)
     const Inst *chosen[CHOICE_COUNT] = {0};
 
     vec_for_each (inst, entry->modes) {
-        ModeRule rule = rule_for(inst->words[MODE_KIND]);
+        ModeRule rule = rule_for(inst->words[EXECUTION_MODE_MODE]);
         if (!(entry->stage & rule.stages))
             val_fail_at(v, inst, rule.vuid, "%s is for %s entry points, not %s", spell_mode(inst),
                         val_spell_stages(v, rule.stages), val_spell_model(entry));
@@ -221,7 +221,7 @@ static void check_mesh_output(Validator *v, const EntryPoint *entry, ExecutionMo
 
     val_require(v, inst, NULL, "a MeshEXT entry point needs the execution mode %s",
                 enumerant_name(KindExecutionMode, mode));
-    if (v->is_vulkan && inst->words[MODE_FIRST_ARGUMENT] == 0)
+    if (v->is_vulkan && inst->words[EXECUTION_MODE_PARAMETERS] == 0)
         val_fail_at(v, inst, vuid, "%s must be at least 1", spell_mode(inst));
 }
 

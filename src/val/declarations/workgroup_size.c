@@ -60,7 +60,7 @@ static void check_entry_point(Validator *v, const EntryPoint *entry, const Workg
 {
     const Inst *by_id = entry_point_mode(entry, ExecutionModeLocalSizeId);
     const Inst *literal = entry_point_mode(entry, ExecutionModeLocalSize);
-    WorkgroupSize own = read_size(v, literal ? literal : by_id, MODE_FIRST_ARGUMENT);
+    WorkgroupSize own = read_size(v, literal ? literal : by_id, EXECUTION_MODE_PARAMETERS);
     const WorkgroupSize *size = built_in->source ? built_in : &own;
 
     if (size->is_fixed)
@@ -80,7 +80,8 @@ static const Inst *find_shared_matrix(const Validator *v)
     if (val_has(v, CapabilityCooperativeMatrixKHR) || val_has(v, CapabilityCooperativeMatrixNV))
         ir_for_each_in_section (type, v->module, SECTION_GLOBALS)
             if (type_is(type, T_COOP_MATRIX) &&
-                ir_int_value(val_operand(v, type, MATRIX_SCOPE), &scope) && scope == ScopeWorkgroup)
+                ir_int_value(val_operand(v, type, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE), &scope) &&
+                scope == ScopeWorkgroup)
                 return type;
     return NULL;
 }
@@ -95,7 +96,7 @@ static void check_shared_matrix(Validator *v, const EntryPoint *entry, const Ins
                 "a cooperative matrix of Workgroup scope needs LocalSize or LocalSizeId on each "
                 "entry point, but %s has neither",
                 val_spell_id(v, entry->function->inst));
-    for (uint32_t index = MODE_FIRST_ARGUMENT; by_id && index < by_id->count; index++)
+    for (uint32_t index = EXECUTION_MODE_PARAMETERS; by_id && index < by_id->count; index++)
         val_require(v, val_operand(v, by_id, index)->order < matrix->order, NULL,
                     "a cooperative matrix of Workgroup scope must be declared after the "
                     "workgroup's size, but %s comes later",

@@ -53,7 +53,7 @@ static bool is_of_sort(const Inst *user, const Inst *def, OperandSort sort)
     case VARIABLE: return opcode_is(def->opcode, FAMILY_VARIABLE);
     default:
         return ir_is_ext_inst(def, ExtSetClspv, sort == KERNEL ? ClspvKernel : ClspvArgumentInfo) &&
-               def->words[EXT_IMPORT] == user->words[EXT_IMPORT];
+               def->words[EXT_INST_SET] == user->words[EXT_INST_SET];
     }
 }
 
@@ -109,7 +109,7 @@ void val_clspv_rules(Validator *v, const Inst *inst)
         [FUNCTION] = "a function",
         [VARIABLE] = "a variable",
     };
-    uint32_t number = inst->words[EXT_NUMBER];
+    uint32_t number = inst->words[EXT_INST_INSTRUCTION];
 
     if (number >= COUNT_OF(rows))
         return;

@@ -146,7 +146,7 @@ static const struct {
 static uint32_t sorts_of(const Inst *def)
 {
     if (ir_is_debug_info(def)) {
-        uint32_t number = def->words[EXT_NUMBER];
+        uint32_t number = def->words[EXT_INST_INSTRUCTION];
         /* What a later version adds could be anything. */
         return ext_inst_info(def->ext_set, number) && number < COUNT_OF(rows) ? rows[number].is
                                                                               : SORTS;
@@ -207,7 +207,7 @@ static void check_operands(Validator *v, const Inst *inst, const uint32_t *row)
             !(sorts_of(val_operand(v, inst, index)) & *row))
             fail_sorts(v, index, *row & SORTS);
     }
-    if (position && inst->words[EXT_NUMBER] != DebugLine)
+    if (position && inst->words[EXT_INST_INSTRUCTION] != DebugLine)
         val_expect_source_position(v, val_operand(v, inst, position), position + 1, position + 2);
 }
 
@@ -285,7 +285,7 @@ static void check_definition(Validator *v, const Inst *inst)
 
 void val_debug_info_rules(Validator *v, const Inst *inst)
 {
-    uint32_t number = inst->words[EXT_NUMBER];
+    uint32_t number = inst->words[EXT_INST_INSTRUCTION];
 
     if (number >= COUNT_OF(rows))
         return;

@@ -29,7 +29,7 @@ void val_check_import_version(Validator *v, const Inst *import)
 
 void val_expect_set_version(Validator *v, uint32_t version)
 {
-    const Inst *import = val_operand(v, v->inst, EXT_IMPORT);
+    const Inst *import = val_operand(v, v->inst, EXT_INST_SET);
 
     val_require(v, set_version(import) >= version, NULL,
                 "this form of %s needs version %u of its set, but the import is %s",
@@ -40,7 +40,7 @@ void val_expect_set_version(Validator *v, uint32_t version)
  * may add some. */
 static bool check_record(Validator *v, const Inst *inst)
 {
-    const InstructionInfo *info = ext_inst_info(inst->ext_set, inst->words[EXT_NUMBER]);
+    const InstructionInfo *info = ext_inst_info(inst->ext_set, inst->words[EXT_INST_INSTRUCTION]);
 
     val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeVoid);
     if (!info)

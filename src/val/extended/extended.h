@@ -5,7 +5,7 @@
 #include "val/code/code.h"
 
 /* Operand indexes of an extended instruction's arguments. */
-enum { FIRST = EXT_FIRST_ARGUMENT, SECOND, THIRD };
+enum { FIRST = EXT_INST_OPERAND_1, SECOND, THIRD };
 
 /* These see only instructions that the grammar knows, with all the operands that it requires. */
 InstructionRule val_glsl_rules;

@@ -132,7 +132,7 @@ static void check_interpolation(Validator *v, const Inst *inst)
 
     if (!ir_has_extension(v->module, AMD_gpu_shader_half_float)) {
         val_expect_class(v, RESULT_TYPE_INDEX, FLOATS | T_32, NULL);
-        if (inst->words[EXT_NUMBER] == GlslInterpolateAtOffset)
+        if (inst->words[EXT_INST_INSTRUCTION] == GlslInterpolateAtOffset)
             val_expect_class(v, SECOND, F32_VEC2, NULL);
     }
     /* HLSL compilers pass the value, and leave it to legalization to find the pointer. */
@@ -148,7 +148,7 @@ static void check_interpolation(Validator *v, const Inst *inst)
 
 void val_glsl_rules(Validator *v, const Inst *inst)
 {
-    uint32_t number = inst->words[EXT_NUMBER];
+    uint32_t number = inst->words[EXT_INST_INSTRUCTION];
 
     if (number < COUNT_OF(signatures))
         val_check_signature(v, signatures[number], COUNT_OF(signatures[number]), FIRST);

@@ -153,7 +153,7 @@ static const Expectation *signature_of(uint32_t number)
 
 void val_opencl_rules(Validator *v, const Inst *inst)
 {
-    uint32_t number = inst->words[EXT_NUMBER];
+    uint32_t number = inst->words[EXT_INST_INSTRUCTION];
 
     if (inst->flags & INST_UNKNOWN)
         return;

@@ -20,14 +20,14 @@ static inline Image val_image(const Validator *v, const Inst *type)
     if (type->opcode == OpTypeSampledImage)
         type = val_operand(v, type, 0);
     return (Image){type,
-                   val_operand(v, type, IMAGE_SAMPLED_TYPE),
-                   (Dim)ir_word(type, IMAGE_DIM),
-                   ir_word(type, IMAGE_DEPTH),
-                   ir_word(type, IMAGE_ARRAYED),
-                   ir_word(type, IMAGE_MS),
-                   ir_word(type, IMAGE_SAMPLED),
-                   (ImageFormat)ir_word(type, IMAGE_FORMAT),
-                   type->count > IMAGE_ACCESS};
+                   val_operand(v, type, TYPE_IMAGE_SAMPLED_TYPE),
+                   (Dim)ir_word(type, TYPE_IMAGE_DIM),
+                   ir_word(type, TYPE_IMAGE_DEPTH),
+                   ir_word(type, TYPE_IMAGE_ARRAYED),
+                   ir_word(type, TYPE_IMAGE_MS),
+                   ir_word(type, TYPE_IMAGE_SAMPLED),
+                   (ImageFormat)ir_word(type, TYPE_IMAGE_FORMAT),
+                   type->count > TYPE_IMAGE_ACCESS_QUALIFIER};
 }
 
 /* A set of dimensionalities. */

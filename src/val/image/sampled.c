@@ -15,7 +15,8 @@ void val_sampled_image(Validator *v)
                 image.sampled_type == result.sampled_type && image.dim == result.dim &&
                     image.arrayed == result.arrayed && image.multisampled == result.multisampled &&
                     image.sampled == result.sampled && image.format == result.format &&
-                    ir_word(image.type, IMAGE_ACCESS) == ir_word(result.type, IMAGE_ACCESS) &&
+                    ir_word(image.type, TYPE_IMAGE_ACCESS_QUALIFIER) ==
+                        ir_word(result.type, TYPE_IMAGE_ACCESS_QUALIFIER) &&
                     image.has_access == result.has_access,
                 NULL,
                 "the image is %s, but the result is made of %s, and only their Depth may differ",

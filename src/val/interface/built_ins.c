@@ -267,11 +267,11 @@ static void check_mesh_output(Validator *v, const EntryPoint *entry, const Built
                 "in a MeshEXT shader the %s built-in must be an array, or in an array of blocks",
                 name_of(info));
     val_require(
-        v, !primitives || !length || length == ir_word(primitives, MODE_FIRST_ARGUMENT),
+        v, !primitives || !length || length == ir_word(primitives, EXECUTION_MODE_PARAMETERS),
         vuid_of(v, info,
                 use->member == NO_MEMBER ? info->vuids.mesh_length : info->vuids.mesh_block_length),
         "%s has room for %" PRIu64 " primitives, but OutputPrimitivesEXT is %u",
-        val_spell_id(v, use->variable), length, ir_word(primitives, MODE_FIRST_ARGUMENT));
+        val_spell_id(v, use->variable), length, ir_word(primitives, EXECUTION_MODE_PARAMETERS));
 }
 
 static void check_unique(Validator *v, const BuiltInUses *listed, uint32_t index)

@@ -2,7 +2,7 @@
 #include "val/code/code.h"
 #include "val/memory/memory.h"
 
-enum { ACCESS_POINTER, STORE_OBJECT };
+enum { ACCESS_POINTER = LOAD_POINTER };
 enum { COPY_TARGET, COPY_SOURCE, COPY_SIZE };
 
 static void check_alignment(Validator *v, uint32_t alignment, const Inst *pointer_type)

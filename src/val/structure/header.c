@@ -54,7 +54,7 @@ static const char *spell_unknown(Validator *v, const Inst *inst)
     uint32_t word = inst->words[index];
     if (kind == KindLiteralExtInstInteger)
         return arena_printf(v->arena, "instruction %u of the set %s", word,
-                            val_spell_string(v, val_operand(v, inst, EXT_IMPORT), 0));
+                            val_spell_string(v, val_operand(v, inst, EXT_INST_SET), 0));
     if (kind == KindLiteralSpecConstantOpInteger)
         return arena_printf(v->arena, "opcode %u in OpSpecConstantOp", word);
     return arena_printf(v->arena,

@@ -61,8 +61,8 @@ static const IdShape shapes[OPCODE_LIMIT] = {
     [OpExecutionModeId] = {0, CALLEE, LATER_VALUE | ID_TYPE | ID_OTHER},
     [OpTypeForwardPointer] = {0, ID_TYPE | ID_FORWARD},
 
-    [OpExtInst] = {EXT_IMPORT, ID_OTHER, ID_VALUE},
-    [OpExtInstWithForwardRefsKHR] = {EXT_IMPORT, ID_OTHER, ID_VALUE},
+    [OpExtInst] = {EXT_INST_SET, ID_OTHER, ID_VALUE},
+    [OpExtInstWithForwardRefsKHR] = {EXT_INST_SET, ID_OTHER, ID_VALUE},
     [OpPhi] = {0, LATER_VALUE, LABEL}, /* by turns */
     [OpFunction] = {1, ID_FUNCTION_TYPE},
     [OpBranch] = {0, LABEL, LABEL},
@@ -132,7 +132,7 @@ static bool debug_operand_may_be_later(const Inst *inst, const Inst *def)
 
 static unsigned sorts_in_ext_inst(const Inst *inst, uint32_t index, const Inst *def)
 {
-    if (index == EXT_IMPORT)
+    if (index == EXT_INST_SET)
         return ID_OTHER;
     if (inst->opcode == OpExtInstWithForwardRefsKHR)
         return ID_ANY | ID_FORWARD;

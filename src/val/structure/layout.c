@@ -29,7 +29,7 @@ static bool is_local_debug_info(const Inst *inst)
 {
     if (!ir_is_debug_info(inst))
         return false;
-    switch (ir_word(inst, EXT_NUMBER)) {
+    switch (ir_word(inst, EXT_INST_INSTRUCTION)) {
     case DebugScope:
     case DebugNoScope:
     case DebugDeclare:

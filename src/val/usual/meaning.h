@@ -218,10 +218,10 @@ static ALWAYS_INLINE bool takes_and_gives_one_type(uint32_t glsl_number)
 
 static ALWAYS_INLINE bool is_usual_glsl(const Validator *v, const Inst *inst)
 {
-    if (!takes_and_gives_one_type(inst->words[EXT_NUMBER]) ||
+    if (!takes_and_gives_one_type(inst->words[EXT_INST_INSTRUCTION]) ||
         !type_is(inst->type, T_IEEE_FLOAT | T_32 | T_SCALAR | T_VECTOR))
         return false;
-    for (uint32_t index = EXT_FIRST_ARGUMENT; index < inst->count; index++)
+    for (uint32_t index = EXT_INST_OPERAND_1; index < inst->count; index++)
         if (!is_value_of(v, operand(v->module, inst, index), inst->type->id))
             return false;
     return true;

@@ -82,8 +82,8 @@ static ALWAYS_INLINE bool is_operation_from(const Validator *v, const Inst *inst
 static ALWAYS_INLINE bool is_glsl_operation(const Validator *v, const Inst *inst)
 {
     return inst->ext_set == ExtSetGlsl &&
-           ir_def(v->module, inst->words[EXT_IMPORT])->section == SECTION_IMPORTS &&
-           is_operation_from(v, inst, EXT_FIRST_ARGUMENT);
+           ir_def(v->module, inst->words[EXT_INST_SET])->section == SECTION_IMPORTS &&
+           is_operation_from(v, inst, EXT_INST_OPERAND_1);
 }
 
 static ALWAYS_INLINE bool starts_whole_block(const Inst *label)

@@ -80,8 +80,8 @@ static void dispatch(Module *module)
     const EntryPoint *entry = ir_entry_points(module)->items[0];
     const Inst *size = entry_point_mode(entry, ExecutionModeLocalSize);
     const Inst *size_by_id = entry_point_mode(entry, ExecutionModeLocalSizeId);
-    uint32_t count = size ? ir_word(size, MODE_FIRST_ARGUMENT)
-                          : ir_word(ir_operand(module, size_by_id, MODE_FIRST_ARGUMENT), 0);
+    uint32_t count = size ? ir_word(size, EXECUTION_MODE_PARAMETERS)
+                          : ir_word(ir_operand(module, size_by_id, EXECUTION_MODE_PARAMETERS), 0);
     Machine *machine = machine_create(module, &module->arena, (Specialization){spec_value});
     Arena arena = arena_create(module->context);
 

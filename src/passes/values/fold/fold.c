@@ -328,10 +328,10 @@ static Inst *fold_construct(Module *module, Inst *type, Words operands)
 
 static Inst *fold_insert(Module *module, Words operands)
 {
-    const uint32_t *path = operands.items + INSERT_FIRST_INDEX;
-    uint32_t depth = operands.count - INSERT_FIRST_INDEX;
-    Inst *value = ir_def(module, operands.items[INSERT_OBJECT]);
-    Inst *composite = ir_def(module, operands.items[INSERT_COMPOSITE]);
+    const uint32_t *path = operands.items + COMPOSITE_INSERT_INDEXES;
+    uint32_t depth = operands.count - COMPOSITE_INSERT_INDEXES;
+    Inst *value = ir_def(module, operands.items[COMPOSITE_INSERT_OBJECT]);
+    Inst *composite = ir_def(module, operands.items[COMPOSITE_INSERT_COMPOSITE]);
 
     if (!is_known(value) || depth > MOST_INSERT_DEPTH)
         return NULL;
@@ -351,13 +351,14 @@ static Inst *fold_shuffle(Module *module, Inst *type, Words operands)
 {
     const Inst *first = ir_def(module, operands.items[0]);
     const Inst *second = ir_def(module, operands.items[1]);
-    uint32_t split = type_lanes(module, first->type), count = operands.count - SHUFFLE_FIRST_LANE;
+    uint32_t split = type_lanes(module, first->type),
+             count = operands.count - VECTOR_SHUFFLE_COMPONENTS;
     Id parts[MOST_LANES];
 
     if (count > MOST_LANES)
         return NULL;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t lane = operands.items[SHUFFLE_FIRST_LANE + i];
+        uint32_t lane = operands.items[VECTOR_SHUFFLE_COMPONENTS + i];
         const Inst *part = lane < split ? constant_part(module, first, lane)
                                         : constant_part(module, second, lane - split);
         if (!part)
@@ -385,8 +386,8 @@ Inst *fold_operation(const Folder *folder, Opcode opcode, Inst *type, Words oper
 
     if (opcode == OpExtInst && first->ext_set == ExtSetGlsl)
         return fold_arithmetic(
-            folder, GLSL(operands.items[EXT_NUMBER]), type,
-            (Words){operands.items + EXT_FIRST_ARGUMENT, operands.count - EXT_FIRST_ARGUMENT});
+            folder, GLSL(operands.items[EXT_INST_INSTRUCTION]), type,
+            (Words){operands.items + EXT_INST_OPERAND_1, operands.count - EXT_INST_OPERAND_1});
     if (!is_known(first) || operands.count < opcode_info(opcode)->least_operands ||
         !effects_are_pure(opcode_effects(opcode)) || !can_be_constant(module, type))
         return NULL;

@@ -136,8 +136,8 @@ static bool replace_or_cast(Simplifier *simplifier, Inst *inst, Inst *value)
 static bool apply(Simplifier *simplifier, const Match *match, const Token *result, Inst *inst)
 {
     Module *module = simplifier->module;
-    Id words[EXT_FIRST_ARGUMENT + MOST_ARGUMENTS] = {inst->words[0], *result - GLSL(0)};
-    uint32_t count = *result >= GLSL(0) ? EXT_FIRST_ARGUMENT : 0;
+    Id words[EXT_INST_OPERAND_1 + MOST_ARGUMENTS] = {inst->words[0], *result - GLSL(0)};
+    uint32_t count = *result >= GLSL(0) ? EXT_INST_OPERAND_1 : 0;
 
     if (*result >= FIRST_LEAF || is_constant_expression(result))
         return replace_or_cast(simplifier, inst, value_of(match, result, inst->type));
@@ -216,7 +216,7 @@ bool simplify_algebra(Simplifier *simplifier, Inst *inst)
 {
     Module *module = simplifier->module;
     Operation operation = operation_of(inst);
-    uint32_t start = inst->opcode == OpExtInst ? EXT_FIRST_ARGUMENT : 0;
+    uint32_t start = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
     const Inst *first = ir_operand(module, inst, start);
     const Inst *second = ir_operand(module, inst, start + 1);
     bool commutes = operation_commutes(operation);

@@ -25,18 +25,18 @@ static bool push_path(Part *part, Words path)
 
 static bool step_through_insert(const Module *module, Part *part)
 {
-    Words path = ir_words_from(part->value, INSERT_FIRST_INDEX);
+    Words path = ir_words_from(part->value, COMPOSITE_INSERT_INDEXES);
 
     for (uint32_t i = 0; i < path.count; i++) {
         if (i == part->depth)
             return false; /* some of the part is inserted and some is not */
         if (path.items[i] != part->path[part->depth - 1 - i]) {
-            part->value = ir_operand(module, part->value, INSERT_COMPOSITE);
+            part->value = ir_operand(module, part->value, COMPOSITE_INSERT_COMPOSITE);
             return true;
         }
     }
     part->depth -= path.count;
-    part->value = ir_operand(module, part->value, INSERT_OBJECT);
+    part->value = ir_operand(module, part->value, COMPOSITE_INSERT_OBJECT);
     return true;
 }
 
@@ -142,8 +142,8 @@ static bool is_inside_chain(Module *module, const Inst *insert)
 {
     const Use *use = ir_only_strong_use(module, insert);
 
-    return use && use->user->opcode == OpCompositeInsert && ir_use_index(use) == INSERT_COMPOSITE &&
-           use->user->block == insert->block;
+    return use && use->user->opcode == OpCompositeInsert &&
+           ir_use_index(use) == COMPOSITE_INSERT_COMPOSITE && use->user->block == insert->block;
 }
 
 /* A chain of inserts that sets every part, or that starts from a construct, is a construct. */
@@ -158,12 +158,12 @@ static bool chain_to_construct(Simplifier *simplifier, Inst *insert)
 
     if (count == 0 || count > MOST_PARTS)
         return false;
-    for (; at->opcode == OpCompositeInsert && at->count == INSERT_FIRST_INDEX + 1 &&
+    for (; at->opcode == OpCompositeInsert && at->count == COMPOSITE_INSERT_INDEXES + 1 &&
            steps++ < MOST_STEPS;
-         at = ir_operand(module, at, INSERT_COMPOSITE)) {
-        uint32_t index = at->words[INSERT_FIRST_INDEX];
+         at = ir_operand(module, at, COMPOSITE_INSERT_COMPOSITE)) {
+        uint32_t index = at->words[COMPOSITE_INSERT_INDEXES];
         if (index < count && !parts[index])
-            parts[index] = at->words[INSERT_OBJECT];
+            parts[index] = at->words[COMPOSITE_INSERT_OBJECT];
         is_owned = is_owned && (at == insert || ir_only_strong_use(module, at));
         saved += is_owned ? ir_word_count(at) : 0;
     }
@@ -185,18 +185,18 @@ static bool chain_to_construct(Simplifier *simplifier, Inst *insert)
 bool simplify_insert(Simplifier *simplifier, Inst *insert)
 {
     Module *module = simplifier->module;
-    const Inst *object = ir_operand(module, insert, INSERT_OBJECT);
-    Inst *composite = ir_operand(module, insert, INSERT_COMPOSITE);
-    Words path = ir_words_from(insert, INSERT_FIRST_INDEX);
+    const Inst *object = ir_operand(module, insert, COMPOSITE_INSERT_OBJECT);
+    Inst *composite = ir_operand(module, insert, COMPOSITE_INSERT_COMPOSITE);
+    Words path = ir_words_from(insert, COMPOSITE_INSERT_INDEXES);
 
     if (object->opcode == OpUndef ||
         (object->opcode == OpCompositeExtract && object->words[0] == composite->id &&
          words_equal(path, ir_words_from(object, 1))))
         return simplifier_replace(simplifier, insert, composite);
     if (composite->opcode == OpCompositeInsert &&
-        words_equal(path, ir_words_from(composite, INSERT_FIRST_INDEX)))
-        return simplifier_set_operand(simplifier, insert, INSERT_COMPOSITE,
-                                      ir_operand(module, composite, INSERT_COMPOSITE));
+        words_equal(path, ir_words_from(composite, COMPOSITE_INSERT_INDEXES)))
+        return simplifier_set_operand(simplifier, insert, COMPOSITE_INSERT_COMPOSITE,
+                                      ir_operand(module, composite, COMPOSITE_INSERT_COMPOSITE));
     if (is_inside_chain(module, insert))
         return false;
     return type_is(insert->type, T_VECTOR) ? simplify_vector(simplifier, insert)

@@ -61,7 +61,7 @@ static Inst *emit_row(Simplifier *simplifier, Cursor *cursor, const Inst *first,
         return vector;
     const uint32_t words[] = {vector->id, vector->id, 0, 1, 2, 3};
     return emit(simplifier, cursor, OpVectorShuffle, type,
-                (Words){words, SHUFFLE_FIRST_LANE + type_lanes(module, type)});
+                (Words){words, VECTOR_SHUFFLE_COMPONENTS + type_lanes(module, type)});
 }
 
 bool simplify_matrix(Simplifier *simplifier, Inst *matrix)

@@ -2,8 +2,6 @@
 #include "passes/values/fold/floats.h"
 #include "passes/values/simplify/simplifier.h"
 
-enum { SELECT_CONDITION, SELECT_IF_TRUE, SELECT_IF_FALSE };
-
 /* Longer chains are left apart, so that a chain of chains cannot grow with the square. */
 enum { MOST_CHAIN_INDEXES = 16, CHAIN_WORDS_WITHOUT_INDEXES = 4 };
 
@@ -51,31 +49,31 @@ static bool select_by_constant(Simplifier *simplifier, Inst *select, const Inst 
 {
     Module *module = simplifier->module;
     uint32_t count = type_lanes(module, condition->type);
-    uint32_t words[SHUFFLE_FIRST_LANE + MOST_LANES] = {select->words[SELECT_IF_TRUE],
-                                                       select->words[SELECT_IF_FALSE]};
+    uint32_t words[VECTOR_SHUFFLE_COMPONENTS + MOST_LANES] = {select->words[SELECT_OBJECT_1],
+                                                              select->words[SELECT_OBJECT_2]};
     uint64_t is_true;
 
     if (constant_splat_bits(module, condition, &is_true))
         return simplifier_replace(
             simplifier, select,
-            operand(simplifier, select, is_true ? SELECT_IF_TRUE : SELECT_IF_FALSE));
+            operand(simplifier, select, is_true ? SELECT_OBJECT_1 : SELECT_OBJECT_2));
     if (count > MOST_LANES || !type_is(select->type, T_VECTOR))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const Inst *lane = constant_part(module, condition, i);
         if (!lane || !ir_scalar_bits(lane, &is_true))
             return false;
-        words[SHUFFLE_FIRST_LANE + i] = is_true ? i : count + i;
+        words[VECTOR_SHUFFLE_COMPONENTS + i] = is_true ? i : count + i;
     }
     return simplifier_rewrite(simplifier, select, OpVectorShuffle,
-                              (Words){words, SHUFFLE_FIRST_LANE + count});
+                              (Words){words, VECTOR_SHUFFLE_COMPONENTS + count});
 }
 
 static bool simplify_select(Simplifier *simplifier, Inst *select)
 {
     const Inst *condition = operand(simplifier, select, SELECT_CONDITION);
-    Inst *yes = operand(simplifier, select, SELECT_IF_TRUE);
-    Inst *no = operand(simplifier, select, SELECT_IF_FALSE);
+    Inst *yes = operand(simplifier, select, SELECT_OBJECT_1);
+    Inst *no = operand(simplifier, select, SELECT_OBJECT_2);
 
     if (yes == no || no->opcode == OpUndef)
         return simplifier_replace(simplifier, select, yes);
@@ -90,7 +88,7 @@ static bool simplify_select(Simplifier *simplifier, Inst *select)
     const Inst *scalar = splatted_scalar(simplifier, condition);
     if (scalar && simplifier->module->version >= SPIRV_VERSION(1, 4))
         return simplifier_set_operand(simplifier, select, SELECT_CONDITION, scalar);
-    for (uint32_t side = SELECT_IF_TRUE; side <= SELECT_IF_FALSE; side++) {
+    for (uint32_t side = SELECT_OBJECT_1; side <= SELECT_OBJECT_2; side++) {
         const Inst *inner = operand(simplifier, select, side);
         if (inner->opcode == OpSelect && inner->words[SELECT_CONDITION] == condition->id)
             return simplifier_set_operand(simplifier, select, side,
@@ -117,9 +115,9 @@ static bool fold_into_select(Simplifier *simplifier, Inst *inst, uint32_t index)
         !type_is(inst->type, T_SCALAR | T_BOOL | T_NUMBER) ||
         !(type_is(inst->type, T_BOOL) || ir_only_strong_use(module, select)))
         return false;
-    const Inst *yes = fold_with_operand(simplifier, inst, index, select->words[SELECT_IF_TRUE]);
+    const Inst *yes = fold_with_operand(simplifier, inst, index, select->words[SELECT_OBJECT_1]);
     const Inst *no =
-        yes ? fold_with_operand(simplifier, inst, index, select->words[SELECT_IF_FALSE]) : NULL;
+        yes ? fold_with_operand(simplifier, inst, index, select->words[SELECT_OBJECT_2]) : NULL;
     return no && simplifier_rewrite(simplifier, inst, OpSelect,
                                     WORDS(select->words[SELECT_CONDITION], yes->id, no->id));
 }
@@ -248,8 +246,8 @@ static bool simplify_chain(Simplifier *simplifier, Inst *chain)
 
 static bool simplify_store(Simplifier *simplifier, Inst *store)
 {
-    return operand(simplifier, store, STORE_VALUE)->opcode == OpUndef &&
-           store->count == STORE_MEMORY_OPERANDS &&
+    return operand(simplifier, store, STORE_OBJECT)->opcode == OpUndef &&
+           store->count == STORE_MEMORY_ACCESS &&
            !(ir_effects(simplifier->module, store) & EFFECT_VOLATILE) &&
            simplifier_erase(simplifier, store);
 }
@@ -304,7 +302,7 @@ static bool undo(Simplifier *simplifier, Inst *inst, Opcode wrapper)
 
 static bool simplify_arithmetic(Simplifier *simplifier, Inst *inst)
 {
-    uint32_t first = inst->opcode == OpExtInst ? EXT_FIRST_ARGUMENT : 0;
+    uint32_t first = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
 
     if (inst->opcode == OpExtInst ? inst->ext_set != ExtSetGlsl
                                   : !(opcode_effects(inst->opcode) & EFFECT_LISTED) || !inst->count)

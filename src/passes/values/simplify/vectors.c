@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Opcode opcode; /* OpCopyObject for an existing vector */
-    uint32_t words[SHUFFLE_FIRST_LANE + MOST_TRACED_LANES];
+    uint32_t words[VECTOR_SHUFFLE_COMPONENTS + MOST_TRACED_LANES];
     uint32_t count;
     uint32_t reach; /* the sum of how far back each lane is taken */
 } Plan;
@@ -52,7 +52,7 @@ static Lane lane_of_construct(const Module *module, const Inst *construct, uint3
 static Lane lane_of_shuffle(Module *module, const Inst *shuffle, uint32_t index)
 {
     Inst *first = ir_operand(module, shuffle, 0), *second = ir_operand(module, shuffle, 1);
-    uint32_t from = ir_word(shuffle, SHUFFLE_FIRST_LANE + index);
+    uint32_t from = ir_word(shuffle, VECTOR_SHUFFLE_COMPONENTS + index);
     uint32_t split = type_lanes(module, first->type);
 
     if (!type_is(first->type, T_VECTOR) || !type_is(second->type, T_VECTOR))
@@ -77,9 +77,9 @@ Lane lane_source(Module *module, Lane lane)
     case OpCompositeConstruct: return lane_of_construct(module, value, lane.index);
     case OpVectorShuffle: return lane_of_shuffle(module, value, lane.index);
     case OpCompositeInsert:
-        if (ir_word(value, INSERT_FIRST_INDEX) == lane.index)
-            return (Lane){ir_operand(module, value, INSERT_OBJECT), NO_LANE};
-        return (Lane){ir_operand(module, value, INSERT_COMPOSITE), lane.index};
+        if (ir_word(value, COMPOSITE_INSERT_INDEXES) == lane.index)
+            return (Lane){ir_operand(module, value, COMPOSITE_INSERT_OBJECT), NO_LANE};
+        return (Lane){ir_operand(module, value, COMPOSITE_INSERT_COMPOSITE), lane.index};
     default: return (Lane){value->block ? NULL : constant_part(module, value, lane.index), NO_LANE};
     }
 }
@@ -231,7 +231,7 @@ static void plan_in_place(Search *search, const Inst *vector)
  * neither has, or NO_LANE. */
 static uint32_t plan_shuffle(Search *search, const Inst *first, const Inst *second)
 {
-    Plan plan = {OpVectorShuffle, {first->id, second->id}, SHUFFLE_FIRST_LANE, 0};
+    Plan plan = {OpVectorShuffle, {first->id, second->id}, VECTOR_SHUFFLE_COMPONENTS, 0};
 
     for (uint32_t i = 0; i < search->lanes; i++) {
         const Trace *trace = &search->traces[i];

@@ -1,6 +1,6 @@
 /* What pointers point to, and whether two of them may overlap. */
-#ifndef SPVSLIM_PASSES_VALUES_NUMBER_PLACES_H
-#define SPVSLIM_PASSES_VALUES_NUMBER_PLACES_H
+#ifndef SPVSLIM_PASSES_VALUES_GVN_PLACES_H
+#define SPVSLIM_PASSES_VALUES_GVN_PLACES_H
 
 #include "ir/ir.h"
 

@@ -212,7 +212,7 @@ static void describe(Module *module, Cursor *cursor, const Inst *declare, const 
 {
     uint32_t *words = arena_copy(&module->scratch, declare->words, declare->count * sizeof *words);
 
-    words[EXT_NUMBER] = DebugValue;
+    words[EXT_INST_INSTRUCTION] = DebugValue;
     words[DEBUG_RECORD_VALUE] = value->id;
     cursor->location = declare->location;
     ir_emit(cursor, declare->opcode, declare->type, (Words){words, declare->count});
@@ -325,7 +325,7 @@ static void follow_store(Promoter *promoter, Variable *variable, Inst *store)
     Module *module = promoter->module;
     Cursor cursor = ir_before(module, store);
     Part part = find_part(promoter, variable, store);
-    Inst *value = ir_operand(module, store, STORE_VALUE);
+    Inst *value = ir_operand(module, store, STORE_OBJECT);
 
     if (part.indexes.count || part.dynamic_lane) {
         Inst *whole = materialize(promoter, variable, variable->current);
@@ -473,7 +473,7 @@ static void promote_in(Promoter *promoter, Function *function)
         carry_handles(module, function);
 }
 
-void pass_promote_variables(Module *module, const PassOptions *options)
+void pass_mem2reg(Module *module, const PassOptions *options)
 {
     Promoter promoter = {.module = module};
 

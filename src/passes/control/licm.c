@@ -54,7 +54,7 @@ static void hoist_from(Module *module, const Block *block, const Construct *loop
     }
 }
 
-void pass_hoist_invariants(Module *module, const PassOptions *options)
+void pass_licm(Module *module, const PassOptions *options)
 {
     (void)options;
     if (!cfg_is_structured(module))

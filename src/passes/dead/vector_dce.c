@@ -46,7 +46,7 @@ static void demand(LaneFlow *flow, Inst *value, Lanes lanes)
 
 static bool mixes_lanes(const Inst *inst)
 {
-    switch (inst->opcode == OpExtInst ? ir_word(inst, EXT_NUMBER) : 0) {
+    switch (inst->opcode == OpExtInst ? ir_word(inst, EXT_INST_INSTRUCTION) : 0) {
     case GlslCross:
     case GlslNormalize:
     case GlslFaceForward:
@@ -81,11 +81,11 @@ static bool is_componentwise(Module *module, const Inst *inst)
 
 static void demand_shuffled(LaneFlow *flow, const Inst *shuffle, Lanes lanes)
 {
-    Inst *first = ir_operand(flow->module, shuffle, SHUFFLE_FIRST_VECTOR);
-    Inst *second = ir_operand(flow->module, shuffle, SHUFFLE_SECOND_VECTOR);
+    Inst *first = ir_operand(flow->module, shuffle, VECTOR_SHUFFLE_VECTOR_1);
+    Inst *second = ir_operand(flow->module, shuffle, VECTOR_SHUFFLE_VECTOR_2);
 
     for (uint32_t lane = 0; lane < lane_count(shuffle); lane++) {
-        uint32_t source = ir_word(shuffle, SHUFFLE_FIRST_LANE + lane);
+        uint32_t source = ir_word(shuffle, VECTOR_SHUFFLE_COMPONENTS + lane);
         if (!(lanes >> lane & 1))
             continue;
         if (source < lane_count(first))
@@ -116,9 +116,9 @@ static bool demand_routed(LaneFlow *flow, const Inst *inst, Lanes lanes)
         demand(flow, ir_operand(module, inst, 0), 1U << ir_word(inst, 1) % MOST_LANES);
         return true;
     case OpCompositeInsert: {
-        Lanes inserted = 1U << ir_word(inst, INSERT_FIRST_INDEX) % MOST_LANES;
-        demand(flow, ir_operand(module, inst, INSERT_OBJECT), (lanes & inserted) != 0);
-        demand(flow, ir_operand(module, inst, INSERT_COMPOSITE), lanes & ~inserted);
+        Lanes inserted = 1U << ir_word(inst, COMPOSITE_INSERT_INDEXES) % MOST_LANES;
+        demand(flow, ir_operand(module, inst, COMPOSITE_INSERT_OBJECT), (lanes & inserted) != 0);
+        demand(flow, ir_operand(module, inst, COMPOSITE_INSERT_COMPOSITE), lanes & ~inserted);
         return true;
     }
     case OpVectorShuffle: demand_shuffled(flow, inst, lanes); return true;
@@ -183,12 +183,13 @@ static void drop_dead_lanes(LaneFlow *flow, Inst *inst)
     Module *module = flow->module;
 
     if (inst->opcode == OpCompositeInsert && lane_count(inst) > 1 &&
-        !(flow->demand[inst->id] >> ir_word(inst, INSERT_FIRST_INDEX) % MOST_LANES & 1)) {
+        !(flow->demand[inst->id] >> ir_word(inst, COMPOSITE_INSERT_INDEXES) % MOST_LANES & 1)) {
         ir_for_each_use (use, module, inst) {
             if (ir_use_role(module, use) != ROLE_STRONG)
                 continue;
             vec_push(&module->scratch, &flow->altered, use->user);
-            ir_set_operand(module, use->user, ir_use_index(use), inst->words[INSERT_COMPOSITE]);
+            ir_set_operand(module, use->user, ir_use_index(use),
+                           inst->words[COMPOSITE_INSERT_COMPOSITE]);
         }
         return;
     }
@@ -231,7 +232,7 @@ static bool may_drop_lanes(const Module *module, const Function *function)
     ir_for_each_in_function (inst, function) {
         if (inst->opcode == OpCompositeInsert ||
             (inst->opcode == OpVectorShuffle &&
-             inst->words[SHUFFLE_FIRST_VECTOR] != inst->words[SHUFFLE_SECOND_VECTOR]) ||
+             inst->words[VECTOR_SHUFFLE_VECTOR_1] != inst->words[VECTOR_SHUFFLE_VECTOR_2]) ||
             ((inst->opcode == OpVectorShuffle || inst->opcode == OpCompositeExtract) &&
              passes_demand_on(ir_operand(module, inst, 0))))
             return true;
@@ -239,7 +240,7 @@ static bool may_drop_lanes(const Module *module, const Function *function)
     return false;
 }
 
-void pass_dead_lanes(Module *module, const PassOptions *options)
+void pass_vector_dce(Module *module, const PassOptions *options)
 {
     LaneFlow flow = {module, ARENA_ARRAY(&module->scratch, Lanes, module->id_limit)};
     uint64_t revision = module->revision;

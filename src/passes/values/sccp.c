@@ -150,7 +150,7 @@ static void propagate(Propagation *propagation, Function *function)
     }
 }
 
-void pass_propagate_constants(Module *module, const PassOptions *options)
+void pass_sccp(Module *module, const PassOptions *options)
 {
     Propagation propagation = {.module = module,
                                .folder = folder_create(module),

@@ -1,4 +1,4 @@
-#include "passes/values/number/places.h"
+#include "passes/values/gvn/places.h"
 
 /* Comparing places takes time by their depth, so a deeper one starts a tree of its own. */
 enum { MOST_DEPTH = 64 };

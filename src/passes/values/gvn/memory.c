@@ -4,7 +4,7 @@
  * dominators. Where paths join, one entry stands for all that the other paths may write. A load or
  * store leaves a fact on its place: this value, as of this entry. The fact holds further down if
  * no entry since may overlap the place. Every search is bounded, and gives up on the safe side. */
-#include "passes/values/number/memory.h"
+#include "passes/values/gvn/memory.h"
 
 enum { MOST_WRITES_SEARCHED = 128, MOST_BLOCKS_SEARCHED = 256, MOST_EXTRACT_DEPTH = 4 };
 
@@ -192,7 +192,7 @@ static Inst *known_value(Memory *memory, Place *whole, const Place *part)
     if (!fact || fact->is_partial || !is_unchanged(memory, part, part->regions, fact->as_of))
         return NULL;
     return fact->access->opcode == OpStore
-               ? ir_operand(memory->simplifier->module, fact->access, STORE_VALUE)
+               ? ir_operand(memory->simplifier->module, fact->access, STORE_OBJECT)
                : fact->access;
 }
 
@@ -243,7 +243,7 @@ static Inst *read_only_vector(const Module *module, const Inst *load, const Plac
     const Inst *chain = ir_operand(module, load, 0);
 
     if (place->regions || !place->has_constant_index || !ir_is_plain_chain(chain) ||
-        chain->count < 2 || load->count > LOAD_MEMORY_OPERANDS || !type_is(load->type, T_SCALAR))
+        chain->count < 2 || load->count > LOAD_MEMORY_ACCESS || !type_is(load->type, T_SCALAR))
         return NULL;
     const Words all_but_last = {chain->words + 1, chain->count - 2U};
     Inst *type = type_selected_by(module, type_pointee(module, ir_operand_type(module, chain, 0)),
@@ -322,16 +322,15 @@ static bool widen_store(Memory *memory, Inst *store, const Place *place)
     const Inst *earlier = place->has_constant_index ? unread_store(memory, place->parent) : NULL;
     const Inst *vector = earlier ? known_value(memory, place->parent, place->parent) : NULL;
 
-    if (!vector || !type_is(vector->type, T_VECTOR | T_32) ||
-        store->count > STORE_MEMORY_OPERANDS || earlier->count > STORE_MEMORY_OPERANDS ||
-        place->index >= type_lanes(module, vector->type) ||
-        ir_operand_type(module, store, STORE_VALUE) != type_scalar(module, vector->type) ||
+    if (!vector || !type_is(vector->type, T_VECTOR | T_32) || store->count > STORE_MEMORY_ACCESS ||
+        earlier->count > STORE_MEMORY_ACCESS || place->index >= type_lanes(module, vector->type) ||
+        ir_operand_type(module, store, STORE_OBJECT) != type_scalar(module, vector->type) ||
         ir_loses_non_uniform(module, ir_operand(module, store, STORE_POINTER),
                              ir_operand(module, earlier, STORE_POINTER)))
         return false;
     Cursor cursor = ir_before(module, store);
     Inst *insert = ir_emit(&cursor, OpCompositeInsert, vector->type,
-                           WORDS(store->words[STORE_VALUE], vector->id, place->index));
+                           WORDS(store->words[STORE_OBJECT], vector->id, place->index));
     simplifier_look_again(memory->simplifier, insert);
     return simplifier_rewrite(memory->simplifier, store, OpStore,
                               WORDS(earlier->words[STORE_POINTER], insert->id));
@@ -341,15 +340,15 @@ static void visit_store(Memory *memory, Inst *store, Place *place)
 {
     Module *module = memory->simplifier->module;
 
-    if (known_value(memory, place, place) == ir_operand(module, store, STORE_VALUE)) {
+    if (known_value(memory, place, place) == ir_operand(module, store, STORE_OBJECT)) {
         simplifier_erase(memory->simplifier, store);
         return;
     }
     if (widen_store(memory, store, place))
         place = place->parent;
     Inst *overwritten = unread_store(memory, place);
-    if (overwritten && ir_operand_type(module, overwritten, STORE_VALUE) ==
-                           ir_operand_type(module, store, STORE_VALUE))
+    if (overwritten && ir_operand_type(module, overwritten, STORE_OBJECT) ==
+                           ir_operand_type(module, store, STORE_OBJECT))
         simplifier_erase(memory->simplifier, overwritten);
     add_write(memory, (Write){.place = place, .regions = place->regions});
     add_fact(memory, place, store, false);
@@ -359,7 +358,7 @@ static void visit_store(Memory *memory, Inst *store, Place *place)
 static bool is_plain_access(const Inst *access)
 {
     uint32_t mask =
-        ir_word(access, access->opcode == OpLoad ? LOAD_MEMORY_OPERANDS : STORE_MEMORY_OPERANDS);
+        ir_word(access, access->opcode == OpLoad ? LOAD_MEMORY_ACCESS : STORE_MEMORY_ACCESS);
 
     return !(mask & ~(uint32_t)(MemoryAccessAlignedMask | MemoryAccessNontemporalMask));
 }

@@ -5,7 +5,7 @@
  * does not dominate will never do so again, and is simply overwritten. memory.c takes the loads
  * and stores. */
 #include "passes/passes.h"
-#include "passes/values/number/memory.h"
+#include "passes/values/gvn/memory.h"
 #include "passes/values/simplify/identities.h"
 
 typedef struct {
@@ -132,7 +132,7 @@ static void number_function(Numbering *numbering, Function *function)
     simplifier_settle(&numbering->simplifier);
 }
 
-void pass_number_values(Module *module, const PassOptions *options)
+void pass_gvn(Module *module, const PassOptions *options)
 {
     Numbering numbering = {.module = module, .simplifier = simplifier_create(module)};
 

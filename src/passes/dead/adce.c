@@ -65,7 +65,7 @@ void erase_dead_code(Module *module, const PassOptions *options, unsigned mortal
         ir_release_observer(module, record, DEBUG_RECORD_VALUE);
 }
 
-void pass_dead_code(Module *module, const PassOptions *options)
+void pass_adce(Module *module, const PassOptions *options)
 {
     erase_dead_code(module, options, MORTAL_ALL);
 }

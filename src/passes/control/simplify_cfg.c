@@ -152,7 +152,7 @@ void pass_merge_blocks(Module *module, const PassOptions *options)
     tidy_module(module, TIDY_JOIN);
 }
 
-void pass_cfg_cleanup(Module *module, const PassOptions *options)
+void pass_simplify_cfg(Module *module, const PassOptions *options)
 {
     tidy_module(module, options->for_size ? TIDY_SMALLEST : TIDY_ALL);
 }

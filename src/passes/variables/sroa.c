@@ -226,7 +226,7 @@ static void split_store(Splitter *splitter, Inst *store)
         Id part = part_at(splitter, index)->id;
         const Inst *element =
             ir_emit(&cursor, OpCompositeExtract, type_element(module, splitter->type, index),
-                    WORDS(store->words[STORE_VALUE], index));
+                    WORDS(store->words[STORE_OBJECT], index));
         ir_emit(&cursor, OpStore, NULL, WORDS(part, element->id));
     }
     ir_erase(module, store);
@@ -273,7 +273,7 @@ bool accepts_count(const char *argument)
     return parse_count(argument, &(uint64_t){0});
 }
 
-void pass_split_aggregates(Module *module, const PassOptions *options)
+void pass_sroa(Module *module, const PassOptions *options)
 {
     uint64_t limit = 0;
     uint64_t expansion_left = EXPANSION_ALLOWANCE + (uint64_t)EXPANSION_PER_ID * module->id_limit;

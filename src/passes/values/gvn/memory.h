@@ -1,8 +1,8 @@
 /* What is known of memory at each point of a walk down the dominator tree. */
-#ifndef SPVSLIM_PASSES_VALUES_NUMBER_MEMORY_H
-#define SPVSLIM_PASSES_VALUES_NUMBER_MEMORY_H
+#ifndef SPVSLIM_PASSES_VALUES_GVN_MEMORY_H
+#define SPVSLIM_PASSES_VALUES_GVN_MEMORY_H
 
-#include "passes/values/number/places.h"
+#include "passes/values/gvn/places.h"
 #include "passes/values/simplify/simplifier.h"
 
 /* A state of memory: the last write, and through it all the writes since the function began. */
