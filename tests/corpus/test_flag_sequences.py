@@ -33,21 +33,29 @@ def pass_flags():
     return [f"{flag}={VALUES[flag]}" if flag in VALUES else flag for flag in flags]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_random_sequence_keeps_validity_and_behaviour(seed, tmp_path):
+def run_random_sequence(seed, options, folder):
     chance = random.Random(seed)
     flags = " ".join(chance.choices(pass_flags(), k=chance.randint(2, 12)))
     outputs = []
     for i, module in enumerate(chance.sample(MODULES, MODULES_PER_SEQUENCE)):
         try:
-            output = transform(module.path, module.env, f"--verify {flags}", tmp_path / f"{i}.spv")
+            output = transform(module.path, module.env, f"{options} {flags}", folder / f"{i}.spv")
             outputs.append((output, module.env))
         except AssertionError as failure:
             # Robust access rightly refuses a module with an index that has no bound.
             if "the module cannot be made safe" not in str(failure):
                 raise
-    assert outputs
-    for output, env in outputs:
+    return outputs
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_sequence_keeps_validity_and_behaviour(seed, tmp_path):
+    assert run_random_sequence(seed, "--verify", tmp_path)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_spirv_val_accepts_the_output_of_a_random_sequence(seed, tmp_path):
+    for output, env in run_random_sequence(seed, "", tmp_path):
         assert_valid(output, env)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 from harness.canonical import canonical_text
-from harness.corpus import CORPUS, MODULES, Module, assert_valid, transform
+from harness.corpus import CORPUS, MODULES, Module, transform
 from harness.programs import recent_reference, succeed
 from harness.random_modules import SEEDS, compile_random
 
@@ -12,12 +12,6 @@ each_module = pytest.mark.parametrize("module", MODULES, ids=str)
 
 # DebugPrintf is an effect, so stripping it rightly lets more code go.
 WITH_DEBUG_INFO = [m for m in MODULES if m.embeds_source and "Printf" not in m.source.read_text()]
-
-
-@each_level
-@each_module
-def test_output_is_valid(module, level, tmp_path):
-    assert_valid(transform(module.path, module.env, level, tmp_path / "out.spv"), module.env)
 
 
 @each_level

@@ -2,10 +2,13 @@
 
 import re
 import shlex
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 
 DIRECTIVE = re.compile(r"; ?([A-Z]{2,})(?::(.*))?")
+HUNK_LINE = re.compile(r"; ([-+ ]) (.*)")
 BASE_NAME = "base"
 
 
@@ -44,11 +47,18 @@ class Case:
         return replace(blank, env=self.env, flags=self.flags, raw_ids=self.raw_ids)
 
 
+def edit_of_hunk(lines: Iterable[str]) -> str:
+    """The lines that follow an EDIT with no text, which are those of a diff, as `old => new`."""
+    hunk = [m for m in takewhile(bool, map(HUNK_LINE.fullmatch, lines)) if m]
+    old, new = ("\n".join(line[2] for line in hunk if line[1] != other) for other in "+-")
+    return f"{old} => {new}"
+
+
 def apply_edit(module: str, edit: str) -> str:
     """Replaces whole words, however they are spaced, so that alignment does not matter."""
     old, arrow, new = (part.strip() for part in edit.replace(r"\n", "\n").partition("=>"))
     if not arrow or not old:
-        raise FormatError("an EDIT is written `old text => new text`")
+        raise FormatError("an EDIT is `old text => new text`, or lines of a diff with old text")
     start = r"\b" if re.match(r"\w", old[0]) else ""
     end = r"\b" if re.match(r"\w", old[-1]) else ""
     pattern = start + r"\s+".join(map(re.escape, old.split())) + end
@@ -130,6 +140,8 @@ def read_cases(path: Path) -> list[Case]:
         if not (directive := DIRECTIVE.fullmatch(line.strip())):
             continue
         key, value = directive[1], (directive[2] or "").strip()
+        if key == "EDIT" and not value:
+            value = edit_of_hunk(lines[number:])
         try:
             if key == "CASE":
                 cases.append(base.variant(value, number))

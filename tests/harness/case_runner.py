@@ -3,8 +3,8 @@
 import re
 import subprocess
 import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from unittest import SkipTest
 
 from .case_format import Case, read_cases
 from .programs import Result, describe, product, recent_reference, run, succeed
@@ -12,6 +12,8 @@ from .programs import Result, describe, product, recent_reference, run, succeed
 # Programs run inside the scratch folder, so that no ERROR pattern can match a path by accident.
 SOURCE, INPUT, OUTPUT = "0.spvasm", "0.spv", "1.spv"
 REFUSED = 1
+
+CaseCheck = Callable[[Case, Path], None]
 
 # The flags of spvslim that change what is valid, and so must reach spirv-val too.
 VALIDATOR_FLAG = re.compile(
@@ -59,49 +61,63 @@ def disassemble(case: Case, folder: Path) -> str:
     return succeed(product("spvslim-dis"), "--no-header", *flags, OUTPUT, cwd=folder).stdout
 
 
-def run_validator_case(case: Case, folder: Path) -> None:
-    validator = product("spvslim-val")
-    expect_verdict(case, run(validator, "--target-env", case.env, *case.flags, INPUT, cwd=folder))
-    if not any(map(OWN_FLAG.match, case.flags)):
-        cross_check(case, folder / INPUT, case.flags)
+def run_passes(case: Case, folder: Path, *options: str) -> Result:
+    flags = [f"--target-env={case.env}", *options, *case.flags]
+    return run(product("spvslim"), *flags, INPUT, "-o", OUTPUT, cwd=folder)
 
 
-def run_pass_case(case: Case, folder: Path) -> None:
-    flags = [f"--target-env={case.env}", "--validate-after-all", *case.flags]
-    expect_verdict(case, run(product("spvslim"), *flags, INPUT, "-o", OUTPUT, cwd=folder))
+def check_pass_case(case: Case, folder: Path) -> None:
+    verifies = "--skip-validation" not in case.flags
+    expect_verdict(case, run_passes(case, folder, "--validate-after-all", *["--verify"] * verifies))
     if not case.errors:
         check_output(case, folder)
-        cross_check(case, folder / OUTPUT, list(filter(VALIDATOR_FLAG.fullmatch, case.flags)))
     elif (folder / OUTPUT).exists():
         raise AssertionError("a refused run wrote its output")
 
 
-def run_case(case: Case) -> None:
+def check_validator_case(case: Case, folder: Path) -> None:
+    validator = product("spvslim-val")
+    expect_verdict(case, run(validator, "--target-env", case.env, *case.flags, INPUT, cwd=folder))
+
+
+def check_expectations(case: Case, folder: Path) -> None:
+    """Our programs do what the case says."""
+    (check_validator_case if case.is_validator_case else check_pass_case)(case, folder)
+
+
+def check_second_opinion(case: Case, folder: Path) -> None:
+    """spirv-val reaches the case's verdict, or accepts the output of its passes."""
+    if case.is_validator_case:
+        if not any(map(OWN_FLAG.match, case.flags)):
+            cross_check(case, folder / INPUT, case.flags)
+    elif not case.errors:
+        expect_verdict(case, run_passes(case, folder))
+        cross_check(case, folder / OUTPUT, list(filter(VALIDATOR_FLAG.fullmatch, case.flags)))
+
+
+def run_case(case: Case, checks: Sequence[CaseCheck]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / SOURCE).write_text(case.module, encoding="utf-8")
         succeed(product("spvslim-as"), "--target-env", case.env, SOURCE, "-o", INPUT, cwd=folder)
-        (run_validator_case if case.is_validator_case else run_pass_case)(case, folder)
+        for check in checks:
+            check(case, folder)
 
 
-def run_file(path: Path, only: str = "") -> int:
-    """Runs the cases whose names match `only` and returns their number.
+def run_file(path: Path, *checks: CaseCheck, only: str = "") -> int:
+    """Checks the cases whose names match `only`, and returns their number.
 
-    Raises AssertionError with every failure, or SkipTest if only the cross-check was missing.
+    Raises AssertionError with every failure.
     """
     cases = [case for case in read_cases(path) if re.search(only, case.name)]
-    failures, skipped = [], None
+    failures = []
     for case in cases:
         try:
-            run_case(case)
+            run_case(case, checks)
         except (AssertionError, subprocess.TimeoutExpired) as failure:
             failures.append(f"{path}:{case.line}: {case.name}: {failure}")
-        except SkipTest as skip:
-            skipped = skip
     if failures:
         raise AssertionError("\n".join(failures))
-    if skipped:
-        raise SkipTest(f"passed, but the cross-check with spirv-val was skipped: {skipped}")
     return len(cases)
 
 

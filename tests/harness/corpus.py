@@ -67,5 +67,5 @@ def transform(module: Path, env: str, flags: str, output: Path) -> Path:
 
 
 def assert_valid(module: Path, env: str) -> None:
-    """Asks spirv-val. Call it last, since it skips the test where spirv-val is too old."""
+    """Asks spirv-val. That skips the test where it is too old, so give it a test of its own."""
     succeed(recent_reference("spirv-val"), "--target-env", env, module)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness.case_runner import run_file
+from harness.case_runner import check_expectations, check_second_opinion, run_file
 
 MODULE = """\
 ; WHY: A sample.
@@ -17,13 +17,21 @@ MODULE = """\
    %ten = OpConstant %word 10
 """
 UNDEFINED_ID = "; CASE: a\n; EDIT: OpName %word => OpName %missing\n"
+HUNK = """\
+; CASE: a
+; EDIT:
+;   %one = OpConstant %word 1
+; - %ten = OpConstant %word 10
+; + %two = OpConstant %word 2
+; + %three = OpConstant %word 3
+"""
 
 
-def run_text(folder, kind, directives):
+def run_text(folder, kind, directives, check=check_expectations):
     path = folder / "cases" / kind / "sample.spvasm"
     path.parent.mkdir(parents=True)
     path.write_text(MODULE + directives + "\n")
-    return run_file(path)
+    return run_file(path, check)
 
 
 @pytest.mark.parametrize(
@@ -35,11 +43,7 @@ def run_text(folder, kind, directives):
         ("passes", "; VALID\n; CASE: a\n; EDIT: %word 1 => %word 7\n; HAS: %word 7$", 2),
         ("passes", f"; VALID\n{UNDEFINED_ID}; ERROR: error", 2),
         ("val", f"{UNDEFINED_ID}; ERROR: error", 2),
-        (
-            "val",
-            "; CASE: a\n; EDIT: GLSL450\\nOpName %word => GLSL450\\nOpName %x\n; ERROR: error",
-            2,
-        ),
+        ("passes", f"; VALID\n{HUNK}; HAS: %word 1\\n.*%word 2\\n.*%word 3\\n$", 2),
     ],
 )
 def test_a_true_file_passes(kind, directives, cases, tmp_path):
@@ -66,9 +70,18 @@ def test_a_true_file_passes(kind, directives, cases, tmp_path):
         ("val", "; CASE: a\n; VALID", "changes nothing"),
         ("val", "; CASE: a\n; EDIT: sample => x\n; VALID", "matches 0 times"),
         ("val", "; CASE: a\n; EDIT: OpConstant => x\n; VALID", "matches 2 times"),
-        ("val", "; DIFFERS: no longer", "remove DIFFERS"),
+        ("val", "; CASE: a\n; EDIT:\n; + OpNop\n; VALID", "with old text"),
     ],
 )
 def test_a_false_file_fails(kind, directives, complaint, tmp_path):
     with pytest.raises(AssertionError, match=re.escape(complaint)):
         run_text(tmp_path, kind, directives)
+
+
+@pytest.mark.parametrize(
+    ("directives", "complaint"),
+    [("; DIFFERS: no longer", "remove DIFFERS"), (f"{UNDEFINED_ID}; VALID", "disagrees")],
+)
+def test_a_second_opinion_can_fail(directives, complaint, tmp_path):
+    with pytest.raises(AssertionError, match=complaint):
+        run_text(tmp_path, "val", directives, check_second_opinion)
