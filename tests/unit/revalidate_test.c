@@ -311,7 +311,7 @@ END_TEST
 
 /* Edits that chance seldom hits upon */
 
-enum { NODE = 1, LOCAL, SOURCE_FILE, GROUP, GROUPED };
+enum { NODE = 1, LOCAL, FILE_NAME, GROUP, GROUPED };
 
 static const char kernel[] = "OpCapability Addresses OpCapability Kernel OpCapability Linkage\n"
                              "OpMemoryModel Physical32 OpenCL\n"
@@ -400,7 +400,7 @@ static void add_user_of_forward_pointer(Module *module)
 
 static void erase_start_of_continued_source(Module *module)
 {
-    ir_erase(module, ir_next(ir_def(module, SOURCE_FILE)));
+    ir_erase(module, ir_next(ir_def(module, FILE_NAME)));
     expect_verdict(module, false);
 }
 
