@@ -58,7 +58,7 @@ Text embed_module(Arena *arena, Words words, const char *pattern, const char *in
     uint32_t hash = 0;
 
     for (uint32_t i = 0; i < words.count; i++) {
-        uint32_t word = is_swapped ? __builtin_bswap32(words.items[i]) : words.items[i];
+        uint32_t word = is_swapped ? swap_bytes(words.items[i]) : words.items[i];
         text_printf(&body, "%s 0x%08x,", i % WORDS_PER_LINE ? "" : "\n   ", word);
         hash = hash_word(hash, word);
     }

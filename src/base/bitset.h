@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/compiler.h"
 
 typedef struct {
     uint64_t *words;
@@ -37,7 +38,7 @@ static inline uint32_t bitset_next(const Bitset *set, uint32_t number)
     for (; number < set->size; number = (number | 63) + 1) {
         uint64_t rest = set->words[number / 64] >> number % 64;
         if (rest)
-            return number + (uint32_t)__builtin_ctzll(rest);
+            return number + lowest_bit(rest);
     }
     return set->size;
 }

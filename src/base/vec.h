@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/compiler.h"
 
 #define VEC(Type)                                                                                  \
     struct {                                                                                       \
@@ -33,7 +34,7 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
 #define vec_for_each(item, vec)                                                                    \
     for (uint32_t item##_index = 0, item##_broke = 0;                                              \
          !item##_broke && item##_index < (vec)->count; item##_index++)                             \
-        for (__typeof__(*(vec)->items) item = (item##_broke = 1, (vec)->items[item##_index]);      \
+        for (TYPE_OF(*(vec)->items) item = (item##_broke = 1, (vec)->items[item##_index]);         \
              item##_broke; item##_broke = 0)
 
 /* Pushes all the items of anything else with `items` and `count`. */

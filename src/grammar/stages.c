@@ -33,5 +33,5 @@ Stages stage_of_model(ExecutionModel model)
 
 ExecutionModel model_of_stage(Stages stages)
 {
-    return models[__builtin_ctz(stages)];
+    return models[lowest_bit(stages)];
 }

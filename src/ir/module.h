@@ -53,9 +53,9 @@ struct Inst {
     uint16_t count; /* of words */
     uint8_t section;
     uint8_t flags;
-    uint8_t literal_tail;              /* so many words at its end are known not to be ids */
-    __extension__ uint8_t ext_set : 5; /* of OpExtInstImport and of the instructions that use it */
-    __extension__ uint8_t sort : 3;    /* the Sort of its result */
+    uint8_t literal_tail;   /* so many words at its end are known not to be ids */
+    BYTE_FIELD ext_set : 5; /* of OpExtInstImport and of the instructions that use it */
+    BYTE_FIELD sort : 3;    /* the Sort of its result */
 };
 
 struct Block {
@@ -332,8 +332,8 @@ static inline void ir_prefetch_after(const Inst *inst)
     enum { DISTANCE = 24 * sizeof(Inst), CACHE_LINE = 64 };
 
     /* NOLINTBEGIN(performance-no-int-to-ptr): the address may be past any object. */
-    __builtin_prefetch((const void *)((uintptr_t)inst + DISTANCE));
-    __builtin_prefetch((const void *)((uintptr_t)inst + DISTANCE + CACHE_LINE));
+    PREFETCH((const void *)((uintptr_t)inst + DISTANCE));
+    PREFETCH((const void *)((uintptr_t)inst + DISTANCE + CACHE_LINE));
     /* NOLINTEND(performance-no-int-to-ptr) */
 }
 

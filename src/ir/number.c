@@ -79,7 +79,7 @@ static void print_hex_float(Text *text, NumberFormat format, uint64_t magnitude)
         return;
     }
     if (exponent == 0) {
-        exponent = -__builtin_clzll(fraction);
+        exponent = (int)highest_bit(fraction) - 63;
         fraction <<= 1 - exponent;
     }
     text_append(text, fraction ? "0x1." : "0x1");
@@ -164,8 +164,8 @@ static ParseResult scan_whole_number(Scanner *scanner, unsigned base, uint64_t *
         unsigned digit = digit_value(*scanner->at);
         if (digit >= base)
             return PARSE_MALFORMED;
-        overflows |= __builtin_mul_overflow(*value, base, value);
-        overflows |= __builtin_add_overflow(*value, digit, value);
+        overflows |= *value > UINT32_MAX && *value > (UINT64_MAX - digit) / base;
+        *value = *value * base + digit;
     }
     return overflows ? PARSE_OUT_OF_RANGE : PARSE_OK;
 }
@@ -227,7 +227,7 @@ static ParseResult encode_float(NumberFormat format, uint64_t significand, int64
     *magnitude = 0;
     if (significand == 0)
         return PARSE_OK;
-    int leading_zeros = __builtin_clzll(significand);
+    int leading_zeros = 63 - (int)highest_bit(significand);
     int64_t biased = exponent + 63 - leading_zeros + top_exponent(format) / 2;
     if (biased > top_exponent(format))
         return PARSE_OUT_OF_RANGE;

@@ -190,7 +190,7 @@ static void check_header(Context *context, const uint32_t *words, size_t count)
 {
     if (count == 0)
         refuse(context, 0, "the module is empty");
-    if (words[HEADER_MAGIC] != SPIRV_MAGIC && __builtin_bswap32(words[HEADER_MAGIC]) != SPIRV_MAGIC)
+    if (words[HEADER_MAGIC] != SPIRV_MAGIC && swap_bytes(words[HEADER_MAGIC]) != SPIRV_MAGIC)
         refuse(context, 0, "not SPIR-V: it starts with 0x%08x, not the magic number 0x%08x",
                words[HEADER_MAGIC], SPIRV_MAGIC);
     if (count < SPIRV_HEADER_WORDS)
@@ -207,7 +207,7 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
     check_header(context, words, count);
 
     bool is_swapped = words[HEADER_MAGIC] != SPIRV_MAGIC;
-    uint32_t bound = is_swapped ? __builtin_bswap32(words[HEADER_BOUND]) : words[HEADER_BOUND];
+    uint32_t bound = is_swapped ? swap_bytes(words[HEADER_BOUND]) : words[HEADER_BOUND];
     bool is_sparse = bound > count + SPARSE_BOUND_MARGIN;
     bool needs_copy = purpose != READ_TO_VIEW || is_swapped || is_sparse;
     Module *module = ir_module_create(context, is_sparse ? 1 : bound);
@@ -222,7 +222,7 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
     const IdTranslator to_dense_ids = {dense_id, &reader};
 
     for (size_t i = 0; is_swapped && i < count; i++)
-        reader.words[i] = __builtin_bswap32(words[i]);
+        reader.words[i] = swap_bytes(words[i]);
     if (is_sparse) {
         module->written_ids = ARENA_ARRAY(&module->arena, Id, module->id_capacity);
         reader.translator = &to_dense_ids;

@@ -60,6 +60,6 @@ Words ir_write(const Module *module, Arena *arena)
             renumber(module, inst, start, out);
     }
     for (size_t i = 0; module->is_byte_swapped && i < count; i++)
-        words[i] = __builtin_bswap32(words[i]);
+        words[i] = swap_bytes(words[i]);
     return (Words){words, (uint32_t)count};
 }

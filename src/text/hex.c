@@ -83,9 +83,9 @@ static unsigned digits_per_number(Lexer lexer)
 
     if (bytes == SPIRV_MAGIC)
         return BYTE_DIGITS;
-    if (word == SPIRV_MAGIC || __builtin_bswap32(word) == SPIRV_MAGIC)
+    if (word == SPIRV_MAGIC || swap_bytes(word) == SPIRV_MAGIC)
         return WORD_DIGITS;
-    return __builtin_bswap32(bytes) == SPIRV_MAGIC ? BYTE_DIGITS : 0;
+    return swap_bytes(bytes) == SPIRV_MAGIC ? BYTE_DIGITS : 0;
 }
 
 /* The whole text, or else the initializer of its first C array. */

@@ -57,7 +57,7 @@ bool operand_walk_enter(OperandWalk *walk, OperandKind kind, uint32_t value)
 
     /* The lowest bit's parameters come first, so they go on the stack last. */
     while (value) {
-        uint32_t highest = UINT32_C(0x80000000) >> __builtin_clz(value);
+        uint32_t highest = UINT32_C(1) << highest_bit(value);
         if (!enter_enumerant(walk, kind, highest))
             return false;
         value ^= highest;

@@ -118,7 +118,7 @@ LOOP_TEST(the_other_byte_order_is_read_and_written_back)
     uint32_t *swapped = ARENA_ARRAY(&module->scratch, uint32_t, words.count);
 
     for (uint32_t i = 0; i < words.count; i++)
-        swapped[i] = __builtin_bswap32(words.items[i]);
+        swapped[i] = swap_bytes(words.items[i]);
     Module *other = ir_read(module->context, swapped, words.count);
     ck_assert_str_eq(ir_entry_points(other)->items[0]->name, "main");
     ck_assert_mem_eq(ir_write(other, &module->scratch).items, swapped,

@@ -11,9 +11,9 @@ static uint64_t reverse_bits(uint64_t bits, uint32_t width)
 }
 
 /* All ones if no bit is set. */
-static uint64_t highest_bit(uint64_t bits)
+static uint64_t find_msb(uint64_t bits)
 {
-    return bits ? (uint64_t)(63 - __builtin_clzll(bits)) : UINT64_MAX;
+    return bits ? highest_bit(bits) : UINT64_MAX;
 }
 
 uint64_t integer_arithmetic(uint32_t operation, uint64_t a, uint64_t b, uint32_t width)
@@ -30,7 +30,7 @@ uint64_t integer_arithmetic(uint32_t operation, uint64_t a, uint64_t b, uint32_t
     case OpBitwiseAnd: return a & b;
     case OpNot: return ~a;
     case OpBitReverse: return reverse_bits(a, width);
-    case OpBitCount: return (uint64_t)__builtin_popcountll(a);
+    case OpBitCount: return count_ones(a);
     case OpLogicalNot: return !a;
     case OpLogicalEqual:
     case OpIEqual: return a == b;
@@ -52,9 +52,9 @@ uint64_t integer_arithmetic(uint32_t operation, uint64_t a, uint64_t b, uint32_t
     case GLSL(UMax): return MAX(a, b);
     case GLSL(SClamp):
     case GLSL(SMax): return sa > sb ? a : b;
-    case GLSL(FindILsb): return highest_bit(a & -a);
-    case GLSL(FindSMsb): return highest_bit((uint64_t)(sa < 0 ? ~sa : sa));
-    case GLSL(FindUMsb): return highest_bit(a);
+    case GLSL(FindILsb): return find_msb(a & -a);
+    case GLSL(FindSMsb): return find_msb((uint64_t)(sa < 0 ? ~sa : sa));
+    case GLSL(FindUMsb): return find_msb(a);
     default: return 0;
     }
 }

@@ -86,9 +86,8 @@ static void check_loop_control(Validator *v, const Inst *inst)
     val_require(v, !(control & LoopControlDontUnrollMask) || !(control & unrolling), NULL,
                 "DontUnroll cannot go with Unroll, PeelCount or PartialCount");
     if (control & LoopControlIterationMultipleMask)
-        val_require(
-            v, inst->words[FIRST_LOOP_PARAMETER + __builtin_popcount(control & before_multiple)],
-            NULL, "IterationMultiple must be at least 1");
+        val_require(v, inst->words[FIRST_LOOP_PARAMETER + count_ones(control & before_multiple)],
+                    NULL, "IterationMultiple must be at least 1");
 }
 
 static void check_return(Validator *v, const Inst *inst)

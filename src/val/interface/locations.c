@@ -131,9 +131,9 @@ static void take_components(Locations *locations, const Inst *variable, uint32_t
             val_fail_at(v, variable,
                         space & SPACE_OUTPUT ? STANDALONE("OpEntryPoint-08722")
                                              : STANDALONE("OpEntryPoint-08721"),
-                        "%s overlaps another %s variable at location %u, component %d",
+                        "%s overlaps another %s variable at location %u, component %u",
                         val_spell_id(v, variable), val_spell_storage(storage_of(variable)),
-                        location, __builtin_ctzll(overlap));
+                        location, lowest_bit(overlap));
         count -= here;
     }
 }

@@ -183,7 +183,7 @@ static unsigned sorts_at(Validator *v, const Inst *inst, uint32_t index, const I
 
 static const char *spell_sort(unsigned sorts)
 {
-    return sort_names[__builtin_ctz((sorts & TYPE_OR_VALUE) == TYPE_OR_VALUE ? ID_TYPE : sorts)];
+    return sort_names[lowest_bit((sorts & TYPE_OR_VALUE) == TYPE_OR_VALUE ? ID_TYPE : sorts)];
 }
 
 static void check_operand(Validator *v, const Inst *inst, uint32_t index, const Inst *def)

@@ -63,15 +63,6 @@ static bool bit_field(Operation operation, const Scalar *arguments, uint64_t *re
     return true;
 }
 
-static uint64_t count_ones(uint64_t bits)
-{
-    uint64_t count = 0;
-
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
-}
-
 /* -1 if there is none. */
 static uint64_t highest_one(uint64_t bits)
 {
