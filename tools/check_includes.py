@@ -22,7 +22,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "src/passes": IR,
     "src/reflect": IR,
     "src/exec": IR,
-    "src/api": LIBRARY | {PUBLIC},
+    "src/report": IR | {"src/text", "src/passes"},
+    "src/api": LIBRARY | {"src/report", PUBLIC},
     "cli": {PUBLIC, "src/base"},
 }
 # Files that may reach further than the rest of their layer, by the start of their path.

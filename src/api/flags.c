@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "api/embed.h"
 #include "base/spelling.h"
 #include "ir/keep.h"
+#include "text/embed.h"
 
 static bool turn_on(SpvslimOptions *options, void *field, const char *value)
 {
@@ -168,10 +168,11 @@ static const Flag output_flags[] = {
     {"embed", set_embedded_name, FIELD(embedded_name),
      "Write the output as a C and C++ header that holds static const uint32_t NAME[]. In NAME, % "
      "stands for the input's file name.", "NAME", true},
-    {"stats", turn_on, FIELD(reports_stats),
+    {"stats", turn_on, FIELD(report.shows_stats),
      "Show where the bytes were and went, and what the module no longer needs."},
-    {"time-report", turn_on, FIELD(reports_time), "Show the processor time of each pass."},
-    {"print-all", turn_on, FIELD(prints_all), "Show the module before each pass and after the last."},
+    {"time-report", turn_on, FIELD(report.shows_time), "Show the processor time of each pass."},
+    {"print-all", turn_on, FIELD(report.prints_all),
+     "Show the module before each pass and after the last."},
 };
 
 static const Flag release_flags[] = {

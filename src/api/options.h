@@ -3,6 +3,7 @@
 #define SPVSLIM_API_OPTIONS_H
 
 #include "passes/manager.h"
+#include "report/report.h"
 #include "spvslim.h"
 #include "text/text.h"
 
@@ -15,7 +16,7 @@ struct SpvslimOptions {
     PipelineOptions pipeline;
     VEC(PassStep) steps;
     VerifyMode verify;
-    bool prints_all, reports_time, reports_stats;
+    ReportOptions report;
     bool wants_reflection;
     const char *embedded_name; /* null unless the output is a header */
     DisassemblyOptions disassembly;

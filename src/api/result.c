@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "api/verify.h"
+#include "base/messages.h"
 
 enum { LARGE_INPUT = 256 << 10 };
 
@@ -56,7 +57,7 @@ static void publish_diagnostics(void *argument)
     Text messages = text_create(&context->arena);
     for (uint32_t i = 0; i < count; i++) {
         published[i] = publish(context->diagnostics.items[i]);
-        append_diagnostic(&messages, job->name, &published[i]);
+        append_diagnostic(&messages, job->name, context->diagnostics.items[i]);
     }
     result->diagnostics = published;
     result->diagnostic_count = count;
@@ -91,7 +92,7 @@ static uint64_t memory_limit(const Job *job)
     enum { ALLOWANCE = 128 << 20, FACTOR = 512 };
     uint64_t size = (uint64_t)job->input.size + job->original.size;
 
-    return job->options->prints_all ? 0 : ALLOWANCE + FACTOR * size;
+    return job->options->report.prints_all ? 0 : ALLOWANCE + FACTOR * size;
 }
 
 static SpvslimResult *perform(void (*work)(void *job), Job job)
@@ -110,6 +111,7 @@ static SpvslimResult *perform(void (*work)(void *job), Job job)
         return NULL;
     *result = (SpvslimResult){0};
     context_init(&result->context, allocator);
+    result->report.arena = &result->context.arena;
 
     job.result = result;
     result->context.most_bytes = memory_limit(&job);

@@ -4,11 +4,7 @@
 
 #include "api/options.h"
 #include "base/text.h"
-
-typedef struct {
-    const void *data;
-    size_t size;
-} Bytes;
+#include "text/input.h"
 
 enum { OUTPUT_COUNT = SPVSLIM_OUTPUT_DEBUG_MODULE + 1 };
 
@@ -47,8 +43,5 @@ static inline Bytes bytes_of_text(Text text)
 
 /* Does the work of a Job's tool, and unwinds if that fails. */
 void job_run(void *argument);
-
-/* Writes a diagnostic as a compiler would. */
-void append_diagnostic(Text *text, const char *input_name, const SpvslimDiagnostic *diagnostic);
 
 #endif

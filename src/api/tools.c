@@ -1,10 +1,10 @@
 /* What each tool does with its input. */
-#include "api/embed.h"
-#include "api/input.h"
-#include "api/report.h"
 #include "api/verify.h"
 #include "ir/binary.h"
 #include "reflect/reflect.h"
+#include "report/report.h"
+#include "text/embed.h"
+#include "text/input.h"
 
 static Module *read_module(const Job *job)
 {
@@ -30,10 +30,10 @@ static void run_passes(void *argument)
     Context *context = &job->result->context;
     PipelineOptions options = job->options->pipeline;
     Words input = input_words(context, job->input);
-    Report report;
+    Report report = {job->options->report, job->name, &job->result->report};
     Verifier verifier;
 
-    report_attach(&report, job, &options);
+    report_attach(&report, &options);
     verifier_attach(&verifier, job, input, &options);
     Pipeline pipeline = pipeline_start(context, input.items, input.count, &options);
     const Reflection *reflection =

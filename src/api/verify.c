@@ -5,9 +5,9 @@
  * is verified, and its output is the baseline for what follows. */
 #include "api/verify.h"
 
-#include "api/input.h"
 #include "ir/analysis/interface.h"
 #include "ir/binary.h"
+#include "text/input.h"
 
 static Context *context_of(const Verifier *verifier)
 {

@@ -1,6 +1,6 @@
 /* A module as a C and C++ header. In the array's name, % stands for the input's file name. */
-#ifndef SPVSLIM_API_EMBED_H
-#define SPVSLIM_API_EMBED_H
+#ifndef SPVSLIM_TEXT_EMBED_H
+#define SPVSLIM_TEXT_EMBED_H
 
 #include "base/text.h"
 #include "ir/module.h"

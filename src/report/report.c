@@ -1,17 +1,18 @@
 /* Observes each pass of a pipeline, and lays out what it saw. */
-#include "api/report.h"
+#include "report/report.h"
 
 #include "ir/binary.h"
+#include "text/text.h"
 
 static Text *start_section(const Report *report, const char *prefix)
 {
-    SpvslimResult *result = report->job->result;
+    Text *text = report->text;
 
-    if (!result->report.chars)
-        result->report = text_create(&result->context.arena);
-    text_append(&result->report, prefix);
-    text_append_printable(&result->report, report->job->name, strlen(report->job->name));
-    return &result->report;
+    if (!text->chars)
+        *text = text_create(text->arena);
+    text_append(text, prefix);
+    text_append_printable(text, report->input_name, strlen(report->input_name));
+    return text;
 }
 
 static void print_module(const Report *report, Module *module, const char *moment, const char *pass)
@@ -46,7 +47,7 @@ static PassTotal *total_of(Report *report, const Pass *pass)
     for (uint32_t i = 0; i < report->totals.count; i++)
         if (report->totals.items[i].pass == pass)
             return &report->totals.items[i];
-    vec_push(&report->job->result->context.arena, &report->totals, (PassTotal){pass});
+    vec_push(report->text->arena, &report->totals, (PassTotal){pass});
     return &vec_last(&report->totals);
 }
 
@@ -57,7 +58,7 @@ static void observe(void *observer, PassEvent event, const Pass *pass, Module *m
 
     switch (event) {
     case PASS_STARTS:
-        if (report->job->options->prints_all)
+        if (report->options.prints_all)
             print_module(report, module, "before pass ", pass->name);
         report->word_count = ir_module_word_count(module);
         total->runs++;
@@ -72,10 +73,9 @@ static void observe(void *observer, PassEvent event, const Pass *pass, Module *m
     }
 }
 
-void report_attach(Report *report, const Job *job, PipelineOptions *options)
+void report_attach(Report *report, PipelineOptions *options)
 {
-    *report = (Report){job};
-    if (job->options->prints_all || job->options->reports_time || job->options->reports_stats) {
+    if (report->options.prints_all || report->options.shows_time || report->options.shows_stats) {
         options->observe = observe;
         options->observer = report;
         lap(report);
@@ -84,9 +84,9 @@ void report_attach(Report *report, const Job *job, PipelineOptions *options)
 
 void report_input(Report *report, Module *module)
 {
-    if (report->job->options->reports_time)
+    if (report->options.shows_time)
         report->reading = lap(report);
-    if (report->job->options->reports_stats)
+    if (report->options.shows_stats)
         report->before = census_take(module);
 }
 
@@ -127,14 +127,14 @@ static void append_stats(const Report *report, Module *module)
 
 void report_output(Report *report, Pipeline *pipeline)
 {
-    const SpvslimOptions *options = report->job->options;
-    clock_t writing = options->reports_time ? lap(report) : 0;
+    const ReportOptions *options = &report->options;
+    clock_t writing = options->shows_time ? lap(report) : 0;
 
     pipeline->options.observe = NULL;
     if (options->prints_all)
         print_module(report, pipeline->module, "after the last pass", "");
-    if (options->reports_time)
+    if (options->shows_time)
         append_times(report, writing);
-    if (options->reports_stats)
+    if (options->shows_stats)
         append_stats(report, pipeline->module);
 }

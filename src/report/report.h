@@ -1,11 +1,15 @@
 /* Watches a pipeline for --print-all, --time-report and --stats. */
-#ifndef SPVSLIM_API_REPORT_H
-#define SPVSLIM_API_REPORT_H
+#ifndef SPVSLIM_REPORT_REPORT_H
+#define SPVSLIM_REPORT_REPORT_H
 
 #include <time.h>
 
-#include "api/census.h"
-#include "api/result.h"
+#include "passes/manager.h"
+#include "report/census.h"
+
+typedef struct {
+    bool prints_all, shows_time, shows_stats;
+} ReportOptions;
 
 /* All the runs of one pass. */
 typedef struct {
@@ -15,8 +19,12 @@ typedef struct {
     long long growth; /* in bytes */
 } PassTotal;
 
+/* It starts with its first three fields. */
 typedef struct {
-    const Job *job;
+    ReportOptions options;
+    const char *input_name;
+    Text *text; /* only its arena is set until there is something to say */
+
     Census before;
     VEC(PassTotal) totals; /* in the order of their first runs */
     clock_t last_tick, reading;
@@ -24,7 +32,7 @@ typedef struct {
 } Report;
 
 /* Makes the options call the report, which must not move afterwards. */
-void report_attach(Report *report, const Job *job, PipelineOptions *options);
+void report_attach(Report *report, PipelineOptions *options);
 
 /* These frame the passes. Nothing that runs after the second is reported. */
 void report_input(Report *report, Module *module);

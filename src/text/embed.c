@@ -1,5 +1,5 @@
 /* Spells a module as a C array, and makes an identifier of a file name. */
-#include "api/embed.h"
+#include "text/embed.h"
 
 #include "base/map.h"
 

@@ -1,5 +1,5 @@
 /* Tells a binary from hex text, and names the likely mistake if the input is neither. */
-#include "api/input.h"
+#include "text/input.h"
 
 #include "text/text.h"
 

@@ -1,8 +1,13 @@
 /* From the bytes that a user gives to the words of a module. */
-#ifndef SPVSLIM_API_INPUT_H
-#define SPVSLIM_API_INPUT_H
+#ifndef SPVSLIM_TEXT_INPUT_H
+#define SPVSLIM_TEXT_INPUT_H
 
-#include "api/result.h"
+#include "ir/module.h"
+
+typedef struct {
+    const void *data;
+    size_t size;
+} Bytes;
 
 /* Takes a binary in either byte order, or hex text. Refuses anything else, and says what it seems
  * to be. The words may be the input's own. */

@@ -5,14 +5,14 @@
  *       from fog.frag:7:12: color = a + b;
  *       --relax-block-layout would permit this
  */
-#include "api/result.h"
+#include "base/messages.h"
 
 static void append_safely(Text *text, const char *string)
 {
     text_append_printable(text, string, strlen(string));
 }
 
-static void append_position(Text *text, const SpvslimDiagnostic *diagnostic)
+static void append_position(Text *text, const Diagnostic *diagnostic)
 {
     if (diagnostic->line)
         text_printf(text, ":%u", diagnostic->line);
@@ -20,10 +20,10 @@ static void append_position(Text *text, const SpvslimDiagnostic *diagnostic)
         text_printf(text, ":%u", diagnostic->column);
 }
 
-static void append_headline(Text *text, const char *input_name, const SpvslimDiagnostic *diagnostic)
+static void append_headline(Text *text, const char *input_name, const Diagnostic *diagnostic)
 {
     static const char severities[][8] = {
-        [SPVSLIM_ERROR] = "error", [SPVSLIM_WARNING] = "warning", [SPVSLIM_NOTE] = "note"};
+        [SEVERITY_ERROR] = "error", [SEVERITY_WARNING] = "warning", [SEVERITY_NOTE] = "note"};
 
     append_safely(text, input_name);
     if (!diagnostic->source_file)
@@ -39,7 +39,7 @@ static void append_headline(Text *text, const char *input_name, const SpvslimDia
     text_append_char(text, '\n');
 }
 
-static void append_instruction(Text *text, const SpvslimDiagnostic *diagnostic)
+static void append_instruction(Text *text, const Diagnostic *diagnostic)
 {
     text_append(text, "  ");
     if (diagnostic->word_offset)
@@ -48,7 +48,7 @@ static void append_instruction(Text *text, const SpvslimDiagnostic *diagnostic)
     text_append_char(text, '\n');
 }
 
-static void append_source(Text *text, const SpvslimDiagnostic *diagnostic)
+static void append_source(Text *text, const Diagnostic *diagnostic)
 {
     text_append(text, "  ");
     if (diagnostic->source_file) {
@@ -62,7 +62,7 @@ static void append_source(Text *text, const SpvslimDiagnostic *diagnostic)
     text_append_char(text, '\n');
 }
 
-void append_diagnostic(Text *text, const char *input_name, const SpvslimDiagnostic *diagnostic)
+void append_diagnostic(Text *text, const char *input_name, const Diagnostic *diagnostic)
 {
     append_headline(text, input_name, diagnostic);
     if (diagnostic->instruction)

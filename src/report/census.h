@@ -1,6 +1,6 @@
 /* What a module's bytes are spent on, and what it asks the application to enable. */
-#ifndef SPVSLIM_API_CENSUS_H
-#define SPVSLIM_API_CENSUS_H
+#ifndef SPVSLIM_REPORT_CENSUS_H
+#define SPVSLIM_REPORT_CENSUS_H
 
 #include "base/text.h"
 #include "ir/analysis/features.h"

@@ -1,5 +1,5 @@
 /* Sorts a module's bytes by purpose, and draws the chart of --stats. */
-#include "api/census.h"
+#include "report/census.h"
 
 #include "ir/keep.h"
 
