@@ -1,5 +1,7 @@
 #include "text/operand_walk.h"
 
+#include "base/compiler.h"
+
 OperandKind operand_walk_next(OperandWalk *walk)
 {
     if (walk->second_of_pair != KindNone) {
