@@ -150,7 +150,7 @@ Block *cfg_target_for(const Module *module, const Inst *branch, const Inst *cond
     uint64_t is_true = 0;
 
     switch (branch->opcode) {
-    case OpBranch: return ir_operand_block(module, branch, 0);
+    case OpBranch: return ir_operand_block(module, branch, BRANCH_TARGET_LABEL);
     case OpSwitch: return known_case(module, branch, condition);
     case OpBranchConditional:
         if (branch->words[BRANCH_CONDITIONAL_TRUE_LABEL] !=
@@ -170,7 +170,8 @@ Block *cfg_known_target(const Module *module, const Block *block)
                           ir_operand(module, block->last, BRANCH_CONDITIONAL_CONDITION));
 }
 
-/* What becomes of the construct depends on the rest of the batch, so that is left to cfg_prune. */
+/* What becomes of the construct depends on the rest of the batch, so that is left to
+ * cfg_remove_dead_branches. */
 void cfg_fold_branch(Module *module, Block *block, const Block *target)
 {
     Inst *branch = block->last;
@@ -210,7 +211,7 @@ void cfg_remove_construct(Module *module, Block *header)
 void cfg_add_break(Module *module, Block *block, const Inst *condition, const Block *exit)
 {
     ir_rewrite(module, block->last, OpBranchConditional,
-               WORDS(condition->id, exit->label->id, block->last->words[0]));
+               WORDS(condition->id, exit->label->id, block->last->words[BRANCH_TARGET_LABEL]));
 }
 
 void cfg_make_breakable(Module *module, Block *block, const Block *merge)
@@ -219,12 +220,12 @@ void cfg_make_breakable(Module *module, Block *block, const Block *merge)
 
     ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge->label->id, 0));
     ir_rewrite(module, block->last, OpSwitch,
-               WORDS(ir_const_uint(module, 0)->id, block->last->words[0]));
+               WORDS(ir_const_uint(module, 0)->id, block->last->words[BRANCH_TARGET_LABEL]));
 }
 
 void cfg_make_switch(Module *module, Block *block, const Inst *selector, uint32_t case_count)
 {
-    Id merge = block->last->words[0];
+    Id merge = block->last->words[BRANCH_TARGET_LABEL];
     Cursor cursor = ir_after(module, block->last);
     WordVec operands = {0};
 
@@ -320,7 +321,7 @@ void cfg_open_loop_header(Module *module, Block *header)
     ir_set_operand(module, merge, LOOP_MERGE_CONTINUE_TARGET, target->label->id);
 }
 
-Block *cfg_insert_landing(Module *module, const Cfg *structural, Block *block)
+Block *cfg_split_predecessors(Module *module, const Cfg *structural, Block *block)
 {
     Block *landing = cfg_new_block(module, block->prev);
     Cursor cursor = ir_after(module, landing->label);

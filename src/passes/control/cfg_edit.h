@@ -1,8 +1,8 @@
 /* The one module that edits terminators, merge instructions and the edges of phis.
  *
  * Edits come in batches. Each costs no more than what it touches, and may leave unreachable blocks
- * and phis with the wrong parents behind. One cfg_prune or cfg_tidy after the batch, linear in the
- * function, makes it valid again. */
+ * and phis with the wrong parents behind. One cfg_remove_dead_branches or cfg_tidy after the batch,
+ * linear in the function, makes it valid again. */
 #ifndef SPVSLIM_PASSES_CONTROL_CFG_EDIT_H
 #define SPVSLIM_PASSES_CONTROL_CFG_EDIT_H
 
@@ -44,7 +44,7 @@ Block *cfg_target_for(const Module *module, const Inst *branch, const Inst *cond
 /* Folds the branches that have a known target, erases the blocks that cannot be reached, and gives
  * each phi one value for each predecessor: undefined, for a new edge. A merge block or continue
  * target that cannot be reached stays, empty. What still used an erased value gets OpUndef. */
-void cfg_prune(Module *module, Function *function);
+void cfg_remove_dead_branches(Module *module, Function *function);
 
 typedef enum {
     TIDY_JOIN,    /* also join the blocks that always run together, and drop trivial phis */
@@ -52,7 +52,7 @@ typedef enum {
     TIDY_SMALLEST /* also leave a selection by the exit of the construct around it */
 } TidyLevel;
 
-/* cfg_prune, and more. */
+/* cfg_remove_dead_branches, and more. */
 void cfg_tidy(Module *module, Function *function, TidyLevel level);
 
 /* Branches */
@@ -105,7 +105,7 @@ void cfg_open_loop_header(Module *module, Block *header);
 
 /* Puts a new block in front of this one. It takes over all edges but a back edge, with their phi
  * values, and the role of merge block. `structural` need only be current for the block's loop. */
-Block *cfg_insert_landing(Module *module, const Cfg *structural, Block *block);
+Block *cfg_split_predecessors(Module *module, const Cfg *structural, Block *block);
 
 /* Gives a loop a new continue target that nothing branches to. */
 void cfg_detach_continue(Module *module, Block *header);

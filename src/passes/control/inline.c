@@ -7,9 +7,9 @@
 #include "passes/control/inline.h"
 
 #include "ir/locations.h"
-#include "passes/control/carry.h"
 #include "passes/control/cfg_edit.h"
-#include "passes/control/returns.h"
+#include "passes/control/merge_returns.h"
+#include "passes/control/ssa_repair.h"
 #include "passes/passes.h"
 
 typedef struct {
@@ -47,7 +47,8 @@ static SiteVec find_sites(const Inliner *inliner, Function *function)
 
     ir_for_each_in_function (inst, function) {
         if (inst->opcode != OpFunctionCall ||
-            !bitset_has(&inliner->chosen, ir_operand_function(module, inst, 0)->index))
+            !bitset_has(&inliner->chosen,
+                        ir_operand_function(module, inst, FUNCTION_CALL_FUNCTION)->index))
             continue;
         const Construct *around =
             function->first_block == function->last_block
@@ -67,11 +68,11 @@ static Callee *prepare(Inliner *inliner, Function *function)
     if (callee->is_prepared)
         return callee;
     callee->is_prepared = true;
-    cfg_prune(module, function);
-    if (returns_are_early(module, function)) {
-        callee->has_early_returns = !returns_can_merge(module, function);
+    cfg_remove_dead_branches(module, function);
+    if (has_early_return(module, function)) {
+        callee->has_early_returns = !can_merge_returns(module, function);
         if (!callee->has_early_returns)
-            returns_merge(module, function);
+            merge_returns(module, function);
     }
     ir_for_each_block (block, function)
         callee->stops |= !opcode_is(block->last->opcode, FAMILY_BRANCH | FAMILY_RETURN);
@@ -148,7 +149,8 @@ static void forward(Cursor *cursor, Inst *from, Inst *to)
 static void adopt_variable(Inliner *inliner, Inst *call, Inst *variable)
 {
     Module *module = inliner->module;
-    uint32_t initializer = variable->opcode == OpVariable ? 1 : 2;
+    uint32_t initializer =
+        variable->opcode == OpVariable ? VARIABLE_INITIALIZER : UNTYPED_VARIABLE_KHR_INITIALIZER;
 
     ir_move(&inliner->variables, variable);
     if (initializer >= variable->count)
@@ -199,7 +201,7 @@ static void splice(Inliner *inliner, Inst *call, Function *function)
         forward(&cursor, parameter, ir_operand(module, call, index++));
     move_entry_block(inliner, call, function->first_block);
 
-    Inst *result = leave && leave->count ? ir_operand(module, leave, 0) : NULL;
+    Inst *result = leave && leave->count ? ir_operand(module, leave, RETURN_VALUE_VALUE) : NULL;
     if (has_branches)
         cfg_splice_blocks(module, call, function, leave ? leave->block : NULL);
     cursor = ir_before(module, call);
@@ -214,7 +216,7 @@ static void splice(Inliner *inliner, Inst *call, Function *function)
 static void inline_site(Inliner *inliner, Site site)
 {
     Module *module = inliner->module;
-    Function *function = ir_operand_function(module, site.call, 0);
+    Function *function = ir_operand_function(module, site.call, FUNCTION_CALL_FUNCTION);
     Callee *callee = prepare(inliner, function);
 
     if (!fits(module, callee, site) || tightens_access(module, function, site.call) ||
@@ -236,7 +238,7 @@ static void inline_into(Inliner *inliner, Function *caller)
 {
     Module *module = inliner->module;
 
-    cfg_prune(module, caller);
+    cfg_remove_dead_branches(module, caller);
     inliner->pending = find_sites(inliner, caller);
     if (!inliner->pending.count)
         return;
@@ -247,7 +249,7 @@ static void inline_into(Inliner *inliner, Function *caller)
     while (inliner->pending.count)
         inline_site(inliner, vec_pop(&inliner->pending));
     cfg_tidy(module, caller, TIDY_JOIN);
-    carry_handles(module, caller);
+    ssa_rematerialize_handles(module, caller);
 }
 
 static bool calls_chosen(const Inliner *inliner, const CallNode *node)
@@ -265,7 +267,7 @@ static void inline_calls(Module *module, const PassOptions *options, InlinePolic
     const CallGraph *calls = ir_call_graph(module);
     Inliner inliner = {.module = module,
                        .may_mistype = options->legalizes,
-                       .chosen = inline_plan(module, calls, policy),
+                       .chosen = inline_choose_callees(module, calls, policy),
                        .callees = ARENA_ARRAY(&module->scratch, Callee, module->function_limit)};
 
     for (uint32_t i = calls->bottom_up.count; i-- > 0;) {

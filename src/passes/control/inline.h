@@ -1,4 +1,4 @@
-/* The two halves of inlining: inline_plan.c decides, and inline.c edits. */
+/* The two halves of inlining: inline_cost.c decides, and inline.c edits. */
 #ifndef SPVSLIM_PASSES_CONTROL_INLINE_H
 #define SPVSLIM_PASSES_CONTROL_INLINE_H
 
@@ -11,6 +11,6 @@ typedef enum {
 } InlinePolicy;
 
 /* By function index: whether calls to it are to be inlined. */
-Bitset inline_plan(Module *module, const CallGraph *calls, InlinePolicy policy);
+Bitset inline_choose_callees(Module *module, const CallGraph *calls, InlinePolicy policy);
 
 #endif

@@ -3,7 +3,7 @@
  * A sweep takes the blocks in order and looks back from each: at the empty blocks that lead to it,
  * its phis, the construct that ends at it, and the predecessor that it might join. Inner constructs
  * end before outer ones, so a nest collapses in one sweep, and no instruction moves twice. */
-#include "passes/control/outline.h"
+#include "passes/control/structure.h"
 #include "passes/passes.h"
 
 /* One sweep can uncover work for the next, but seldom more than twice. */
@@ -54,63 +54,63 @@ static bool makes_call(const Block *block)
 
 /* Whether the block before a continue target can become it. A call stays out, as its callee could
  * not be inlined there if it kills. */
-static bool can_continue_from(const Outline *outline, const Inst *loop, const Block *first,
+static bool can_continue_from(const Structure *structure, const Inst *loop, const Block *first,
                               const Block *second)
 {
     Spine body = {.goal = second, .ignored = loop, .block = loop->block};
 
-    if (outline_has_role(outline, first) || makes_call(first))
+    if (structure_has_role(structure, first) || makes_call(first))
         return false;
     if (first == loop->block)
         return cfg_branches_to(second, first);
     while (body.block)
-        spine_step(outline, &body);
+        spine_step(structure, &body);
     return body.last == first;
 }
 
-static bool can_join(const Outline *outline, const Block *first, const Block *second)
+static bool can_join(const Structure *structure, const Block *first, const Block *second)
 {
-    const Inst *loop = outline_as_continue(outline, second);
+    const Inst *loop = structure_as_continue(structure, second);
 
-    if (first == second || first->last->opcode != OpBranch || outline_as_merge(outline, second) ||
-        ir_next_phi(second->label))
+    if (first == second || first->last->opcode != OpBranch ||
+        structure_as_merge(structure, second) || ir_next_phi(second->label))
         return false;
     /* A loop header must end in a plain branch. */
     if (ir_merge_inst(first) &&
         (ir_merge_inst(second) || !opcode_is(second->last->opcode, FAMILY_BRANCH) ||
          second->last->opcode == OpSwitch))
         return false;
-    return !loop || (outline->is_structured && can_continue_from(outline, loop, first, second));
+    return !loop || (structure->is_structured && can_continue_from(structure, loop, first, second));
 }
 
-static void join_predecessor(Outline *outline, Block *block)
+static void join_predecessor(Structure *structure, Block *block)
 {
-    Block *first = cfg_only_predecessor(outline->module, block);
+    Block *first = cfg_only_predecessor(structure->module, block);
 
-    if (!first || !can_join(outline, first, block))
+    if (!first || !can_join(structure, first, block))
         return;
-    Inst *loop = outline_as_continue(outline, block);
-    cfg_join_blocks(outline->module, first, block);
+    Inst *loop = structure_as_continue(structure, block);
+    cfg_join_blocks(structure->module, first, block);
     if (loop)
-        outline_note_merge(outline, loop);
+        structure_note_merge(structure, loop);
 }
 
-static void sweep(Outline *outline, TidyLevel level)
+static void sweep(Structure *structure, TidyLevel level)
 {
-    Module *module = outline->module;
+    Module *module = structure->module;
     BlockVec blocks = {0};
 
-    ir_for_each_block (block, outline->function)
+    ir_for_each_block (block, structure->function)
         vec_push(&module->scratch, &blocks, block);
     vec_for_each (block, &blocks) {
         if (ir_is_erased(block->label))
             continue;
-        if (level != TIDY_JOIN && !outline->has_loose_merges) {
-            outline_bypass(outline, block, level);
-            outline_unnest(outline, block);
+        if (level != TIDY_JOIN && !structure->has_loose_merges) {
+            remove_empty_blocks(structure, block, level);
+            remove_redundant_construct(structure, block);
         }
         drop_trivial_phis(module, block);
-        join_predecessor(outline, block);
+        join_predecessor(structure, block);
     }
 }
 
@@ -118,17 +118,17 @@ void cfg_tidy(Module *module, Function *function, TidyLevel level)
 {
     if (function->first_block == function->last_block)
         return;
-    Outline outline = outline_create(module, function);
+    Structure structure = structure_create(module, function);
 
-    outline_prune(&outline);
+    remove_dead_branches(&structure);
     for (int i = 0; i < MOST_SWEEPS; i++) {
         uint64_t before = module->revision;
-        sweep(&outline, level);
+        sweep(&structure, level);
         if (module->revision == before)
             break;
-        outline_prune(&outline);
+        remove_dead_branches(&structure);
     }
-    outline_order_blocks(module, function);
+    order_blocks(module, function);
 }
 
 void pass_dead_branches(Module *module, const PassOptions *options)
@@ -136,7 +136,7 @@ void pass_dead_branches(Module *module, const PassOptions *options)
     (void)options;
     ir_for_each_function (function, module)
         if (cfg_is_editable(module, function))
-            cfg_prune(module, function);
+            cfg_remove_dead_branches(module, function);
 }
 
 static void tidy_module(Module *module, TidyLevel level)

@@ -14,7 +14,8 @@ static const uint32_t *find_continued(Module *module)
             const Construct *around =
                 constructs_innermost(ir_constructs(module, caller), call->block);
             if (around && around->is_in_continue)
-                is_continued[ir_operand_function(module, call, 0)->index] = true;
+                is_continued[ir_operand_function(module, call, FUNCTION_CALL_FUNCTION)->index] =
+                    true;
         }
     }
     call_graph_spread(module, graph, is_continued);

@@ -8,7 +8,7 @@
 
 #include "ir/locations.h"
 #include "passes/control/cfg_edit.h"
-#include "passes/control/loops.h"
+#include "passes/loops/trip_count.h"
 
 typedef struct Waiting {
     struct Waiting *next;

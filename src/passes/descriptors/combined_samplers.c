@@ -4,8 +4,8 @@
  * is split whole or not at all. Each member gets two halves; where code needs the combination, an
  * OpSampledImage makes it again. */
 #include "ir/debug_info.h"
-#include "passes/control/carry.h"
 #include "passes/control/cfg_edit.h"
+#include "passes/control/ssa_repair.h"
 #include "passes/describe.h"
 #include "passes/descriptors/successors.h"
 #include "passes/passes.h"
@@ -286,7 +286,7 @@ static void split_function(Splitter *splitter, const Function *function)
         Inst *member = vec_pop(&splitter->split);
         retire_member(splitter, member, ir_is_in_block(member) ? ir_before(module, member) : body);
     }
-    carry_handles(module, function);
+    ssa_rematerialize_handles(module, function);
 }
 
 /* Some consumers of SPIR-V reject the very types. */

@@ -4,8 +4,8 @@
  * consumes one, such as a sample or a store. Each case repeats it, with the steps that lead to it
  * from the array. A copy that still has a dynamic index, into another array, gets a switch of its
  * own. An index out of range reads zero and writes nothing. */
-#include "passes/control/carry.h"
 #include "passes/control/cfg_edit.h"
+#include "passes/control/ssa_repair.h"
 #include "passes/describe.h"
 #include "passes/descriptors/successors.h"
 #include "passes/passes.h"
@@ -223,7 +223,7 @@ void pass_switch_on_descriptor_indexes(Module *module, const PassOptions *option
             ir_for_each_in_block (inst, block)
                 vec_push(&module->scratch, &expander.pending, inst);
         expand_consumers(&expander);
-        carry_handles(module, function);
+        ssa_rematerialize_handles(module, function);
         erase_unused_steps(module, function);
     }
     warn_of_what_remains(module);

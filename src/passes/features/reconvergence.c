@@ -48,7 +48,7 @@ static void remove_idle_edges(Module *module, Function *function)
         has_any |= is_idle || !cfg_is_reachable(cfg, block);
     }
     if (has_any)
-        cfg_prune(module, function);
+        cfg_remove_dead_branches(module, function);
 }
 
 static void add_modes(Module *module)

@@ -5,7 +5,7 @@
  * a phi only when a load reaches it, which prunes as well as liveness would without its quadratic
  * cost. Access to a part of a variable becomes an extract or an insert. */
 #include "ir/debug_info.h"
-#include "passes/control/carry.h"
+#include "passes/control/ssa_repair.h"
 #include "passes/passes.h"
 #include "passes/variables/accesses.h"
 
@@ -470,7 +470,7 @@ static void promote_in(Promoter *promoter, Function *function)
     finish_phis(promoter);
     erase_leftovers(promoter);
     if (has_handles)
-        carry_handles(module, function);
+        ssa_rematerialize_handles(module, function);
 }
 
 void pass_mem2reg(Module *module, const PassOptions *options)

@@ -5,13 +5,13 @@
 #include "ir/ir.h"
 
 /* Whether there is more than one return, or one inside a construct. */
-bool returns_are_early(Module *module, Function *function);
+bool has_early_return(Module *module, Function *function);
 
 /* False where no phi may hold the result, a value cannot be carried, or no construct may
  * be added. */
-bool returns_can_merge(Module *module, Function *function);
+bool can_merge_returns(Module *module, Function *function);
 
-/* Leaves one return, outside all constructs. The function must have been pruned. */
-void returns_merge(Module *module, Function *function);
+/* Leaves one return, outside all constructs. The function must have no dead branches. */
+void merge_returns(Module *module, Function *function);
 
 #endif

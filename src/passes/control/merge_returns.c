@@ -4,10 +4,10 @@
  * one loop or switch, so a return from deeper goes level by level: it breaks to a landing in front
  * of that construct's merge block, where a phi tells it from the ordinary arrivals, and breaks
  * again. In a kernel a return just branches to the end. */
-#include "passes/control/returns.h"
+#include "passes/control/merge_returns.h"
 
-#include "passes/control/carry.h"
 #include "passes/control/cfg_edit.h"
+#include "passes/control/ssa_repair.h"
 #include "passes/passes.h"
 
 /* That one phi can list. */
@@ -35,7 +35,7 @@ static bool is_return(const Block *block)
     return opcode_is(block->last->opcode, FAMILY_RETURN);
 }
 
-bool returns_are_early(Module *module, Function *function)
+bool has_early_return(Module *module, Function *function)
 {
     const Block *found = NULL;
 
@@ -49,12 +49,12 @@ bool returns_are_early(Module *module, Function *function)
            constructs_innermost(ir_constructs(module, function), found);
 }
 
-bool returns_can_merge(Module *module, Function *function)
+bool can_merge_returns(Module *module, Function *function)
 {
     const Inst *type = function->inst->type;
 
     return (type->opcode == OpTypeVoid || phi_may_carry(module, type)) &&
-           function->block_limit <= MOST_PARENTS && carry_can_restore_dominance(module, function) &&
+           function->block_limit <= MOST_PARENTS && ssa_can_restore_dominance(module, function) &&
            cfg_nesting_depth(module, function) < module->nesting_limit;
 }
 
@@ -93,7 +93,7 @@ static void pass_on(Merger *merger, const Construct *construct, const Arrivals *
 {
     Module *module = merger->module;
     Block *merge = ir_operand_block(module, ir_merge_inst(construct->entry), MERGE_BLOCK);
-    Block *landing = cfg_insert_landing(module, merger->constructs->cfg, merge);
+    Block *landing = cfg_split_predecessors(module, merger->constructs->cfg, merge);
     Cursor cursor = ir_after(module, landing->label);
     const Block *onward =
         depart(merger, landing, construct->parent, emit_result(merger, &cursor, arrivals));
@@ -118,14 +118,15 @@ static void redirect_returns(Merger *merger, Blocks blocks)
         const Construct *construct =
             merger->constructs ? constructs_innermost(merger->constructs, block) : NULL;
         if (is_return(block))
-            cfg_set_branch(merger->module, block,
-                           depart(merger, block, construct, ir_word(block->last, 0)));
+            cfg_set_branch(
+                merger->module, block,
+                depart(merger, block, construct, ir_word(block->last, RETURN_VALUE_VALUE)));
         else if (construct && merger->at_merge[block->index].sources.count)
             pass_on(merger, construct, &merger->at_merge[block->index]);
     }
 }
 
-void returns_merge(Module *module, Function *function)
+void merge_returns(Module *module, Function *function)
 {
     Inst *type = function->inst->type;
     Merger merger = {.module = module,
@@ -148,8 +149,8 @@ void returns_merge(Module *module, Function *function)
         cfg_make_breakable(module, function->first_block, merger.end);
     }
     if (merger.has_landings) {
-        cfg_prune(module, function);
-        carry_restore_dominance(module, function);
+        cfg_remove_dead_branches(module, function);
+        ssa_restore_dominance(module, function);
     }
     cfg_tidy(module, function, TIDY_ALL);
 }
@@ -160,8 +161,8 @@ void pass_merge_returns(Module *module, const PassOptions *options)
     ir_for_each_function (function, module) {
         if (!cfg_is_editable(module, function))
             continue;
-        cfg_prune(module, function);
-        if (returns_are_early(module, function) && returns_can_merge(module, function))
-            returns_merge(module, function);
+        cfg_remove_dead_branches(module, function);
+        if (has_early_return(module, function) && can_merge_returns(module, function))
+            merge_returns(module, function);
     }
 }

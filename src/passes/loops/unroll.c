@@ -1,13 +1,13 @@
 /* Unrolls, in full, the loops that are marked Unroll and have a constant trip count.
  *
- * peel.c takes those with no branch but their test. Other copies go inside a loop that never
- * repeats, so that a break stays a break, and each body inside a switch that has only a default, so
- * that a continue becomes one. Tidying then removes whichever of those is not needed. Each round
- * takes the innermost loops that it can. */
-#include "passes/control/carry.h"
+ * unroll_straight.c takes those with no branch but their test. Other copies go inside a loop that
+ * never repeats, so that a break stays a break, and each body inside a switch that has only a
+ * default, so that a continue becomes one. Tidying then removes whichever of those is not needed.
+ * Each round takes the innermost loops that it can. */
 #include "passes/control/cfg_edit.h"
 #include "passes/control/growth.h"
-#include "passes/control/peel.h"
+#include "passes/control/ssa_repair.h"
+#include "passes/loops/unroll_straight.h"
 #include "passes/passes.h"
 
 enum {
@@ -240,7 +240,7 @@ static void copy_iterations(Copier *copier, Block *landing)
     const Block *source = landing;
     Id label = ir_new_id(module);
 
-    ir_set_operand(module, landing->last, 0, label);
+    ir_set_operand(module, landing->last, BRANCH_TARGET_LABEL, label);
     for (uint32_t trip = 0; trip <= copier->count.trips; trip++) {
         Block *header = copy_header(copier, label, source, trip == 0);
         copy_body(copier, header);
@@ -270,7 +270,7 @@ static void unroll(const Unroller *unroller, Copier *copier, const Cfg *cfg)
         phi_count++;
     copier->exits = ARENA_ARRAY(&module->scratch, WordVec, phi_count);
 
-    Block *landing = cfg_insert_landing(module, unroller->constructs->cfg, loop->entry);
+    Block *landing = cfg_split_predecessors(module, unroller->constructs->cfg, loop->entry);
     copier->last = landing;
     copy_iterations(copier, landing);
     cfg_make_idle_loop(module, landing, loop->merge);
@@ -289,11 +289,11 @@ static void normalize(const Unroller *unroller, Function *function)
     vec_for_each (choice, &unroller->choices) {
         Block *merge = ir_operand_block(module, cfg_loop_merge(choice.header), MERGE_BLOCK);
         if (cfg_loop_merge(merge))
-            cfg_insert_landing(module, unroller->constructs->cfg, merge);
+            cfg_split_predecessors(module, unroller->constructs->cfg, merge);
     }
     vec_for_each (choice, &unroller->choices)
         cfg_open_loop_header(module, choice.header);
-    cfg_prune(module, function);
+    cfg_remove_dead_branches(module, function);
 }
 
 static bool unroll_innermost(Unroller *unroller, Function *function)
@@ -316,8 +316,8 @@ static bool unroll_innermost(Unroller *unroller, Function *function)
                           loop_latch(module, loop), choice.count});
     }
     for (uint32_t i = 0; i < copiers.count; i++)
-        if (!peel_straight_loop(module, unroller->constructs->cfg, copiers.items[i].loop,
-                                copiers.items[i].count))
+        if (!unroll_straight_loop(module, unroller->constructs->cfg, copiers.items[i].loop,
+                                  copiers.items[i].count))
             unroll(unroller, &copiers.items[i], cfg);
     cfg_tidy(module, function, TIDY_ALL);
     return true;

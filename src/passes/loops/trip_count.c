@@ -1,6 +1,6 @@
 /* A trip count is found by running the loop's test on scalars, so it holds for any type, step
  * and comparison that folds exactly, and wraps as the device would. */
-#include "passes/control/loops.h"
+#include "passes/loops/trip_count.h"
 
 #include "passes/control/cfg_edit.h"
 #include "passes/values/fold.h"
@@ -146,8 +146,8 @@ static bool counts_up(Module *module, const Constructs *constructs, const Constr
                       const Inst *test, const Block *latch)
 {
     const Inst *condition = ir_operand(module, test, BRANCH_CONDITIONAL_CONDITION);
-    const Inst *counter = ir_operand(module, condition, 0);
-    const Inst *limit = ir_operand(module, condition, 1);
+    const Inst *counter = ir_operand(module, condition, ULESS_THAN_OPERAND_1);
+    const Inst *limit = ir_operand(module, condition, ULESS_THAN_OPERAND_2);
     uint64_t step = 0;
 
     if ((condition->opcode != OpULessThan && condition->opcode != OpSLessThan) ||
@@ -156,8 +156,8 @@ static bool counts_up(Module *module, const Constructs *constructs, const Constr
         (ir_is_in_block(limit) && construct_contains(constructs, loop, limit->block)))
         return false;
     const Inst *next = cfg_phi_value(module, counter, latch);
-    return next->opcode == OpIAdd && next->words[0] == counter->id &&
-           ir_int_value(ir_operand(module, next, 1), &step) && step == 1;
+    return next->opcode == OpIAdd && next->words[IADD_OPERAND_1] == counter->id &&
+           ir_int_value(ir_operand(module, next, IADD_OPERAND_2), &step) && step == 1;
 }
 
 bool loop_ends(Module *module, const Constructs *constructs, const Construct *loop)

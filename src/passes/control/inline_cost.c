@@ -5,7 +5,7 @@
 #include "passes/control/cfg_edit.h"
 #include "passes/control/growth.h"
 #include "passes/control/inline.h"
-#include "passes/control/returns.h"
+#include "passes/control/merge_returns.h"
 
 enum {
     FRAME_WORDS = 9, /* OpFunction, its first label, a return and OpFunctionEnd */
@@ -67,7 +67,8 @@ static int64_t weigh_call(Module *module, const Inst *call)
  * a phi. */
 static int64_t weigh_instruction(Module *module, const Inst *inst)
 {
-    const Inst *pointer = ir_operand(module, inst, 0);
+    const Inst *pointer =
+        ir_operand(module, inst, inst->opcode == OpStore ? STORE_POINTER : LOAD_POINTER);
 
     if (ir_is_debug_info(inst) || (inst->opcode == OpLoad && is_local(pointer)))
         return 0;
@@ -97,8 +98,9 @@ static void weigh_body(Planner *planner, const Function *function)
     ir_for_each_block (block, function) {
         weight->body += block->prev ? ir_word_count(block->label) : 0;
         ir_for_each_in_block (inst, block) {
-            const Function *callee =
-                inst->opcode == OpFunctionCall ? ir_operand_function(module, inst, 0) : NULL;
+            const Function *callee = inst->opcode == OpFunctionCall
+                                         ? ir_operand_function(module, inst, FUNCTION_CALL_FUNCTION)
+                                         : NULL;
             bool is_inlined = callee && bitset_has(&planner->chosen, callee->index);
             weight->copy += is_inlined ? planner->weights[callee->index].copy : ir_word_count(inst);
             if (opcode_is(inst->opcode, FAMILY_RETURN))
@@ -258,7 +260,7 @@ static int64_t growth(const Planner *planner, const Function *function, const Ca
            (stays ? 0 : weight->body + weight->frame);
 }
 
-Bitset inline_plan(Module *module, const CallGraph *calls, InlinePolicy policy)
+Bitset inline_choose_callees(Module *module, const CallGraph *calls, InlinePolicy policy)
 {
     Planner planner = {module, ARENA_ARRAY(&module->scratch, Weight, module->function_limit),
                        bitset_create(&module->scratch, module->function_limit)};
@@ -267,8 +269,8 @@ Bitset inline_plan(Module *module, const CallGraph *calls, InlinePolicy policy)
 
     vec_for_each (caller, &calls->bottom_up)
         vec_for_each (call, &calls->nodes[caller->index].calls)
-            planner.weights[ir_operand_function(module, call, 0)->index].calls +=
-                weigh_call(module, call);
+            planner.weights[ir_operand_function(module, call, FUNCTION_CALL_FUNCTION)->index]
+                .calls += weigh_call(module, call);
     vec_for_each (function, &calls->bottom_up) {
         const CallNode *node = &calls->nodes[function->index];
         if (!node->call_sites || node->reaches_cycle || !may_inline(module, function) ||

@@ -1,11 +1,11 @@
-/* What the files behind cfg_prune and cfg_tidy share: a view of one function's structure that,
- * unlike the CFG, stays true while they edit it.
+/* What the files behind cfg_remove_dead_branches and cfg_tidy share: a view of one function's
+ * structure that, unlike the CFG, stays true while they edit it.
  *
  * The spine of a construct's arm is the blocks that are directly in it, in order. It steps over a
  * nested construct from header to merge block, and ends at an exit: a branch to the merge block or
  * continue target of a construct around it. */
-#ifndef SPVSLIM_PASSES_CONTROL_OUTLINE_H
-#define SPVSLIM_PASSES_CONTROL_OUTLINE_H
+#ifndef SPVSLIM_PASSES_CONTROL_STRUCTURE_H
+#define SPVSLIM_PASSES_CONTROL_STRUCTURE_H
 
 #include "passes/control/cfg_edit.h"
 
@@ -20,36 +20,36 @@ typedef struct {
     bool has_loose_merges; /* merge instructions in a kernel, which follow no rules */
     uint32_t block_limit;
     BlockRoles *roles;     /* by block index */
-    BlockVec predecessors; /* the latest answer of outline_predecessors */
+    BlockVec predecessors; /* the latest answer of structure_predecessors */
     Bitset marks;          /* by block index; empty between calls */
     WordVec words;         /* for building operands */
-} Outline;
+} Structure;
 
-Outline outline_create(Module *module, Function *function);
+Structure structure_create(Module *module, Function *function);
 
 /* The instruction that makes the block a merge block or a continue target, or null. */
-Inst *outline_as_merge(const Outline *outline, const Block *block);
-Inst *outline_as_continue(const Outline *outline, const Block *block);
+Inst *structure_as_merge(const Structure *structure, const Block *block);
+Inst *structure_as_continue(const Structure *structure, const Block *block);
 
-static inline bool outline_has_role(const Outline *outline, const Block *block)
+static inline bool structure_has_role(const Structure *structure, const Block *block)
 {
-    return outline_as_merge(outline, block) || outline_as_continue(outline, block);
+    return structure_as_merge(structure, block) || structure_as_continue(structure, block);
 }
 
 /* Whether a forward branch to the block leaves a construct. */
-bool outline_is_exit(const Outline *outline, const Block *target);
+bool structure_is_exit(const Structure *structure, const Block *target);
 
 /* Makes the block a selection header, or gives one another merge block. */
-void outline_set_merge(Outline *outline, Block *header, const Block *merge, uint32_t control);
+void structure_set_merge(Structure *structure, Block *header, const Block *merge, uint32_t control);
 
 /* To be told of a merge instruction that was changed in another way. */
-void outline_note_merge(Outline *outline, Inst *merge);
+void structure_note_merge(Structure *structure, Inst *merge);
 
 /* Each once. The next call overwrites them. */
-const BlockVec *outline_predecessors(Outline *outline, const Block *block);
+const BlockVec *structure_predecessors(Structure *structure, const Block *block);
 
 /* Gives the block's phis one value for each predecessor. */
-void outline_repair_phis(Outline *outline, const Block *block);
+void structure_repair_phis(Structure *structure, const Block *block);
 
 /* A walk along a spine, which counts the branches to one exit. */
 typedef struct {
@@ -63,30 +63,30 @@ typedef struct {
     bool forks; /* it ended at a branch with two ways on and no merge instruction */
 } Spine;
 
-void spine_step(const Outline *outline, Spine *spine);
+void spine_step(const Structure *structure, Spine *spine);
 
 /* Walks the whole of the arm that a header's branch to `target` begins. */
-Spine spine_of_arm(const Outline *outline, Block *target, const Block *goal);
+Spine spine_of_arm(const Structure *structure, Block *target, const Block *goal);
 
-/* prune.c */
+/* dead_branches.c */
 
 /* Simplifies the block's branch if it has a known target, or cases that equal the default. */
-void outline_fold(Outline *outline, Block *block);
+void fold_branch(Structure *structure, Block *block);
 
-/* cfg_prune, short of putting the blocks in order. */
-void outline_prune(Outline *outline);
+/* cfg_remove_dead_branches, short of putting the blocks in order. */
+void remove_dead_branches(Structure *structure);
 
 /* Fewer edges mean more dominators, and a block must come after its dominators. */
-void outline_order_blocks(Module *module, Function *function);
+void order_blocks(Module *module, Function *function);
 
-/* unnest.c */
+/* redundant_constructs.c */
 
 /* Removes or narrows the construct that ends at this block, if it can. */
-void outline_unnest(Outline *outline, Block *merge_block);
+void remove_redundant_construct(Structure *structure, Block *merge_block);
 
-/* bypass.c */
+/* empty_blocks.c */
 
 /* Removes the empty blocks that lead to this one. */
-void outline_bypass(Outline *outline, Block *target, TidyLevel level);
+void remove_empty_blocks(Structure *structure, Block *target, TidyLevel level);
 
 #endif

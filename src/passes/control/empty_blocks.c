@@ -1,14 +1,14 @@
 /* Removes empty blocks, by sending their predecessors straight on. Debug records do not count:
  * a block that has only those is empty. */
 #include "ir/debug_info.h"
-#include "passes/control/outline.h"
+#include "passes/control/structure.h"
 
 /* Sharing a merge block copies its phis' operands outward, which a deep nest would do over and
  * over. */
 enum { MOST_SHARED_EDGES = 8 };
 
 typedef struct {
-    Outline *outline;
+    Structure *structure;
     Module *module;
     Block *target;
     BlockVec pending; /* its predecessors, past and present */
@@ -92,9 +92,9 @@ static void remove_block(Bypass *bypass, Block *empty, const Block *dominator)
 }
 
 /* A case may lead straight to the merge block of its switch, but to no other exit. */
-static bool may_branch_to(const Outline *outline, const Block *source, const Block *target)
+static bool may_branch_to(const Structure *structure, const Block *source, const Block *target)
 {
-    if (source->last->opcode != OpSwitch || !outline->is_structured)
+    if (source->last->opcode != OpSwitch || !structure->is_structured)
         return true;
     return ir_merge_inst(source)->words[MERGE_BLOCK] == target->label->id;
 }
@@ -105,7 +105,7 @@ static void skip_plain_block(Bypass *bypass, Block *empty)
     Block *source = cfg_only_predecessor(module, empty);
 
     if (!source || source == empty || ir_next_phi(empty->label) ||
-        !may_branch_to(bypass->outline, source, bypass->target))
+        !may_branch_to(bypass->structure, source, bypass->target))
         return;
     EdgeMatch match = match_edges(bypass, source, empty);
     if (match == EDGE_DIFFERS)
@@ -114,7 +114,7 @@ static void skip_plain_block(Bypass *bypass, Block *empty)
         cfg_rename_parent(module, empty, source);
     remove_block(bypass, empty, source);
     if (source->last->opcode != OpSwitch) {
-        outline_fold(bypass->outline, source);
+        fold_branch(bypass->structure, source);
         vec_push(&module->scratch, &bypass->pending, source);
     }
 }
@@ -122,15 +122,15 @@ static void skip_plain_block(Bypass *bypass, Block *empty)
 static bool can_share_exit(Bypass *bypass, const Block *empty, const Block *header)
 {
     if (header->last->opcode != OpBranchConditional || cfg_loop_merge(header) ||
-        !cfg_branches_to(header, empty) || outline_as_continue(bypass->outline, empty) ||
-        !outline_is_exit(bypass->outline, bypass->target))
+        !cfg_branches_to(header, empty) || structure_as_continue(bypass->structure, empty) ||
+        !structure_is_exit(bypass->structure, bypass->target))
         return false;
     if (cfg_loop_merge(bypass->target)) /* this may be its back edge, of which there can be one */
         return false;
     ir_for_each_phi (phi, empty)
         if (ir_decoration(bypass->module, phi, DecorationNonUniform))
             return false;
-    const BlockVec *sources = outline_predecessors(bypass->outline, empty);
+    const BlockVec *sources = structure_predecessors(bypass->structure, empty);
     if (sources->count > MOST_SHARED_EDGES)
         return false;
     vec_for_each (source, sources)
@@ -171,7 +171,7 @@ static void share_exit(Bypass *bypass, Block *empty, Inst *merge)
         for (Inst *record = NULL; (record = ir_next(empty->label)) != empty->last;)
             ir_move(&cursor, record);
     } else {
-        const BlockVec *sources = outline_predecessors(bypass->outline, empty);
+        const BlockVec *sources = structure_predecessors(bypass->structure, empty);
         ir_for_each_phi (phi, bypass->target)
             spread_phi(bypass, phi, empty, sources);
     }
@@ -179,27 +179,27 @@ static void share_exit(Bypass *bypass, Block *empty, Inst *merge)
     remove_block(bypass, empty, header);
 }
 
-void outline_bypass(Outline *outline, Block *target, TidyLevel level)
+void remove_empty_blocks(Structure *structure, Block *target, TidyLevel level)
 {
-    Module *module = outline->module;
-    Bypass bypass = {.outline = outline, .module = module, .target = target};
-    const BlockVec *predecessors = outline_predecessors(outline, target);
+    Module *module = structure->module;
+    Bypass bypass = {.structure = structure, .module = module, .target = target};
+    const BlockVec *predecessors = structure_predecessors(structure, target);
     bool may_share = level == TIDY_SMALLEST && predecessors->count <= MOST_SHARED_EDGES;
 
     vec_for_each (predecessor, predecessors)
         if (predecessor != target && has_only_phis(predecessor))
             vec_push(&module->scratch, &bypass.pending, predecessor);
     vec_for_each (block, &bypass.pending) {
-        Inst *merge = outline_as_merge(outline, block);
+        Inst *merge = structure_as_merge(structure, block);
         if (block == target || !has_only_phis(block))
             continue;
-        if (!outline_has_role(outline, block))
+        if (!structure_has_role(structure, block))
             skip_plain_block(&bypass, block);
         else if (merge && may_share)
             share_exit(&bypass, block, merge);
     }
     if (bypass.removed.count) {
-        outline_repair_phis(outline, target);
+        structure_repair_phis(structure, target);
         ir_erase_all(module, &bypass.removed);
     }
 }

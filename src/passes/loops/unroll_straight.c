@@ -1,4 +1,4 @@
-#include "passes/control/peel.h"
+#include "passes/loops/unroll_straight.h"
 
 #include "passes/control/cfg_edit.h"
 
@@ -7,7 +7,7 @@ static Block *next_in_line(const Module *module, const Construct *loop, const Bl
                            const Inst *test)
 {
     if (block->last->opcode == OpBranch)
-        return ir_operand_block(module, block->last, 0);
+        return ir_operand_block(module, block->last, BRANCH_TARGET_LABEL);
     if (block->last != test || ir_merge_inst(block))
         return NULL;
     bool leaves_if_true = test->words[BRANCH_CONDITIONAL_TRUE_LABEL] == loop->merge->label->id;
@@ -36,46 +36,46 @@ static BlockVec find_line(Module *module, const Construct *loop, const Inst *tes
 typedef struct {
     Cursor cursor;
     const Block *header;
-    BlockVec line;
+    BlockVec blocks;
     WordVec carried; /* what each phi of the header holds in the next trip */
     Map remap;       /* to the latest trip */
-} Peeler;
+} Line;
 
-static void copy_trip(Peeler *peeler)
+static void copy_trip(Line *line)
 {
-    Module *module = peeler->cursor.module;
-    uint32_t *carried = peeler->carried.items;
+    Module *module = line->cursor.module;
+    uint32_t *carried = line->carried.items;
 
-    ir_for_each_phi (phi, peeler->header)
-        map_at(&module->scratch, &peeler->remap, phi->id)->number = *carried++;
-    vec_for_each (block, &peeler->line) {
+    ir_for_each_phi (phi, line->header)
+        map_at(&module->scratch, &line->remap, phi->id)->number = *carried++;
+    vec_for_each (block, &line->blocks) {
         for (const Inst *inst = ir_next(block->label); inst != block->last; inst = ir_next(inst)) {
             if (inst->id)
-                map_at(&module->scratch, &peeler->remap, inst->id)->number = ir_new_id(module);
-            ir_clone(&peeler->cursor, inst, &peeler->remap);
+                map_at(&module->scratch, &line->remap, inst->id)->number = ir_new_id(module);
+            ir_clone(&line->cursor, inst, &line->remap);
         }
     }
-    carried = peeler->carried.items;
-    ir_for_each_phi (phi, peeler->header)
+    carried = line->carried.items;
+    ir_for_each_phi (phi, line->header)
         *carried++ =
-            ir_remapped(&peeler->remap, cfg_phi_value(module, phi, vec_last(&peeler->line))->id);
+            ir_remapped(&line->remap, cfg_phi_value(module, phi, vec_last(&line->blocks))->id);
 }
 
-bool peel_straight_loop(Module *module, const Cfg *structural, const Construct *loop,
-                        TripCount count)
+bool unroll_straight_loop(Module *module, const Cfg *structural, const Construct *loop,
+                          TripCount count)
 {
-    Peeler peeler = {.header = loop->entry, .line = find_line(module, loop, count.test)};
+    Line line = {.header = loop->entry, .blocks = find_line(module, loop, count.test)};
 
-    if (!peeler.line.count)
+    if (!line.blocks.count)
         return false;
-    const Block *landing = cfg_insert_landing(module, structural, loop->entry);
+    const Block *landing = cfg_split_predecessors(module, structural, loop->entry);
     ir_for_each_phi (phi, landing)
-        vec_push(&module->scratch, &peeler.carried, phi->id);
-    peeler.cursor = ir_before_terminator(module, landing);
+        vec_push(&module->scratch, &line.carried, phi->id);
+    line.cursor = ir_before_terminator(module, landing);
     for (uint32_t trip = 0; trip < count.trips; trip++)
-        copy_trip(&peeler);
+        copy_trip(&line);
 
-    const uint32_t *carried = peeler.carried.items;
+    const uint32_t *carried = line.carried.items;
     ir_for_each_phi (phi, loop->entry)
         ir_set_operand(module, phi, phi->count - 2U, *carried++); /* the landing's pair is last */
     cfg_fold_branch(module, count.test->block, loop->merge);

@@ -1,4 +1,4 @@
-#include "passes/control/carry.h"
+#include "passes/control/ssa_repair.h"
 
 #include "ir/debug_info.h"
 #include "passes/control/cfg_edit.h"
@@ -11,7 +11,7 @@ bool phi_may_carry(Module *module, const Inst *type)
            !type_is_storage_only(module, type);
 }
 
-bool carry_can_restore_dominance(Module *module, const Function *function)
+bool ssa_can_restore_dominance(Module *module, const Function *function)
 {
     ir_for_each_in_function (def, function)
         if (type_is_storage_only(module, def->type))
@@ -96,7 +96,7 @@ static void repair_operand(Repair *repair, Inst *user, uint32_t index)
     ir_set_operand(module, user, index, fetch(repair, &cursor, def)->id);
 }
 
-void carry_restore_dominance(Module *module, Function *function)
+void ssa_restore_dominance(Module *module, Function *function)
 {
     Repair repair = {.module = module, .function = function, .cfg = ir_cfg(module, function)};
 
@@ -113,7 +113,7 @@ void carry_restore_dominance(Module *module, Function *function)
 static bool belongs_with_user(const Module *module, const Inst *def)
 {
     if (def->opcode == OpCopyObject)
-        def = ir_operand(module, def, 0);
+        def = ir_operand(module, def, COPY_OBJECT_OPERAND);
     return def->opcode == OpSampledImage || ir_loads_handle(module, def);
 }
 
@@ -143,7 +143,7 @@ static void bring_handle(Handles *handles, Inst *user, uint32_t index)
     vec_push(&module->scratch, &handles->originals, def);
 }
 
-void carry_handles(Module *module, const Function *function)
+void ssa_rematerialize_handles(Module *module, const Function *function)
 {
     Handles handles = {.module = module};
 

@@ -1,6 +1,6 @@
 /* What the loop passes ask about a structured loop. */
-#ifndef SPVSLIM_PASSES_CONTROL_LOOPS_H
-#define SPVSLIM_PASSES_CONTROL_LOOPS_H
+#ifndef SPVSLIM_PASSES_LOOPS_TRIP_COUNT_H
+#define SPVSLIM_PASSES_LOOPS_TRIP_COUNT_H
 
 #include "ir/ir.h"
 

@@ -3,12 +3,12 @@
  * One search from the entry block folds each branch before following it, so a nest of constant
  * conditions goes at once. Structure needs some blocks that execution does not: those are emptied
  * and kept. */
-#include "passes/control/outline.h"
+#include "passes/control/structure.h"
 
-static void drop_default_cases(Outline *outline, Inst *branch)
+static void drop_default_cases(Structure *structure, Inst *branch)
 {
-    Module *module = outline->module;
-    WordVec *kept = &outline->words;
+    Module *module = structure->module;
+    WordVec *kept = &structure->words;
 
     kept->count = 0;
     for (uint32_t start = 0, end = 0; start < branch->count; start = end) {
@@ -22,17 +22,17 @@ static void drop_default_cases(Outline *outline, Inst *branch)
 }
 
 /* A conditional branch further down the arm may rely on the merge block: it becomes the header. */
-static void fold_selection(Outline *outline, Block *header, Block *target)
+static void fold_selection(Structure *structure, Block *header, Block *target)
 {
-    const Block *merge = ir_operand_block(outline->module, ir_merge_inst(header), MERGE_BLOCK);
-    Spine arm = {.goal = merge, .block = outline_is_exit(outline, target) ? NULL : target};
+    const Block *merge = ir_operand_block(structure->module, ir_merge_inst(header), MERGE_BLOCK);
+    Spine arm = {.goal = merge, .block = structure_is_exit(structure, target) ? NULL : target};
 
     while (arm.block && !arm.first_break)
-        spine_step(outline, &arm);
-    ir_erase(outline->module, ir_merge_inst(header));
-    cfg_set_branch(outline->module, header, target);
+        spine_step(structure, &arm);
+    ir_erase(structure->module, ir_merge_inst(header));
+    cfg_set_branch(structure->module, header, target);
     if (arm.first_break || arm.forks)
-        outline_set_merge(outline, arm.last, merge, 0);
+        structure_set_merge(structure, arm.last, merge, 0);
 }
 
 /* A loop must keep its back edge, taken or not. */
@@ -48,50 +48,50 @@ static bool drops_back_edge(const Module *module, const Inst *branch, const Bloc
 
 /* Whether a branch with no merge instruction chooses between this case and more of its own. It may
  * do so only while the block is a case. */
-static bool is_fallen_into_by_choice(Outline *outline, const Block *target)
+static bool is_fallen_into_by_choice(Structure *structure, const Block *target)
 {
-    Module *module = outline->module;
+    Module *module = structure->module;
 
     ir_for_each_use (use, module, target->label) {
         const Inst *branch = use->user;
         if (branch->opcode == OpBranchConditional && !ir_merge_inst(branch->block) &&
-            !outline_is_exit(outline,
-                             ir_operand_block(module, branch, BRANCH_CONDITIONAL_TRUE_LABEL)) &&
-            !outline_is_exit(outline,
-                             ir_operand_block(module, branch, BRANCH_CONDITIONAL_FALSE_LABEL)))
+            !structure_is_exit(structure,
+                               ir_operand_block(module, branch, BRANCH_CONDITIONAL_TRUE_LABEL)) &&
+            !structure_is_exit(structure,
+                               ir_operand_block(module, branch, BRANCH_CONDITIONAL_FALSE_LABEL)))
             return true;
     }
     return false;
 }
 
-static bool needs_its_cases(Outline *outline, const Inst *branch)
+static bool needs_its_cases(Structure *structure, const Inst *branch)
 {
-    Bitset *seen = &outline->marks;
+    Bitset *seen = &structure->marks;
     bool needs = false;
 
     ir_for_each_target (index, branch) {
-        const Block *target = ir_operand_block(outline->module, branch, index);
-        if (!outline_is_exit(outline, target) && bitset_add(seen, target->index))
-            needs = needs || is_fallen_into_by_choice(outline, target);
+        const Block *target = ir_operand_block(structure->module, branch, index);
+        if (!structure_is_exit(structure, target) && bitset_add(seen, target->index))
+            needs = needs || is_fallen_into_by_choice(structure, target);
     }
     ir_for_each_target (index, branch)
-        bitset_remove(seen, ir_operand_block(outline->module, branch, index)->index);
+        bitset_remove(seen, ir_operand_block(structure->module, branch, index)->index);
     return needs;
 }
 
-void outline_fold(Outline *outline, Block *block)
+void fold_branch(Structure *structure, Block *block)
 {
-    Module *module = outline->module;
+    Module *module = structure->module;
     Inst *branch = block->last;
 
-    if (branch->opcode == OpBranch || outline->has_loose_merges)
+    if (branch->opcode == OpBranch || structure->has_loose_merges)
         return;
     if (branch->opcode == OpSwitch)
-        drop_default_cases(outline, branch);
+        drop_default_cases(structure, branch);
 
     Block *target = cfg_known_target(module, block);
     const Inst *merge = ir_merge_inst(block);
-    if (!target || (branch->opcode == OpSwitch && merge && needs_its_cases(outline, branch)))
+    if (!target || (branch->opcode == OpSwitch && merge && needs_its_cases(structure, branch)))
         return;
     if (!merge || merge->opcode == OpLoopMerge) {
         if (branch->opcode == OpSwitch || !drops_back_edge(module, branch, target))
@@ -99,12 +99,12 @@ void outline_fold(Outline *outline, Block *block)
     } else if (branch->opcode == OpSwitch && merge->words[MERGE_BLOCK] != target->label->id) {
         cfg_fold_branch(module, block, target);
     } else {
-        fold_selection(outline, block, target);
+        fold_selection(structure, block, target);
     }
 }
 
 typedef struct {
-    Outline *outline;
+    Structure *structure;
     Module *module;
     BlockVec live;
     Bitset is_live;
@@ -113,55 +113,56 @@ typedef struct {
     Bitset is_kept;            /* not live, but named by a merge instruction that is */
     bool may_keep_unreachable; /* among the live blocks */
     InstVec dead;
-} Pruning;
+} Search;
 
-static void place(Pruning *pruning, const Block *block, bool is_in_continue)
+static void place(Search *search, const Block *block, bool is_in_continue)
 {
-    if (bitset_add(&pruning->is_placed, block->index) && is_in_continue)
-        bitset_add(&pruning->is_in_continue, block->index);
+    if (bitset_add(&search->is_placed, block->index) && is_in_continue)
+        bitset_add(&search->is_in_continue, block->index);
 }
 
-static void reach(Pruning *pruning, Block *block, bool is_in_continue)
+static void reach(Search *search, Block *block, bool is_in_continue)
 {
-    place(pruning, block, is_in_continue);
-    if (bitset_add(&pruning->is_live, block->index))
-        vec_push(&pruning->module->scratch, &pruning->live, block);
+    place(search, block, is_in_continue);
+    if (bitset_add(&search->is_live, block->index))
+        vec_push(&search->module->scratch, &search->live, block);
 }
 
-static void visit(Pruning *pruning, Block *block)
+static void visit(Search *search, Block *block)
 {
-    Module *module = pruning->module;
-    bool is_in_continue = bitset_has(&pruning->is_in_continue, block->index);
+    Module *module = search->module;
+    bool is_in_continue = bitset_has(&search->is_in_continue, block->index);
 
-    outline_fold(pruning->outline, block);
+    fold_branch(search->structure, block);
 
     const Inst *loop = cfg_loop_merge(block);
     if (loop) {
         Block *merge = ir_operand_block(module, loop, MERGE_BLOCK);
         const Block *continue_target = ir_operand_block(module, loop, LOOP_MERGE_CONTINUE_TARGET);
-        place(pruning, merge, is_in_continue);
-        place(pruning, continue_target, true);
+        place(search, merge, is_in_continue);
+        place(search, continue_target, true);
         /* A continue construct must lead to its back edge, even past a loop that never ends. */
         if (is_in_continue)
-            reach(pruning, merge, true);
-        pruning->may_keep_unreachable |= is_in_continue;
+            reach(search, merge, true);
+        search->may_keep_unreachable |= is_in_continue;
         is_in_continue |= continue_target == block;
     }
     ir_for_each_target (index, block->last)
-        reach(pruning, ir_operand_block(module, block->last, index), is_in_continue);
+        reach(search, ir_operand_block(module, block->last, index), is_in_continue);
 }
 
-static bool claim(Pruning *pruning, const Block *block)
+static bool claim(Search *search, const Block *block)
 {
-    return !bitset_has(&pruning->is_live, block->index) &&
-           bitset_add(&pruning->is_kept, block->index);
+    return !bitset_has(&search->is_live, block->index) &&
+           bitset_add(&search->is_kept, block->index);
 }
 
-static void keep_continue_target(Pruning *pruning, Block *target, const Block *header)
+static void keep_continue_target(Search *search, Block *target, const Block *header)
 {
-    Module *module = pruning->module;
+    Module *module = search->module;
 
-    if (target->last->opcode != OpBranch || target->last->words[0] != header->label->id) {
+    if (target->last->opcode != OpBranch ||
+        target->last->words[BRANCH_TARGET_LABEL] != header->label->id) {
         cfg_set_branch(module, target, header);
         ir_for_each_phi (phi, header)
             cfg_extend_phi(module, phi, WORDS(phi->id, target->label->id));
@@ -172,44 +173,44 @@ static void keep_continue_target(Pruning *pruning, Block *target, const Block *h
             ir_set_operand(module, use->user, ir_use_index(use) - 1, use->user->id);
 }
 
-static void keep_named_blocks(Pruning *pruning, const Block *header)
+static void keep_named_blocks(Search *search, const Block *header)
 {
-    Module *module = pruning->module;
+    Module *module = search->module;
     const Inst *merge = ir_merge_inst(header);
 
     if (!merge)
         return;
     if (merge->opcode == OpLoopMerge) {
         Block *target = ir_operand_block(module, merge, LOOP_MERGE_CONTINUE_TARGET);
-        if (claim(pruning, target))
-            keep_continue_target(pruning, target, header);
+        if (claim(search, target))
+            keep_continue_target(search, target, header);
     }
     const Block *block = ir_operand_block(module, merge, MERGE_BLOCK);
-    if (claim(pruning, block) && block->last->opcode != OpUnreachable)
+    if (claim(search, block) && block->last->opcode != OpUnreachable)
         ir_rewrite(module, block->last, OpUnreachable, NO_WORDS);
 }
 
 /* The terminator goes at once, so that the block is nobody's predecessor. */
-static void condemn(Pruning *pruning, const Block *block)
+static void condemn(Search *search, const Block *block)
 {
-    Module *module = pruning->module;
-    bool is_kept = bitset_has(&pruning->is_kept, block->index);
+    Module *module = search->module;
+    bool is_kept = bitset_has(&search->is_kept, block->index);
 
     if (!is_kept)
-        vec_push(&module->scratch, &pruning->dead, block->label);
+        vec_push(&module->scratch, &search->dead, block->label);
     for (Inst *inst = ir_next(block->label); inst != block->last; inst = ir_next(inst))
-        vec_push(&module->scratch, &pruning->dead, inst);
+        vec_push(&module->scratch, &search->dead, inst);
     if (!is_kept)
         ir_erase(module, block->last);
 }
 
-static void undefine_live_uses(Pruning *pruning, const Inst *def)
+static void undefine_live_uses(Search *search, const Inst *def)
 {
-    Module *module = pruning->module;
+    Module *module = search->module;
 
     ir_for_each_use (use, module, def) {
         Inst *user = use->user;
-        if (user->block && bitset_has(&pruning->is_live, user->block->index) &&
+        if (user->block && bitset_has(&search->is_live, user->block->index) &&
             ir_use_role(module, use) == ROLE_STRONG)
             ir_set_operand(module, user, ir_use_index(use), ir_undef(module, def->type)->id);
     }
@@ -226,37 +227,37 @@ static void undefine_unreachable_phis(Module *module, Function *function)
                 ir_replace(module, phi, ir_undef(module, phi->type));
 }
 
-void outline_prune(Outline *outline)
+void remove_dead_branches(Structure *structure)
 {
-    Module *module = outline->module;
+    Module *module = structure->module;
     Arena *arena = &module->scratch;
-    uint32_t limit = outline->function->block_limit;
-    Pruning pruning = {.outline = outline,
-                       .module = module,
-                       .is_live = bitset_create(arena, limit),
-                       .is_placed = bitset_create(arena, limit),
-                       .is_in_continue = bitset_create(arena, limit),
-                       .is_kept = bitset_create(arena, limit)};
+    uint32_t limit = structure->function->block_limit;
+    Search search = {.structure = structure,
+                     .module = module,
+                     .is_live = bitset_create(arena, limit),
+                     .is_placed = bitset_create(arena, limit),
+                     .is_in_continue = bitset_create(arena, limit),
+                     .is_kept = bitset_create(arena, limit)};
 
-    reach(&pruning, outline->function->first_block, false);
-    vec_for_each (block, &pruning.live)
-        visit(&pruning, block);
-    vec_for_each (block, &pruning.live)
-        keep_named_blocks(&pruning, block);
-    ir_for_each_block (block, outline->function)
-        if (!bitset_has(&pruning.is_live, block->index))
-            condemn(&pruning, block);
-    vec_for_each (block, &pruning.live) {
-        outline_repair_phis(outline, block);
+    reach(&search, structure->function->first_block, false);
+    vec_for_each (block, &search.live)
+        visit(&search, block);
+    vec_for_each (block, &search.live)
+        keep_named_blocks(&search, block);
+    ir_for_each_block (block, structure->function)
+        if (!bitset_has(&search.is_live, block->index))
+            condemn(&search, block);
+    vec_for_each (block, &search.live) {
+        structure_repair_phis(structure, block);
         if (ir_merge_inst(block))
-            outline_note_merge(outline, ir_merge_inst(block));
+            structure_note_merge(structure, ir_merge_inst(block));
     }
-    vec_for_each (inst, &pruning.dead)
+    vec_for_each (inst, &search.dead)
         if (!ir_is_none(inst->type))
-            undefine_live_uses(&pruning, inst);
-    ir_erase_all(module, &pruning.dead);
-    if (pruning.may_keep_unreachable)
-        undefine_unreachable_phis(module, outline->function);
+            undefine_live_uses(&search, inst);
+    ir_erase_all(module, &search.dead);
+    if (search.may_keep_unreachable)
+        undefine_unreachable_phis(module, structure->function);
 }
 
 /* Then each reachable block has a path to it that only runs down the page, and all its dominators
@@ -279,7 +280,7 @@ static bool is_reached_in_order(Module *module, const Function *function)
     return true;
 }
 
-void outline_order_blocks(Module *module, Function *function)
+void order_blocks(Module *module, Function *function)
 {
     if (is_reached_in_order(module, function))
         return;
@@ -288,11 +289,11 @@ void outline_order_blocks(Module *module, Function *function)
         ir_move_block(module, forward.items[i], forward.items[i - 1]);
 }
 
-void cfg_prune(Module *module, Function *function)
+void cfg_remove_dead_branches(Module *module, Function *function)
 {
     if (function->first_block == function->last_block)
         return;
-    Outline outline = outline_create(module, function);
-    outline_prune(&outline);
-    outline_order_blocks(module, function);
+    Structure structure = structure_create(module, function);
+    remove_dead_branches(&structure);
+    order_blocks(module, function);
 }

@@ -2,10 +2,10 @@
  *
  * None of this changes which invocations run an instruction together: a merge block only goes, or
  * moves, where no two paths meet. */
-#include "passes/control/outline.h"
+#include "passes/control/structure.h"
 
 typedef struct {
-    Outline *outline;
+    Structure *structure;
     Module *module;
     Block *header;
     Block *merge;
@@ -22,7 +22,7 @@ static Block *arm_target(const Nest *nest, const Block *header, uint32_t index)
  * arm is no more than a break or a continue, there need be no construct. */
 static void narrow_selection(const Nest *nest)
 {
-    Outline *outline = nest->outline;
+    Structure *structure = nest->structure;
     Block *arms[] = {arm_target(nest, nest->header, BRANCH_CONDITIONAL_TRUE_LABEL),
                      arm_target(nest, nest->header, BRANCH_CONDITIONAL_FALSE_LABEL)};
 
@@ -30,19 +30,19 @@ static void narrow_selection(const Nest *nest)
                                nest->arrival->last->opcode != OpBranch))
         return;
     for (int i = 0; i < 2; i++) {
-        if (arms[i] != nest->merge && outline_is_exit(outline, arms[i])) {
+        if (arms[i] != nest->merge && structure_is_exit(structure, arms[i])) {
             ir_erase(nest->module, ir_merge_inst(nest->header));
             return;
         }
     }
     if (nest->arrival == nest->header)
         return;
-    Spine if_true = spine_of_arm(outline, arms[0], nest->merge);
-    Spine if_false = spine_of_arm(outline, arms[1], nest->merge);
+    Spine if_true = spine_of_arm(structure, arms[0], nest->merge);
+    Spine if_false = spine_of_arm(structure, arms[1], nest->merge);
     const Block *onward = arms[if_true.exits ? 0 : 1];
     if (!if_true.forks && !if_false.forks && if_true.last != if_false.last &&
-        if_true.exits + if_false.exits == nest->arrivals && !outline_has_role(outline, onward))
-        outline_set_merge(outline, nest->header, onward, 0);
+        if_true.exits + if_false.exits == nest->arrivals && !structure_has_role(structure, onward))
+        structure_set_merge(structure, nest->header, onward, 0);
 }
 
 /* For `if (c) { ...; break; }`, how many breaks are directly in the braces; otherwise 0. */
@@ -58,7 +58,7 @@ static uint32_t breaks_in_arm(const Nest *nest, const Block *header)
     bool is_else = arm_target(nest, header, BRANCH_CONDITIONAL_TRUE_LABEL) == rest;
     Block *target = arm_target(
         nest, header, is_else ? BRANCH_CONDITIONAL_FALSE_LABEL : BRANCH_CONDITIONAL_TRUE_LABEL);
-    Spine arm = spine_of_arm(nest->outline, target, nest->merge);
+    Spine arm = spine_of_arm(nest->structure, target, nest->merge);
     return arm.forks ? 0 : arm.exits;
 }
 
@@ -74,7 +74,7 @@ static void dissolve(const Nest *nest)
     while (spine.block) {
         if (!heir && (nested_breaks = breaks_in_arm(nest, spine.block)) > 0)
             heir = spine.block;
-        spine_step(nest->outline, &spine);
+        spine_step(nest->structure, &spine);
         heir = heir ? heir : spine.first_break;
     }
     if (spine.forks || spine.exits + nested_breaks != nest->arrivals)
@@ -83,7 +83,7 @@ static void dissolve(const Nest *nest)
     if (nest->header->last->opcode == OpSwitch)
         cfg_set_branch(nest->module, nest->header, arm_target(nest, nest->header, SWITCH_DEFAULT));
     if (heir)
-        outline_set_merge(nest->outline, heir, nest->merge, 0);
+        structure_set_merge(nest->structure, heir, nest->merge, 0);
 }
 
 /* The back-edge block, if it always leaves the loop. */
@@ -107,7 +107,7 @@ static bool flows_into_continue(const Nest *nest, const Block *target)
     if (target == nest->header || !source)
         return target == nest->header;
     while (body.block)
-        spine_step(nest->outline, &body);
+        spine_step(nest->structure, &body);
     return !body.forks && body.exits == 1 && (!body.first_break || body.first_break == body.last);
 }
 
@@ -126,8 +126,8 @@ static bool cut_back_edge(Nest *nest, Block *continue_target)
     cfg_detach_continue(nest->module, nest->header);
     /* With no break, each continue can become one. */
     if (!flows_on)
-        outline_set_merge(nest->outline, nest->header, continue_target, 0);
-    outline_note_merge(nest->outline, merge);
+        structure_set_merge(nest->structure, nest->header, continue_target, 0);
+    structure_note_merge(nest->structure, merge);
     return flows_on;
 }
 
@@ -135,24 +135,25 @@ static void unnest_loop(Nest *nest, const Inst *merge)
 {
     Block *continue_target = ir_operand_block(nest->module, merge, LOOP_MERGE_CONTINUE_TARGET);
 
-    if (!outline_predecessors(nest->outline, continue_target)->count ||
+    if (!structure_predecessors(nest->structure, continue_target)->count ||
         cut_back_edge(nest, continue_target))
         dissolve(nest);
 }
 
-void outline_unnest(Outline *outline, Block *merge_block)
+void remove_redundant_construct(Structure *structure, Block *merge_block)
 {
-    const Inst *merge = outline_as_merge(outline, merge_block);
+    const Inst *merge = structure_as_merge(structure, merge_block);
 
     if (merge)
-        outline_fold(outline, merge->block);
-    if (!outline_as_merge(outline, merge_block) || outline_as_continue(outline, merge_block))
+        fold_branch(structure, merge->block);
+    if (!structure_as_merge(structure, merge_block) ||
+        structure_as_continue(structure, merge_block))
         return;
-    merge = outline_as_merge(outline, merge_block);
+    merge = structure_as_merge(structure, merge_block);
 
-    const BlockVec *arrivals = outline_predecessors(outline, merge_block);
-    Nest nest = {.outline = outline,
-                 .module = outline->module,
+    const BlockVec *arrivals = structure_predecessors(structure, merge_block);
+    Nest nest = {.structure = structure,
+                 .module = structure->module,
                  .header = merge->block,
                  .merge = merge_block,
                  .arrival = arrivals->count ? arrivals->items[0] : NULL,

@@ -1,6 +1,6 @@
 /* Keeping values usable when the control flow between them and their users changes. */
-#ifndef SPVSLIM_PASSES_CONTROL_CARRY_H
-#define SPVSLIM_PASSES_CONTROL_CARRY_H
+#ifndef SPVSLIM_PASSES_CONTROL_SSA_REPAIR_H
+#define SPVSLIM_PASSES_CONTROL_SSA_REPAIR_H
 
 #include "ir/ir.h"
 
@@ -9,14 +9,14 @@ bool phi_may_carry(Module *module, const Inst *type);
 
 /* Where a definition no longer dominates a use, though it still runs before it, carries the value
  * over in a variable. What a variable cannot hold is computed again. */
-void carry_restore_dominance(Module *module, Function *function);
+void ssa_restore_dominance(Module *module, Function *function);
 
 /* False if a storage-only number outlives its block: no variable may hold one, and memory may have
  * changed since it was loaded. */
-bool carry_can_restore_dominance(Module *module, const Function *function);
+bool ssa_can_restore_dominance(Module *module, const Function *function);
 
 /* An OpSampledImage, and a load of an image or a sampler, must be in the block that consumes it.
  * This gives each such block its own. */
-void carry_handles(Module *module, const Function *function);
+void ssa_rematerialize_handles(Module *module, const Function *function);
 
 #endif

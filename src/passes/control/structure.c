@@ -1,0 +1,197 @@
+#include "passes/control/structure.h"
+
+void structure_note_merge(Structure *structure, Inst *merge)
+{
+    const Block *block = ir_operand_block(structure->module, merge, MERGE_BLOCK);
+
+    if (block->index < structure->block_limit)
+        structure->roles[block->index].as_merge = merge;
+    if (merge->opcode != OpLoopMerge)
+        return;
+    block = ir_operand_block(structure->module, merge, LOOP_MERGE_CONTINUE_TARGET);
+    if (block->index < structure->block_limit)
+        structure->roles[block->index].as_continue = merge;
+}
+
+static void reach_labels(Structure *structure, const Inst *inst, BlockVec *reached)
+{
+    ir_for_each_id_operand (index, inst) {
+        Block *target = ir_operand_block(structure->module, inst, index);
+        if (target && bitset_add(&structure->marks, target->index))
+            vec_push(&structure->module->scratch, reached, target);
+    }
+}
+
+/* A header that nothing leads to may name any block as its merge, which then has no such role. */
+static void note_merges(Structure *structure)
+{
+    BlockVec reached = {0};
+
+    vec_push(&structure->module->scratch, &reached, structure->function->first_block);
+    vec_for_each (block, &reached) {
+        Inst *merge = ir_merge_inst(block);
+        reach_labels(structure, block->last, &reached);
+        if (merge) {
+            reach_labels(structure, merge, &reached);
+            structure_note_merge(structure, merge);
+            structure->has_loose_merges = !structure->is_structured;
+        }
+    }
+    vec_for_each (block, &reached)
+        bitset_remove(&structure->marks, block->index);
+}
+
+Structure structure_create(Module *module, Function *function)
+{
+    /* Each loop may get a new continue target meanwhile. */
+    uint32_t limit = 2 * function->block_limit;
+    Structure structure = {.module = module,
+                           .function = function,
+                           .is_structured = cfg_is_structured(module),
+                           .block_limit = limit,
+                           .roles = ARENA_ARRAY(&module->scratch, BlockRoles, limit),
+                           .marks = bitset_create(&module->scratch, limit)};
+
+    note_merges(&structure);
+    return structure;
+}
+
+static Inst *if_still_names(Inst *merge, uint32_t index, const Block *block)
+{
+    return merge && !ir_is_erased(merge) && merge->words[index] == block->label->id ? merge : NULL;
+}
+
+Inst *structure_as_merge(const Structure *structure, const Block *block)
+{
+    return if_still_names(structure->roles[block->index].as_merge, MERGE_BLOCK, block);
+}
+
+Inst *structure_as_continue(const Structure *structure, const Block *block)
+{
+    return if_still_names(structure->roles[block->index].as_continue, LOOP_MERGE_CONTINUE_TARGET,
+                          block);
+}
+
+bool structure_is_exit(const Structure *structure, const Block *target)
+{
+    const Inst *loop = structure_as_continue(structure, target);
+
+    return structure_as_merge(structure, target) || (loop && loop->block != target);
+}
+
+void structure_set_merge(Structure *structure, Block *header, const Block *merge, uint32_t control)
+{
+    Cursor cursor = ir_before(structure->module, header->last);
+    Inst *inst = ir_merge_inst(header);
+
+    if (inst)
+        ir_set_operand(structure->module, inst, MERGE_BLOCK, merge->label->id);
+    else
+        inst = ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge->label->id, control));
+    structure_note_merge(structure, inst);
+}
+
+const BlockVec *structure_predecessors(Structure *structure, const Block *block)
+{
+    BlockVec *found = &structure->predecessors;
+
+    found->count = 0;
+    ir_for_each_use (use, structure->module, block->label)
+        if (opcode_is(use->user->opcode, FAMILY_BRANCH) &&
+            bitset_add(&structure->marks, use->user->block->index))
+            vec_push(&structure->module->scratch, found, use->user->block);
+    vec_for_each (predecessor, found)
+        bitset_remove(&structure->marks, predecessor->index);
+    return found;
+}
+
+/* Whether the block was marked. It no longer is. */
+static bool take_mark(Structure *structure, const Block *block)
+{
+    bool was_marked = bitset_has(&structure->marks, block->index);
+
+    bitset_remove(&structure->marks, block->index);
+    return was_marked;
+}
+
+static void push_pair(Structure *structure, Id value, Id parent)
+{
+    vec_push(&structure->module->scratch, &structure->words, value);
+    vec_push(&structure->module->scratch, &structure->words, parent);
+}
+
+static void repair_phi(Structure *structure, Inst *phi, const BlockVec *predecessors)
+{
+    Module *module = structure->module;
+
+    structure->words.count = 0;
+    vec_for_each (predecessor, predecessors)
+        bitset_add(&structure->marks, predecessor->index);
+    for (uint32_t at = 0; at < phi->count; at += 2)
+        if (take_mark(structure, ir_operand_block(module, phi, at + 1)))
+            push_pair(structure, phi->words[at], phi->words[at + 1]);
+    if (structure->words.count == phi->count && phi->count == 2 * predecessors->count)
+        return;
+    vec_for_each (predecessor, predecessors)
+        if (take_mark(structure, predecessor))
+            push_pair(structure, ir_undef(module, phi->type)->id, predecessor->label->id);
+    if (predecessors->count)
+        ir_rewrite(module, phi, OpPhi, WORDS_OF(&structure->words));
+    else
+        ir_replace(module, phi, ir_undef(module, phi->type));
+}
+
+void structure_repair_phis(Structure *structure, const Block *block)
+{
+    if (!ir_next_phi(block->label))
+        return;
+    const BlockVec *predecessors = structure_predecessors(structure, block);
+    ir_for_each_phi (phi, block)
+        repair_phi(structure, phi, predecessors);
+}
+
+static void follow_branch(const Structure *structure, Spine *spine, const Inst *branch)
+{
+    bool leaves = false;
+
+    ir_for_each_target (index, branch) {
+        Block *target = ir_operand_block(structure->module, branch, index);
+        if (target == spine->goal) {
+            leaves = true;
+        } else if (!structure_is_exit(structure, target)) {
+            spine->forks |= spine->block && spine->block != target;
+            spine->block = target;
+        }
+    }
+    spine->exits += leaves;
+    if (leaves && branch->opcode == OpBranchConditional && !spine->first_break)
+        spine->first_break = branch->block;
+}
+
+void spine_step(const Structure *structure, Spine *spine)
+{
+    const Inst *merge = ir_merge_inst(spine->block);
+
+    spine->last = spine->block;
+    spine->block = NULL;
+    if (merge && merge != spine->ignored)
+        spine->block = ir_operand_block(structure->module, merge, MERGE_BLOCK);
+    else
+        follow_branch(structure, spine, spine->last->last);
+
+    /* Only a module that skipped validation has a spine that runs in a circle. */
+    spine->forks |= ++spine->length > structure->block_limit;
+    if (spine->forks)
+        spine->block = NULL;
+}
+
+Spine spine_of_arm(const Structure *structure, Block *target, const Block *goal)
+{
+    Spine spine = {.goal = goal, .exits = target == goal};
+
+    if (!structure_is_exit(structure, target))
+        spine.block = target;
+    while (spine.block)
+        spine_step(structure, &spine);
+    return spine;
+}
