@@ -311,6 +311,22 @@ def operands_header(grammar: Grammar) -> str:
     return c_header("OPERANDS", "\n".join(lines) + "\n")
 
 
+def shapes_header(grammar: Grammar) -> str:
+    """Each operand list as a macro, for code that the compiler is to specialize by opcode.
+
+    An instruction that needs a capability or a version has none, since such code would skip that.
+    """
+    lines = []
+    for entry in grammar.instructions:
+        if entry.get("version") == "1.0" and not {"capabilities", "lastVersion"} & entry.keys():
+            operands = "".join(
+                f" X(Kind{operand['kind']}, {QUANTIFIERS[operand.get('quantifier', '')]})"
+                for operand in entry.get("operands", [])
+            )
+            lines.append(f"#define SHAPE_OF_{entry['opname']}(X){operands}\n")
+    return c_header("SHAPES", "".join(lines))
+
+
 def generator_names(registry: Path) -> dict[int, str]:
     """The registered tools, by the number that they write in a module's header."""
     return {
@@ -473,6 +489,7 @@ def main() -> None:
     args.out.mkdir(parents=True, exist_ok=True)
     (args.out / "spirv.h").write_text(enums_header(grammar))
     (args.out / "operands.h").write_text(operands_header(grammar))
+    (args.out / "shapes.h").write_text(shapes_header(grammar))
     generators = generator_names(args.grammars.parent / "spir-v.xml")
     (args.out / "tables.inc").write_text(TableWriter(grammar).source(generators))
 

@@ -1,9 +1,9 @@
-/* What executing an instruction does beside giving its result. The grammar does not say, so the
- * table is written by hand. Passes ask ir/effects.h, which also looks at the operands. */
+/* What executing an instruction does beside giving its result. opcodes.c says so for each opcode.
+ * Passes ask ir/effects.h, which also looks at the operands. */
 #ifndef SPVSLIM_GRAMMAR_EFFECTS_H
 #define SPVSLIM_GRAMMAR_EFFECTS_H
 
-#include "grammar/grammar.h"
+#include <stdbool.h>
 
 typedef unsigned Effects;
 
@@ -20,17 +20,6 @@ enum {
     EFFECTS_OPAQUE =
         EFFECT_READS | EFFECT_WRITES | EFFECT_CONVERGENT | EFFECT_BOUND | EFFECT_VOLATILE,
 };
-
-extern const uint8_t opcode_effect_table[OPCODE_LIMIT];
-
-static inline Effects opcode_effects(uint32_t opcode)
-{
-    Effects listed = opcode < OPCODE_LIMIT ? opcode_effect_table[opcode] : 0;
-
-    return listed ? listed : EFFECTS_OPAQUE;
-}
-
-Effects ext_inst_effects(ExtSet set, uint32_t number);
 
 /* Its result depends on its operands alone, wherever it stands, and it does nothing else. */
 static inline bool effects_are_pure(Effects effects)

@@ -1,7 +1,8 @@
-/* What the grammar does not say of an opcode: its families, its section and its sort of result. */
+/* What the grammar does not say of an opcode: its effects, families, section and sort of result. */
 #ifndef SPVSLIM_GRAMMAR_OPCODES_H
 #define SPVSLIM_GRAMMAR_OPCODES_H
 
+#include "grammar/effects.h"
 #include "grammar/grammar.h"
 
 enum {
@@ -18,8 +19,10 @@ enum {
     FAMILY_DECORATE = 1 << 10,    /* puts a decoration on an id */
     FAMILY_MEMBER_DECORATE = 1 << 11,
     FAMILY_EXT_INST = 1 << 12,
-    FAMILY_REPACK = 1 << 13,   /* after it, an invocation may go on in another subgroup */
-    FAMILY_BOUNDARY = 1 << 14, /* starts a block or a function, or ends a function */
+    FAMILY_REPACK = 1 << 13,        /* after it, an invocation may go on in another subgroup */
+    FAMILY_BOUNDARY = 1 << 14,      /* starts a block or a function, or ends a function */
+    FAMILY_COMPONENTWISE = 1 << 15, /* a lane of its result needs only that lane of each operand */
+    FAMILY_COMMUTATIVE = 1 << 16,   /* its two operands may change places */
 };
 
 typedef enum {
@@ -52,9 +55,9 @@ typedef enum {
     SORT_OTHER, /* a string, an imported set and the like */
 } Sort;
 
-/* All zero for an ordinary operation. */
 typedef struct {
-    uint16_t families;
+    uint32_t effects : 8; /* 0 stands for EFFECTS_OPAQUE */
+    uint32_t families : 24;
     uint8_t home; /* one more than its Section, unless it is code */
     uint8_t sort; /* Sort; SORT_VALUE also stands for SORT_OTHER, which has no result type */
 } OpcodeFacts;
@@ -64,6 +67,18 @@ extern const OpcodeFacts opcode_fact_table[OPCODE_LIMIT];
 static inline const OpcodeFacts *opcode_facts(uint32_t opcode)
 {
     return &opcode_fact_table[opcode < OPCODE_LIMIT ? opcode : OpNop];
+}
+
+const OpcodeFacts *ext_inst_facts(ExtSet set, uint32_t number);
+
+static inline Effects effects_of(const OpcodeFacts *facts)
+{
+    return facts->effects ? facts->effects : EFFECTS_OPAQUE;
+}
+
+static inline Effects opcode_effects(uint32_t opcode)
+{
+    return effects_of(opcode_facts(opcode));
 }
 
 /* Whether the opcode is in any of the families. */

@@ -44,9 +44,7 @@ Effects ir_effects_in_full(Module *module, const Inst *inst)
     if (inst->flags & INST_UNKNOWN)
         return EFFECTS_OPAQUE;
 
-    Effects effects = inst->opcode == OpExtInst
-                          ? ext_inst_effects(inst->ext_set, ir_word(inst, EXT_INST_INSTRUCTION))
-                          : opcode_effects(inst->opcode);
+    Effects effects = effects_of(ir_facts(inst));
     if (!(effects & EFFECT_LISTED))
         return effects;
     if ((effects & (EFFECT_READS | EFFECT_WRITES)) && is_volatile_access(module, inst))

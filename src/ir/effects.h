@@ -2,8 +2,15 @@
 #ifndef SPVSLIM_IR_EFFECTS_H
 #define SPVSLIM_IR_EFFECTS_H
 
-#include "grammar/effects.h"
 #include "ir/types.h"
+
+/* The row of its opcode, or of its extended instruction. */
+static inline const OpcodeFacts *ir_facts(const Inst *inst)
+{
+    return inst->opcode == OpExtInst
+               ? ext_inst_facts(inst->ext_set, ir_word(inst, EXT_INST_INSTRUCTION))
+               : opcode_facts(inst->opcode);
+}
 
 Effects ir_effects_in_full(Module *module, const Inst *inst);
 

@@ -1,7 +1,8 @@
-/* Nine instructions in ten have one of a few shapes, and only lengthen the function or section that
- * the last one is in. Here each shape is spelt out, so that it compiles to straight code. This can
- * only say yes: whatever does not fit is left to reader.c and the grammar's tables. An attempt
- * that fails has marked only such kinds as those will mark again. */
+/* Nine instructions in ten have one of a few opcodes, and only lengthen the function or section
+ * that the last one is in. Here the grammar's operand list of each is expanded, so that it compiles
+ * to straight code. Whatever does not fit is left to reader.c, which alone reports errors. An
+ * attempt that fails has marked only such kinds as that will mark again. */
+#include "grammar/generated/shapes.h"
 #include "ir/reader.h"
 #include "ir/types.h"
 
@@ -23,15 +24,12 @@ typedef struct {
     ExtSet ext_set;
 } Attempt;
 
-static ALWAYS_INLINE bool is_in(const Attempt *attempt, Section section)
+/* A run in the functions is within a block, which holds whatever comes. */
+static ALWAYS_INLINE bool stays_in_section(const Attempt *attempt, uint32_t opcode)
 {
-    return attempt->last->section == section;
-}
+    Section section = attempt->last->section;
 
-/* A run in the functions is within a block. */
-static ALWAYS_INLINE bool is_code(const Attempt *attempt)
-{
-    return is_in(attempt, SECTION_FUNCTIONS);
+    return section == SECTION_FUNCTIONS || section == opcode_home(opcode);
 }
 
 static ALWAYS_INLINE bool is_done(const Attempt *attempt)
@@ -39,30 +37,27 @@ static ALWAYS_INLINE bool is_done(const Attempt *attempt)
     return attempt->at == attempt->length;
 }
 
-static ALWAYS_INLINE bool take_result(Attempt *attempt, uint32_t head, Sort sort)
+static ALWAYS_INLINE bool take_result_type(Attempt *attempt)
+{
+    if (attempt->length < HEAD_WITH_TYPE_AND_ID)
+        return false;
+    attempt->type = ir_def(attempt->module, attempt->words[attempt->at++]);
+    attempt->sort = SORT_VALUE;
+    return attempt->type->id;
+}
+
+static ALWAYS_INLINE bool take_result(Attempt *attempt, uint32_t opcode)
 {
     const Module *module = attempt->module;
 
-    if (attempt->length < head)
+    if (is_done(attempt))
         return false;
-    attempt->head = attempt->id_end = attempt->at = head;
-    attempt->id = attempt->words[head - 1];
-    attempt->sort = sort;
+    attempt->id = attempt->words[attempt->at++];
+    attempt->head = attempt->id_end = attempt->at;
+    if (attempt->head == HEAD_WITH_ID)
+        attempt->sort = opcode_facts(opcode)->sort;
     return attempt->id && attempt->id < module->id_limit &&
            module->defs[attempt->id] == &module->none;
-}
-
-static ALWAYS_INLINE bool take_type(Attempt *attempt)
-{
-    return take_result(attempt, HEAD_WITH_ID, SORT_TYPE);
-}
-
-static ALWAYS_INLINE bool take_value(Attempt *attempt)
-{
-    if (!take_result(attempt, HEAD_WITH_TYPE_AND_ID, SORT_VALUE))
-        return false;
-    attempt->type = ir_def(attempt->module, attempt->words[1]);
-    return attempt->type->id;
 }
 
 static ALWAYS_INLINE bool take_ids(Attempt *attempt, uint32_t count)
@@ -131,15 +126,9 @@ static ALWAYS_INLINE bool take_enumerant(Attempt *attempt, OperandKind kind)
            take_number(attempt);
 }
 
-static ALWAYS_INLINE bool take_access(Attempt *attempt, uint32_t ids)
-{
-    return take_ids(attempt, ids) &&
-           (is_done(attempt) || take_enumerant(attempt, KindMemoryAccess));
-}
-
 static ALWAYS_INLINE bool take_glsl(Attempt *attempt)
 {
-    if (!take_ids(attempt, 1) || !take_word(attempt, KindLiteralExtInstInteger))
+    if (!take_word(attempt, KindLiteralExtInstInteger))
         return false;
 
     const Inst *import = ir_def(attempt->module, attempt->words[attempt->head + EXT_INST_SET]);
@@ -150,6 +139,26 @@ static ALWAYS_INLINE bool take_glsl(Attempt *attempt)
            take_only_ids(attempt, info->least_operands, info->leading_ids);
 }
 
+/* The arguments but the first are constants, so this leaves one branch at most. */
+static ALWAYS_INLINE bool take_operand(Attempt *attempt, uint32_t opcode, OperandKind kind,
+                                       Quantifier quantifier)
+{
+    bool repeats = quantifier == QUANTIFIER_ANY;
+
+    if (quantifier != QUANTIFIER_ONE && is_done(attempt))
+        return true;
+    switch (kind) {
+    case KindIdResultType: return take_result_type(attempt);
+    case KindIdResult: return take_result(attempt, opcode);
+    case KindIdRef: return take_ids(attempt, repeats ? attempt->length - attempt->at : 1);
+    case KindLiteralInteger: return repeats ? take_numbers(attempt) : take_number(attempt);
+    case KindLiteralString: return take_string(attempt);
+    case KindLiteralContextDependentNumber: return take_constant(attempt);
+    case KindLiteralExtInstInteger: return take_glsl(attempt);
+    default: return take_enumerant(attempt, kind);
+    }
+}
+
 /* Any other operation on values, but for a call, which its function must note. */
 static ALWAYS_INLINE bool take_operation(Attempt *attempt, uint32_t opcode)
 {
@@ -158,7 +167,8 @@ static ALWAYS_INLINE bool take_operation(Attempt *attempt, uint32_t opcode)
     ir_use_requirement(attempt->module, info->requirement);
     return info->head_words == HEAD_WITH_TYPE_AND_ID &&
            opcode_home(opcode) == attempt->last->section && opcode != OpFunctionCall &&
-           take_value(attempt) && take_only_ids(attempt, info->least_operands, info->leading_ids);
+           take_result_type(attempt) && take_result(attempt, opcode) &&
+           take_only_ids(attempt, info->least_operands, info->leading_ids);
 }
 
 /* Makes the instruction if that was all of it. */
@@ -197,7 +207,7 @@ static ALWAYS_INLINE bool precedes_label(const Attempt *attempt)
 {
     const uint32_t *next = attempt->words + attempt->length;
 
-    return is_code(attempt) && next < attempt->end && (*next & 0xFFFF) == OpLabel;
+    return next < attempt->end && (*next & 0xFFFF) == OpLabel;
 }
 
 /* The list is closed first, because a label takes over whatever follows it. */
@@ -208,60 +218,40 @@ static ALWAYS_INLINE bool start_block(Attempt *attempt)
     return true;
 }
 
-static ALWAYS_INLINE bool take_instruction(Attempt *a, uint32_t opcode)
+#define AND_TAKE(kind, quantifier) &&take_operand(attempt, opcode, kind, quantifier)
+#define TAKE(name) (stays_in_section(attempt, name) SHAPE_OF_##name(AND_TAKE) && finish(attempt))
+#define USUAL(name)                                                                                \
+    case name: return TAKE(name)
+
+static ALWAYS_INLINE bool take_instruction(Attempt *attempt, uint32_t opcode)
 {
     switch (opcode) {
-    case OpName: return is_in(a, SECTION_NAMES) && take_ids(a, 1) && take_string(a) && finish(a);
-    case OpMemberName:
-        return is_in(a, SECTION_NAMES) && take_ids(a, 1) && take_number(a) && take_string(a) &&
-               finish(a);
-    case OpDecorate:
-        return is_in(a, SECTION_ANNOTATIONS) && take_ids(a, 1) &&
-               take_enumerant(a, KindDecoration) && finish(a);
-    case OpMemberDecorate:
-        return is_in(a, SECTION_ANNOTATIONS) && take_ids(a, 1) && take_number(a) &&
-               take_enumerant(a, KindDecoration) && finish(a);
-    case OpTypeVoid: return is_in(a, SECTION_GLOBALS) && take_type(a) && finish(a);
-    case OpTypeInt:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_number(a) && take_number(a) &&
-               finish(a);
-    case OpTypeFloat:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_number(a) && finish(a);
-    case OpTypeVector:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_ids(a, 1) && take_number(a) &&
-               finish(a);
-    case OpTypeArray:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_ids(a, 2) && finish(a);
-    case OpTypeFunction:
-        return is_in(a, SECTION_GLOBALS) && take_result(a, HEAD_WITH_ID, SORT_FUNCTION_TYPE) &&
-               take_only_ids(a, 1, UINT16_MAX) && finish(a);
-    case OpTypeStruct:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_only_ids(a, 0, UINT16_MAX) &&
-               finish(a);
-    case OpTypePointer:
-        return is_in(a, SECTION_GLOBALS) && take_type(a) && take_enumerant(a, KindStorageClass) &&
-               take_ids(a, 1) && finish(a);
-    case OpConstant:
-        return is_in(a, SECTION_GLOBALS) && take_value(a) && take_constant(a) && finish(a);
-    case OpVariable:
-        return (is_code(a) || is_in(a, SECTION_GLOBALS)) && take_value(a) &&
-               take_enumerant(a, KindStorageClass) && finish(a);
-    case OpLoad: return is_code(a) && take_value(a) && take_access(a, 1) && finish(a);
-    case OpStore: return is_code(a) && take_access(a, 2) && finish(a);
-    case OpCompositeExtract:
-        return is_code(a) && take_value(a) && take_ids(a, 1) && take_numbers(a) && finish(a);
-    case OpCompositeInsert:
-    case OpVectorShuffle:
-        return is_code(a) && take_value(a) && take_ids(a, 2) && take_numbers(a) && finish(a);
-    case OpExtInst: return is_code(a) && take_value(a) && take_glsl(a) && finish(a);
-    case OpBranch: return precedes_label(a) && take_ids(a, 1) && finish(a);
-    case OpBranchConditional: return precedes_label(a) && take_ids(a, 3) && finish(a);
-    case OpLabel:
-        return is_code(a) && take_result(a, HEAD_WITH_ID, SORT_LABEL) && finish(a) &&
-               start_block(a);
-    case OpSelectionMerge:
-        return is_code(a) && take_ids(a, 1) && take_enumerant(a, KindSelectionControl) && finish(a);
-    default: return take_operation(a, opcode) && finish(a);
+        USUAL(OpName);
+        USUAL(OpMemberName);
+        USUAL(OpDecorate);
+        USUAL(OpMemberDecorate);
+        USUAL(OpTypeVoid);
+        USUAL(OpTypeInt);
+        USUAL(OpTypeFloat);
+        USUAL(OpTypeVector);
+        USUAL(OpTypeArray);
+        USUAL(OpTypeFunction);
+        USUAL(OpTypeStruct);
+        USUAL(OpTypePointer);
+        USUAL(OpConstant);
+        USUAL(OpVariable);
+        USUAL(OpLoad);
+        USUAL(OpStore);
+        USUAL(OpAccessChain);
+        USUAL(OpCompositeExtract);
+        USUAL(OpCompositeInsert);
+        USUAL(OpVectorShuffle);
+        USUAL(OpExtInst);
+        USUAL(OpSelectionMerge);
+    case OpBranch: return precedes_label(attempt) && TAKE(OpBranch);
+    case OpBranchConditional: return precedes_label(attempt) && TAKE(OpBranchConditional);
+    case OpLabel: return TAKE(OpLabel) && start_block(attempt);
+    default: return take_operation(attempt, opcode) && finish(attempt);
     }
 }
 

@@ -46,21 +46,7 @@ static void demand(LaneFlow *flow, Inst *value, Lanes lanes)
 
 static bool mixes_lanes(const Inst *inst)
 {
-    switch (inst->opcode == OpExtInst ? ir_word(inst, EXT_INST_INSTRUCTION) : 0) {
-    case GlslCross:
-    case GlslNormalize:
-    case GlslFaceForward:
-    case GlslReflect:
-    case GlslRefract: return true;
-    default: break;
-    }
-    switch (opcode_info(inst->opcode)->opcode_class) {
-    case ClassArithmetic:
-    case ClassBit:
-    case ClassConversion:
-    case ClassRelationalAndLogical: return false;
-    default: return inst->ext_set != ExtSetGlsl && inst->opcode != OpCopyObject;
-    }
+    return !(ir_facts(inst)->families & FAMILY_COMPONENTWISE);
 }
 
 /* It must also be harmless in a lane that is undefined. */

@@ -14,31 +14,11 @@ uint32_t token_arity(Token token)
 
 bool operation_commutes(Operation operation)
 {
-    switch (operation) {
-    case OpIAdd:
-    case OpIMul:
-    case OpFAdd:
-    case OpFMul:
-    case OpDot:
-    case OpBitwiseOr:
-    case OpBitwiseXor:
-    case OpBitwiseAnd:
-    case OpLogicalOr:
-    case OpLogicalAnd:
-    case OpLogicalEqual:
-    case OpLogicalNotEqual:
-    case OpIEqual:
-    case OpINotEqual:
-    case OpFOrdEqual:
-    case OpFOrdNotEqual:
-    case OpFUnordEqual:
-    case OpFUnordNotEqual:
-    case GLSL(GlslUMin):
-    case GLSL(GlslUMax):
-    case GLSL(GlslSMin):
-    case GLSL(GlslSMax): return true;
-    default: return false;
-    }
+    const OpcodeFacts *facts = operation >= GLSL(0)
+                                   ? ext_inst_facts(ExtSetGlsl, operation - GLSL(0))
+                                   : opcode_facts(operation);
+
+    return facts->families & FAMILY_COMMUTATIVE;
 }
 
 uint64_t literal_bits(Token literal, uint32_t width)
