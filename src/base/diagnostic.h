@@ -10,6 +10,13 @@
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
+/* What kind of trouble an error is. After a pass, that decides who is to blame. */
+typedef enum {
+    CAUSE_RULE,   /* a rule is broken */
+    CAUSE_LATENT, /* one that a call or a variable can hide from the validator until it is gone */
+    CAUSE_LIMIT,  /* a count is past a limit that an option sets */
+} Cause;
+
 /* All but the first two fields may be null or zero. Strings live in the context's arena. */
 typedef struct {
     Severity severity;
@@ -22,7 +29,7 @@ typedef struct {
     const char *source_file; /* the shader's own, from debug info */
     const char *source_text; /* of that line */
     uint32_t line, column;   /* in the source file, or else in the text that was given */
-    bool is_latent;          /* a call or a variable can hide this error until it is optimized */
+    Cause cause;
 } Diagnostic;
 
 typedef VEC(Diagnostic *) Diagnostics;

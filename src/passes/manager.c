@@ -81,15 +81,6 @@ static void require_sound_structure(Pipeline *pipeline)
     pipeline->has_sound_structure = true;
 }
 
-static bool is_past_a_limit(const Context *context)
-{
-    static const char prefix[] = "--max-";
-    const char *option =
-        context->diagnostics.count ? vec_last(&context->diagnostics)->option : NULL;
-
-    return option && strncmp(option, prefix, strlen(prefix)) == 0;
-}
-
 static void require_valid(const Pipeline *pipeline, Module *module)
 {
     bool (*validate)(Module *, const ValOptions *) =
@@ -100,10 +91,10 @@ static void require_valid(const Pipeline *pipeline, Module *module)
         validate = val_validate_structure;
     if (pipeline->options.skip_validation || validate(module, &pipeline->options.validator))
         return;
-    if (is_past_a_limit(module->context))
+    if (vec_last(&module->context->diagnostics)->cause == CAUSE_LIMIT)
         context_fail(module->context, FAILURE_LIMIT,
                      "the module has grown past a limit, so nothing is written");
-    if (vec_last(&module->context->diagnostics)->is_latent)
+    if (vec_last(&module->context->diagnostics)->cause == CAUSE_LATENT)
         context_fail(module->context, FAILURE_REFUSED,
                      "this error was hidden in the input, so nothing is written");
     context_fail(module->context, FAILURE_INTERNAL,

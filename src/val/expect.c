@@ -41,10 +41,3 @@ void val_expect_stages(Validator *v, Stages allowed, const char *vuid, const cha
                 what ? what : val_spell_opcode(v->inst), val_spell_stages(v, allowed),
                 enumerant_name(KindExecutionModel, model_of_stage(v->stages & ~allowed)));
 }
-
-void val_fail_limit(Validator *v, const char *option, const char *what, uint32_t found,
-                    uint32_t limit)
-{
-    val_fail_without(v, arena_printf(v->arena, "%s %u", option, found), NULL,
-                     "%s is %u, over the limit of %u", what, found, limit);
-}

@@ -29,6 +29,16 @@ static PRINTF_LIKE(4, 0) Diagnostic *report(Validator *v, const Inst *inst, cons
     return diagnostic;
 }
 
+static PRINTF_LIKE(2, 3) Diagnostic *report_here(Validator *v, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    Diagnostic *diagnostic = report(v, v->inst, NULL, format, arguments);
+    va_end(arguments);
+    return diagnostic;
+}
+
 void val_fail(Validator *v, const char *vuid, const char *format, ...)
 {
     va_list arguments;
@@ -64,7 +74,18 @@ void val_fail_latent(Validator *v, const char *vuid, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    report(v, v->inst, vuid, format, arguments)->is_latent = true;
+    report(v, v->inst, vuid, format, arguments)->cause = CAUSE_LATENT;
     va_end(arguments);
     context_abandon(v->module->context, FAILURE_REFUSED);
+}
+
+void val_fail_limit(Validator *v, const char *option, const char *what, uint32_t found,
+                    uint32_t limit)
+{
+    Context *context = v->module->context;
+    Diagnostic *diagnostic = report_here(v, "%s is %u, over the limit of %u", what, found, limit);
+
+    diagnostic->cause = CAUSE_LIMIT;
+    diagnostic->option = arena_printf(&context->arena, "%s %u", option, found);
+    context_abandon(context, FAILURE_REFUSED);
 }
