@@ -30,11 +30,35 @@ static bool is_volatile_access(Module *module, const Inst *inst)
            is_volatile_image(module, ir_operand(module, inst, 0));
 }
 
-/* To break the promise is undefined behaviour, not just an undefined result. */
-static bool promises_no_wrap(Module *module, const Inst *inst)
+/* To break one is undefined behaviour, not just an undefined result. */
+static bool is_promise(Decoration kind)
 {
-    return ir_decoration(module, inst, DecorationNoSignedWrap) ||
-           ir_decoration(module, inst, DecorationNoUnsignedWrap);
+    switch (kind) {
+    case DecorationNoSignedWrap:
+    case DecorationNoUnsignedWrap:
+    case DecorationUniform:
+    case DecorationUniformId:
+    case DecorationAlignment:
+    case DecorationAlignmentId:
+    case DecorationMaxByteOffset:
+    case DecorationMaxByteOffsetId: return true;
+    default: return false;
+    }
+}
+
+static bool makes_promise(Module *module, const Inst *inst)
+{
+    ir_for_each_decoration (decor, module, inst, NO_MEMBER)
+        if (is_promise(decor->kind))
+            return true;
+    return false;
+}
+
+void ir_copy_all_but_promises(Module *module, const Inst *from, const Inst *to)
+{
+    ir_for_each_decoration (decor, module, from, NO_MEMBER)
+        if (!is_promise(decor->kind) && !ir_decoration(module, to, decor->kind))
+            ir_copy_decoration(module, decor, to, NO_MEMBER);
 }
 
 Effects ir_effects_in_full(Module *module, const Inst *inst)
@@ -51,9 +75,6 @@ Effects ir_effects_in_full(Module *module, const Inst *inst)
         effects |= EFFECT_VOLATILE;
     if (inst->type->traits & T_COOP_MATRIX)
         effects |= EFFECT_CONVERGENT;
-    if ((effects & EFFECT_CONVERGENT) ||
-        ((inst->type->traits & T_INT) && promises_no_wrap(module, inst)))
-        effects &= ~(Effects)EFFECT_SPECULATABLE;
     return effects;
 }
 
@@ -70,7 +91,7 @@ bool ir_is_speculatable(Module *module, const Inst *inst)
 {
     Effects effects = ir_effects(module, inst);
 
-    if (effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT))
+    if ((effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT)) || makes_promise(module, inst))
         return false;
     switch (inst->opcode) {
     case OpAccessChain:
@@ -83,4 +104,14 @@ bool ir_is_speculatable(Module *module, const Inst *inst)
     case OpSMod: return is_safe_divisor(ir_operand(module, inst, 1));
     default: return effects & EFFECT_SPECULATABLE;
     }
+}
+
+bool ir_has_invariant_output(Module *module)
+{
+    if (ir_module_may_have_decoration(module, DecorationInvariant))
+        ir_for_each_in_section (global, module, SECTION_GLOBALS)
+            if (type_storage_class(global->type) == StorageClassOutput &&
+                ir_root_may_have_decoration(module, global, DecorationInvariant))
+                return true;
+    return false;
 }

@@ -14,13 +14,13 @@ static inline const OpcodeFacts *ir_facts(const Inst *inst)
 
 Effects ir_effects_in_full(Module *module, const Inst *inst);
 
-/* Those of its opcode, and what its operands add: volatile accesses, promises not to wrap, and
- * cooperative types. Debug info is EFFECT_BOUND and no more, so that it blocks nothing. */
+/* Those of its opcode, and what its operands add: volatile accesses and cooperative types.
+ * Debug info is EFFECT_BOUND and no more, so that it blocks nothing. */
 static inline Effects ir_effects(Module *module, const Inst *inst)
 {
     Effects effects = opcode_effects(inst->opcode);
     bool is_whole_story = effects_are_pure(effects) && !(inst->flags & INST_UNKNOWN) &&
-                          !(inst->type->traits & (T_INT | T_COOP_MATRIX));
+                          !(inst->type->traits & T_COOP_MATRIX);
 
     return is_whole_story ? effects : ir_effects_in_full(module, inst);
 }
@@ -37,5 +37,14 @@ static inline bool ir_is_removable(Module *module, const Inst *inst)
 /* Whether it may execute where it would not have. That includes constant access chains and loads
  * through them from the invocation's own memory; the caller must not move a load past a write. */
 bool ir_is_speculatable(Module *module, const Inst *inst);
+
+/* For an instruction that takes over from another in a different place or width. A decoration such
+ * as Uniform or NoSignedWrap is a promise that holds only where it stands. */
+void ir_copy_all_but_promises(Module *module, const Inst *from, const Inst *to);
+
+/* Such an output must be computed by the same instructions in every shader that has the same
+ * expression for it. So no rewrite in the module may depend on what else the shader does, such as
+ * whether a value has a second user. */
+bool ir_has_invariant_output(Module *module);
 
 #endif

@@ -23,14 +23,35 @@ Inst *ir_pointer_root(const Module *module, const Inst *pointer)
     return root;
 }
 
-bool ir_pointer_is_safe(const Module *module, const Inst *pointer)
+static bool traces_rays(Module *module)
+{
+    return ir_has_capability(module, CapabilityRayTracingKHR) ||
+           ir_has_capability(module, CapabilityRayTracingNV);
+}
+
+/* A ray's built-ins depend on the kind of hit, and a patch may have fewer vertices than its arrays
+ * are declared with. */
+static bool is_always_there(Module *module, const Inst *variable)
+{
+    switch (type_storage_class(variable->type)) {
+    case StorageClassFunction:
+    case StorageClassPrivate:
+    case StorageClassPushConstant: return true;
+    case StorageClassInput:
+        return !traces_rays(module) && !(type_is_array(type_pointee(module, variable->type)) &&
+                                         ir_has_capability(module, CapabilityTessellation));
+    default: return false;
+    }
+}
+
+bool ir_pointer_is_safe(Module *module, const Inst *pointer)
 {
     for (uint32_t steps = 0; steps < MOST_POINTER_STEPS; steps++) {
         if (!ir_is_plain_chain(pointer))
             break;
-        const Inst *base = ir_operand(module, pointer, 0);
+        const Inst *base = ir_operand(module, pointer, ACCESS_CHAIN_BASE);
         const Inst *type = type_pointee(module, base->type);
-        for (uint32_t i = 1; i < pointer->count; i++) {
+        for (uint32_t i = ACCESS_CHAIN_INDEXES; i < pointer->count; i++) {
             uint64_t index;
             if (!ir_int_value(ir_operand(module, pointer, i), &index) ||
                 index >= type_element_count(module, type))
@@ -39,10 +60,7 @@ bool ir_pointer_is_safe(const Module *module, const Inst *pointer)
         }
         pointer = base;
     }
-    StorageClass storage = type_storage_class(pointer->type);
-    return pointer->opcode == OpVariable &&
-           (storage == StorageClassFunction || storage == StorageClassPrivate ||
-            storage == StorageClassInput || storage == StorageClassPushConstant);
+    return pointer->opcode == OpVariable && is_always_there(module, pointer);
 }
 
 bool ir_store_types_agree(const Module *module, const Inst *store)
@@ -73,10 +91,19 @@ Inst *ir_variable_block(const Module *module, const Inst *variable)
     return type_without_arrays(module, ir_variable_data_type(module, variable));
 }
 
-bool ir_is_uniform_buffer(Module *module, const Inst *root)
+bool ir_is_read_only(Module *module, const Inst *root)
 {
-    return root->opcode == OpVariable && type_storage_class(root->type) == StorageClassUniform &&
-           ir_decoration(module, ir_variable_block(module, root), DecorationBlock);
+    bool is_own = root->opcode == OpVariable && !ir_decoration(module, root, DecorationAliased);
+
+    switch (type_storage_class(root->type)) {
+    case StorageClassInput:
+    case StorageClassUniformConstant:
+    case StorageClassPushConstant: return true;
+    case StorageClassShaderRecordBufferKHR: return is_own;
+    case StorageClassUniform:
+        return is_own && ir_decoration(module, ir_variable_block(module, root), DecorationBlock);
+    default: return false;
+    }
 }
 
 bool ir_holds_buffer_addresses(const Module *module, const Inst *variable)
@@ -140,10 +167,8 @@ Stages ir_built_in_changes_in(Module *module, const Inst *variable)
 static Stages restless_stages(Module *module)
 {
     bool demotes = ir_has_capability(module, CapabilityDemoteToHelperInvocation);
-    bool traces = ir_has_capability(module, CapabilityRayTracingKHR) ||
-                  ir_has_capability(module, CapabilityRayTracingNV);
 
-    return (demotes ? STAGE_FRAGMENT : 0) | (traces ? STAGES_RAY_TRACING : 0);
+    return (demotes ? STAGE_FRAGMENT : 0) | (traces_rays(module) ? STAGES_RAY_TRACING : 0);
 }
 
 /* Under the Vulkan memory model, no decoration says that a built-in changes. */

@@ -82,7 +82,7 @@ Inst *ir_pointer_root(const Module *module, const Inst *pointer);
 bool ir_pointer_is_volatile(Module *module, const Inst *pointer);
 
 /* Whether it points into memory that is always there and that no other invocation writes. */
-bool ir_pointer_is_safe(const Module *module, const Inst *pointer);
+bool ir_pointer_is_safe(Module *module, const Inst *pointer);
 
 /* Whether the value has the very type that is pointed to. --relax-struct-store waives that. */
 bool ir_store_types_agree(const Module *module, const Inst *store);
@@ -96,8 +96,9 @@ bool ir_storage_is_internal(Module *module, StorageClass storage);
 /* What a variable holds, under any arrays: the block, if it has one. */
 Inst *ir_variable_block(const Module *module, const Inst *variable);
 
-/* Whether it is a variable that holds uniform buffers, which no shader can write. */
-bool ir_is_uniform_buffer(Module *module, const Inst *root);
+/* Whether nothing writes what a root points to. An Aliased uniform buffer may be a storage buffer's
+ * memory too. */
+bool ir_is_read_only(Module *module, const Inst *root);
 
 /* Such a variable must say whether they alias. */
 bool ir_holds_buffer_addresses(const Module *module, const Inst *variable);

@@ -88,17 +88,19 @@ static size_t words_that_ship(const Module *module)
     return count;
 }
 
-/* The passes go by estimates, so now and then the module grows. Then it is only cleaned up. */
+/* The passes go by estimates, so now and then the module grows. Then it is only cleaned up.
+ * Both depend on the whole shader, so neither may decide how an invariant output is computed. */
 void recipe_for_size(Pipeline *pipeline)
 {
     uint32_t start = pipeline->history.count;
     size_t size_before = words_that_ship(pipeline->module);
+    bool weighs_size = !ir_has_invariant_output(pipeline->module);
 
-    pipeline->options.passes.for_size = true;
+    pipeline->options.passes.for_size = weighs_size;
     optimize(pipeline);
     pipeline_run(pipeline, pass_dead_members);
     clean_up(pipeline, pass_remove_duplicates);
-    if (words_that_ship(pipeline->module) > size_before) {
+    if (weighs_size && words_that_ship(pipeline->module) > size_before) {
         pipeline_rewind(pipeline, start);
         clean_up(pipeline, pass_remove_duplicates);
     }

@@ -1,8 +1,10 @@
-/* Replaces a short choice between values by OpSelect.
+/* If-conversion: a selection that only chooses values becomes OpSelect.
  *
- * Where both ways from a conditional branch meet again after at most one block, and may run
- * unasked, their instructions move up and the phis get the same select from both. That leaves the
- * branch nothing to decide, and tidying removes it. */
+ *     if (c) { a = x + 1 } else { b = y }         a = x + 1
+ *     r = phi(a, b)                         =>    r = select(c, a, y)
+ *
+ * Both arms then always run, so each of their instructions must be speculatable. The phi gets the
+ * same select from both arms, which leaves the branch nothing to decide, and tidying removes it. */
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
 #include "passes/values/fold.h"
@@ -167,7 +169,7 @@ static void convert(const Converter *converter, const Fork *fork)
         Id condition = condition_for(&cursor, splats, phi->type);
         const Inst *select = ir_emit(&cursor, OpSelect, phi->type,
                                      WORDS(condition, phi->words[if_true], phi->words[if_false]));
-        ir_copy_decorations(module, phi, select);
+        ir_copy_all_but_promises(module, phi, select);
         ir_set_operand(module, phi, if_true, select->id);
         ir_set_operand(module, phi, if_false, select->id);
     }
@@ -192,6 +194,8 @@ void pass_if_conversion(Module *module, const PassOptions *options)
 {
     Converter converter = {module, options};
 
+    if (ir_has_invariant_output(module))
+        return;
     ir_for_each_function (function, module)
         if (cfg_is_editable(module, function))
             for (int i = 0; i < MOST_ROUNDS && convert_innermost(&converter, function); i++)

@@ -1,6 +1,8 @@
-/* Moves what a loop would compute anew each time, from values that do not change, out of it.
+/* Loop-invariant code motion: what a loop computes from values that do not change moves out.
  *
- * Only instructions that read no memory and may run unasked move. So they need no preheader: the
+ *     loop { t = a * b; s += t }    =>    t = a * b; loop { s += t }
+ *
+ * Only speculatable instructions that read no memory move. So they need no preheader: the
  * block that dominates the header will do. Definitions come before their uses, so a whole
  * expression moves in one sweep, each part as far out as it can go. */
 #include "passes/control/cfg_edit.h"

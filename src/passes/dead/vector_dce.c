@@ -231,6 +231,8 @@ void pass_vector_dce(Module *module, const PassOptions *options)
     LaneFlow flow = {module, ARENA_ARRAY(&module->scratch, Lanes, module->id_limit)};
     uint64_t revision = module->revision;
 
+    if (ir_has_invariant_output(module))
+        return;
     ir_for_each_function (function, module) {
         if (!may_drop_lanes(module, function))
             continue;

@@ -21,9 +21,9 @@ static bool can_stand_in(Module *module, const Inst *origin)
     StorageClass storage = type_storage_class(variable->type);
 
     if (variable->opcode != OpVariable || ir_decoration(module, variable, DecorationBuiltIn) ||
-        (ir_effects(module, origin) & EFFECT_VOLATILE))
+        !ir_is_read_only(module, variable) || (ir_effects(module, origin) & EFFECT_VOLATILE))
         return false;
-    if (ir_is_uniform_buffer(module, variable))
+    if (storage == StorageClassUniform)
         return !type_is_array(origin->type) ||
                type_without_arrays(module, origin->type) != ir_variable_block(module, variable);
     return storage == StorageClassUniformConstant || storage == StorageClassInput;

@@ -15,13 +15,17 @@ enum { MOST_INSERT_DEPTH = 4 };
 
 Folder folder_create(Module *module)
 {
+    /* One shader may show a constant that another hides, so only exact results may be known. */
+    bool is_invariant = ir_has_invariant_output(module);
+
     return (Folder){
         .module = module,
         .knows_floats = !ir_has_capability(module, CapabilityRoundToInfinityINTEL) &&
                         !ir_has_capability(module, CapabilityFloatingPointModeINTEL) &&
                         !ir_has_capability(module, CapabilityFunctionFloatControlINTEL),
-        .rounds_to_nearest = !ir_has_capability(module, CapabilityRoundingModeRTZ),
-        .may_keep_denormals = !ir_has_capability(module, CapabilityDenormFlushToZero),
+        .rounds_to_nearest = !is_invariant && !ir_has_capability(module, CapabilityRoundingModeRTZ),
+        .may_keep_denormals =
+            !is_invariant && !ir_has_capability(module, CapabilityDenormFlushToZero),
     };
 }
 

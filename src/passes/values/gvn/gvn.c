@@ -23,7 +23,7 @@ typedef struct {
 } Numbering;
 
 typedef struct {
-    Module *module;
+    const Simplifier *simplifier;
     const Inst *inst;
 } Wanted;
 
@@ -50,10 +50,12 @@ static bool has_swapped_arguments(const Inst *a, const Inst *b)
 static bool is_same_value(const void *object, const void *wanted)
 {
     const Inst *a = ((const Entry *)object)->inst, *b = ((const Wanted *)wanted)->inst;
+    const Simplifier *simplifier = ((const Wanted *)wanted)->simplifier;
 
     return a->opcode == b->opcode && a->type == b->type &&
-           (words_equal(ir_words_from(a, 0), ir_words_from(b, 0)) || has_swapped_arguments(a, b)) &&
-           (ir_is_erased(a) || ir_same_decorations(((const Wanted *)wanted)->module, a, b));
+           (words_equal(ir_words_from(a, 0), ir_words_from(b, 0)) ||
+            (!simplifier->keeps_invariance && has_swapped_arguments(a, b))) &&
+           (ir_is_erased(a) || ir_same_decorations(simplifier->module, a, b));
 }
 
 /* Another invocation may write a storage image at any time, if it is coherent. */
@@ -86,8 +88,8 @@ static void number_value(Numbering *numbering, Inst *inst, Effects effects)
 {
     Arena *arena = &numbering->module->scratch;
     uint32_t hash = hash_inst(inst);
-    Entry *entry =
-        hash_set_find(&numbering->entries, hash, is_same_value, &(Wanted){numbering->module, inst});
+    Entry *entry = hash_set_find(&numbering->entries, hash, is_same_value,
+                                 &(Wanted){&numbering->simplifier, inst});
 
     if (entry && is_available(numbering, entry, inst, effects) &&
         simplifier_replace(&numbering->simplifier, inst, entry->inst))

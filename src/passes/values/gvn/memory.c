@@ -21,6 +21,8 @@ typedef struct Fact {
     const Write *as_of;
     Inst *access; /* the load or store; or, with is_partial, a load of one component */
     bool is_partial;
+    bool reads_to_end; /* that component is the last */
+    uint32_t lane;
     uint32_t time;
 } Fact;
 
@@ -165,11 +167,11 @@ static bool may_have_been_read(const Memory *memory, Regions regions, uint32_t s
     return false;
 }
 
-static void add_fact(Memory *memory, Place *place, Inst *access, bool is_partial)
+static Fact *add_fact(Memory *memory, Place *place, Inst *access)
 {
-    Fact fact = {place->facts, memory->block, memory->state, access, is_partial, ++memory->clock};
+    Fact fact = {place->facts, memory->block, memory->state, access, .time = ++memory->clock};
 
-    place->facts = arena_copy(&memory->simplifier->module->scratch, &fact, sizeof fact);
+    return place->facts = arena_copy(&memory->simplifier->module->scratch, &fact, sizeof fact);
 }
 
 /* The newest that dominates. In preorder, one that no longer does never will again. */
@@ -219,7 +221,8 @@ static bool extract_from_known_whole(Memory *memory, Inst *load, Place *place)
     for (Place *at = place; at->parent && at->has_constant_index && first > 1; at = at->parent) {
         words[--first] = at->index;
         const Inst *whole = known_value(memory, at->parent, place);
-        if (!whole)
+        /* Whether the whole is loaded too depends on what else the shader does. */
+        if (!whole || (memory->simplifier->keeps_invariance && !place->regions))
             continue;
         const Inst *type = whole->type;
         for (uint32_t i = first; i < COUNT_OF(words); i++)
@@ -251,55 +254,91 @@ static Inst *read_only_vector(const Module *module, const Inst *load, const Plac
     return type_is(type, T_VECTOR | T_32) && place->index < type_lanes(module, type) ? type : NULL;
 }
 
-/* Once a second part of a vector is wanted, loading all of it at the first is no longer. */
-static void widen_first_load(Memory *memory, Place *vector)
+/* The earliest load of a component that may load the whole vector instead, or null. A buffer's
+ * range can end inside the vector, so there the last component must be sure to be read. */
+static Fact *first_widenable(Memory *memory, Place *vector, bool reads_to_end)
+{
+    StorageClass storage = type_storage_class(vector->root->type);
+    bool is_all_there = storage == StorageClassInput || storage == StorageClassPushConstant;
+    Fact *first = NULL;
+
+    for (Fact *fact = latest_fact(memory, vector); fact && fact->is_partial; fact = fact->older) {
+        if (fact->access->opcode != OpLoad || ir_is_erased(fact->access))
+            break;
+        if (!is_all_there && !(reads_to_end && fact->time > memory->last_exit) &&
+            !fact->reads_to_end)
+            break;
+        first = fact;
+    }
+    return first;
+}
+
+static Inst *emit_whole_load(Memory *memory, Inst *part)
 {
     Module *module = memory->simplifier->module;
-    Fact *fact = latest_fact(memory, vector);
-
-    if (!fact || !fact->is_partial)
-        return;
-    Inst *part = fact->access, *chain = ir_operand(module, part, 0);
-    const Place *place = place_of(&memory->places, chain);
-    Inst *type = read_only_vector(module, part, place), *pointer = ir_operand(module, chain, 0);
+    const Inst *chain = ir_operand(module, part, LOAD_POINTER);
+    Inst *type = read_only_vector(module, part, place_of(&memory->places, chain));
+    const Inst *pointer = ir_operand(module, chain, ACCESS_CHAIN_BASE);
     Cursor cursor = ir_before(module, part);
+
     if (!type)
-        return;
-    if (chain->count > 2) {
+        return NULL;
+    if (chain->count > ACCESS_CHAIN_INDEXES + 1) {
         pointer = ir_emit(&cursor, chain->opcode,
                           ir_type_pointer(module, type_storage_class(chain->type), type),
                           (Words){chain->words, chain->count - 1U});
-        ir_copy_decorations(module, chain, pointer);
+        ir_copy_all_but_promises(module, chain, pointer);
     }
-    fact->access = ir_emit(&cursor, OpLoad, type, WORDS(pointer->id));
-    fact->is_partial = false;
-    ir_copy_decorations(module, part, fact->access);
-    simplifier_rewrite(memory->simplifier, part, OpCompositeExtract,
-                       WORDS(fact->access->id, place->index));
+    Inst *whole = ir_emit(&cursor, OpLoad, type, WORDS(pointer->id));
+    ir_copy_all_but_promises(module, part, whole);
+    return whole;
+}
+
+/* Once a second part of a vector is wanted, loading all of it at the first is no longer. */
+static void widen_loads(Memory *memory, Place *vector, bool reads_to_end)
+{
+    Fact *first = first_widenable(memory, vector, reads_to_end);
+    Inst *whole = first ? emit_whole_load(memory, first->access) : NULL;
+
+    if (!whole)
+        return;
+    for (const Fact *fact = vector->facts; fact != first->older; fact = fact->older)
+        if (is_as_precise(memory->simplifier->module, whole, fact->access))
+            simplifier_rewrite(memory->simplifier, fact->access, OpCompositeExtract,
+                               WORDS(whole->id, fact->lane));
+    first->access = whole;
+    first->is_partial = false;
+    vector->facts = first;
 }
 
 static void visit_load(Memory *memory, Inst *load, Place *place)
 {
     Module *module = memory->simplifier->module;
 
-    widen_first_load(memory, place);
+    widen_loads(memory, place, true);
     Inst *value = known_value(memory, place, place);
     if (value && is_as_precise(module, value, load) && !strands_handle(module, value, load) &&
         simplifier_replace(memory->simplifier, load, value))
         return;
 
-    bool is_component = read_only_vector(module, load, place);
-    if (is_component && !value)
-        widen_first_load(memory, place->parent);
+    const Inst *vector =
+        memory->simplifier->keeps_invariance ? NULL : read_only_vector(module, load, place);
+    bool reads_to_end = vector && place->index + 1 == type_lanes(module, vector);
+    if (vector && !value)
+        widen_loads(memory, place->parent, reads_to_end);
     if (extract_from_known_whole(memory, load, place)) {
-        add_fact(memory, place, load, false);
+        add_fact(memory, place, load);
         simplify_inst(memory->simplifier, load);
         return;
     }
     note_read(memory, place->regions);
-    add_fact(memory, place, load, false);
-    if (is_component)
-        add_fact(memory, place->parent, load, true);
+    add_fact(memory, place, load);
+    if (vector) {
+        Fact *fact = add_fact(memory, place->parent, load);
+        fact->is_partial = true;
+        fact->reads_to_end = reads_to_end;
+        fact->lane = place->index;
+    }
 }
 
 /* Stores */
@@ -351,7 +390,7 @@ static void visit_store(Memory *memory, Inst *store, Place *place)
                            ir_operand_type(module, store, STORE_OBJECT))
         simplifier_erase(memory->simplifier, overwritten);
     add_write(memory, (Write){.place = place, .regions = place->regions});
-    add_fact(memory, place, store, false);
+    add_fact(memory, place, store);
 }
 
 /* Any other memory operand gives the access a part in synchronization. */
@@ -377,6 +416,8 @@ void memory_visit(Memory *memory, Inst *inst, Effects effects)
     }
     Regions regions = regions_touched(module, inst, effects);
     note_read(memory, regions);
+    if (!(effects & EFFECT_LISTED))
+        memory->last_exit = ++memory->clock;
     if (regions && (effects & EFFECT_WRITES))
         add_write(memory, (Write){.regions = regions});
 }

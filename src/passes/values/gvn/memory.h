@@ -16,6 +16,7 @@ typedef struct {
     struct BlockMemory *blocks; /* by index */
     BlockVec flood;             /* working memory */
     uint32_t clock;
+    uint32_t last_exit; /* the last instruction after which the next one may not run */
     uint32_t last_reads[REGION_COUNT];
 } Memory;
 

@@ -15,8 +15,7 @@ Regions regions_of_pointer_type(const Inst *type)
     switch (type_storage_class(type)) {
     case StorageClassInput:
     case StorageClassUniformConstant:
-    case StorageClassPushConstant:
-    case StorageClassShaderRecordBufferKHR: return 0;
+    case StorageClassPushConstant: return 0;
     case StorageClassFunction: return REGION_FUNCTION;
     case StorageClassPrivate: return REGION_PRIVATE;
     case StorageClassOutput: return REGION_OUTPUT;
@@ -29,6 +28,7 @@ Regions regions_of_pointer_type(const Inst *type)
     case StorageClassTaskPayloadWorkgroupEXT: return REGION_WORKGROUP;
     case StorageClassUniform:
     case StorageClassStorageBuffer:
+    case StorageClassShaderRecordBufferKHR:
     case StorageClassPhysicalStorageBuffer:
     case StorageClassCrossWorkgroup:
     case StorageClassAtomicCounter:
@@ -58,7 +58,7 @@ static Place *new_root(Places *places, const Inst *root)
 {
     Module *module = places->module;
     Place *place = arena_allocate(&module->scratch, sizeof *place);
-    Regions regions = ir_is_uniform_buffer(module, root) ? 0 : regions_of_pointer_type(root->type);
+    Regions regions = ir_is_read_only(module, root) ? 0 : regions_of_pointer_type(root->type);
 
     *place = (Place){
         .root = root,

@@ -102,10 +102,10 @@ static bool is_as_strict(Module *module, const Inst *root, const Inst *inner)
            ir_decoration(module, inner, DecorationRelaxedPrecision);
 }
 
-static bool can_absorb_inner_operations(const Match *match)
+static bool can_absorb_inner_operations(const Simplifier *simplifier, const Match *match)
 {
     for (uint32_t i = 0; i < match->inner_count; i++)
-        if (!ir_only_strong_use(match->module, match->inner[i]) ||
+        if (!has_one_user(simplifier, match->inner[i]) ||
             !is_as_strict(match->module, match->root, match->inner[i]))
             return false;
     return true;
@@ -141,7 +141,7 @@ static bool apply(Simplifier *simplifier, const Match *match, const Token *resul
 
     if (*result >= FIRST_LEAF || is_constant_expression(result))
         return replace_or_cast(simplifier, inst, value_of(match, result, inst->type));
-    if (!can_absorb_inner_operations(match))
+    if (!can_absorb_inner_operations(simplifier, match))
         return false;
     for (const Token *at = result + 1, *end = expression_end(result); at != end;
          at = expression_end(at)) {

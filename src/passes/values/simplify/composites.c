@@ -96,7 +96,7 @@ static bool rewrite_extract(Simplifier *simplifier, Inst *extract, const Part *p
 static bool absorbs_source(Simplifier *simplifier, Inst *extract, const Inst *source)
 {
     if (source->opcode != OpCompositeExtract || source->count == 1 ||
-        !is_used_only_by(simplifier->module, source, OpCompositeExtract,
+        !is_used_only_by(simplifier, source, OpCompositeExtract,
                          1 + EXTRACT_WORDS_WITHOUT_INDEXES / (source->count - 1U)))
         return false;
     if (!simplifier->is_settling)
@@ -138,11 +138,11 @@ bool simplify_extract(Simplifier *simplifier, Inst *extract)
 }
 
 /* Whether the next insert of a chain is all that needs it. The last one answers for them all. */
-static bool is_inside_chain(Module *module, const Inst *insert)
+static bool is_inside_chain(const Simplifier *simplifier, const Inst *insert)
 {
-    const Use *use = ir_only_strong_use(module, insert);
+    const Use *use = ir_only_strong_use(simplifier->module, insert);
 
-    return use && use->user->opcode == OpCompositeInsert &&
+    return use && !simplifier->keeps_invariance && use->user->opcode == OpCompositeInsert &&
            ir_use_index(use) == COMPOSITE_INSERT_COMPOSITE && use->user->block == insert->block;
 }
 
@@ -164,11 +164,11 @@ static bool chain_to_construct(Simplifier *simplifier, Inst *insert)
         uint32_t index = at->words[COMPOSITE_INSERT_INDEXES];
         if (index < count && !parts[index])
             parts[index] = at->words[COMPOSITE_INSERT_OBJECT];
-        is_owned = is_owned && (at == insert || ir_only_strong_use(module, at));
+        is_owned = is_owned && (at == insert || has_one_user(simplifier, at));
         saved += is_owned ? ir_word_count(at) : 0;
     }
     bool has_parts = at->opcode == OpCompositeConstruct || at->opcode == OpConstantComposite;
-    if (at->opcode == OpCompositeConstruct && is_owned && ir_only_strong_use(module, at))
+    if (at->opcode == OpCompositeConstruct && is_owned && has_one_user(simplifier, at))
         saved += ir_word_count(at);
     if (saved < CONSTRUCT_WORDS_WITHOUT_PARTS + count)
         return false;
@@ -197,7 +197,7 @@ bool simplify_insert(Simplifier *simplifier, Inst *insert)
         words_equal(path, ir_words_from(composite, COMPOSITE_INSERT_INDEXES)))
         return simplifier_set_operand(simplifier, insert, COMPOSITE_INSERT_COMPOSITE,
                                       ir_operand(module, composite, COMPOSITE_INSERT_COMPOSITE));
-    if (is_inside_chain(module, insert))
+    if (is_inside_chain(simplifier, insert))
         return false;
     return type_is(insert->type, T_VECTOR) ? simplify_vector(simplifier, insert)
                                            : chain_to_construct(simplifier, insert);

@@ -1,6 +1,7 @@
 /* The table of identities. Swapping the operands of what commutes is left to the matcher.
  * tests/unit/identities_test.c checks each row on edge values. Those for floats are exact, so there
- * is no x + 0 (wrong for -0), x * 0 or x - x (wrong for NaN), and no reassociation. */
+ * is no x + 0 (wrong for -0), x * 0 or x - x (wrong for NaN), and no reassociation.
+ * A select hides a poison operand that it does not choose, so it never becomes an "and" or "or". */
 #include "passes/values/simplify/identities.h"
 
 #include "base/macros.h"
@@ -153,10 +154,6 @@ const Identity identities[] = {
 
     {{SELECT(P, YES, NO)},          {P}},
     {{SELECT(P, NO, YES)},          {NOT(P)}},
-    {{SELECT(P, Q, NO)},            {BOTH(P, Q)}},
-    {{SELECT(P, Q, P)},             {BOTH(P, Q)}},
-    {{SELECT(P, YES, Q)},           {EITHER(P, Q)}},
-    {{SELECT(P, P, Q)},             {EITHER(P, Q)}},
     {{SELECT(EQ(X, Y), X, Y)},      {Y}},
     {{SELECT(NE(X, Y), X, Y)},      {X}},
 

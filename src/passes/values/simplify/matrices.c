@@ -9,12 +9,12 @@ static const Inst *entry_at(const Module *module, const Inst *matrix, uint32_t c
     return ir_operand(module, ir_operand(module, matrix, column), row);
 }
 
-static bool has_own_scalar_columns(Module *module, const Inst *matrix, uint32_t rows)
+static bool has_own_scalar_columns(const Simplifier *simplifier, const Inst *matrix, uint32_t rows)
 {
     for (uint32_t i = 0; i < matrix->count; i++) {
-        const Inst *column = ir_operand(module, matrix, i);
+        const Inst *column = ir_operand(simplifier->module, matrix, i);
         if (column->opcode != OpCompositeConstruct || column->count != rows ||
-            !ir_only_strong_use(module, column))
+            !has_one_user(simplifier, column))
             return false;
     }
     return true;
@@ -71,7 +71,7 @@ bool simplify_matrix(Simplifier *simplifier, Inst *matrix)
     Id vectors[MOST_ROWS];
 
     if (rows > MOST_ROWS || matrix->count > MOST_ROWS ||
-        !has_own_scalar_columns(module, matrix, rows))
+        !has_own_scalar_columns(simplifier, matrix, rows))
         return false;
     for (uint32_t row = 0; row < rows; row++)
         if (!row_is_a_vector(module, matrix, row))
@@ -93,7 +93,8 @@ bool simplify_matrix_by_vector(Simplifier *simplifier, Inst *product)
     bool matrix_is_first = product->opcode == OpMatrixTimesVector;
     const Inst *matrix = ir_operand(simplifier->module, product, !matrix_is_first);
 
-    if (matrix->opcode != OpTranspose)
+    /* A device may sum the two in different orders. */
+    if (matrix->opcode != OpTranspose || simplifier->keeps_invariance)
         return false;
     if (matrix_is_first)
         return simplifier_rewrite(simplifier, product, OpVectorTimesMatrix,
@@ -110,7 +111,7 @@ bool simplify_matrix_by_matrix(Simplifier *simplifier, Inst *product)
 
     if (left->opcode != OpTranspose || right->opcode != OpTranspose ||
         ir_is_decorated(module, product) ||
-        !(ir_only_strong_use(module, left) || ir_only_strong_use(module, right)))
+        !(has_one_user(simplifier, left) || has_one_user(simplifier, right)))
         return false;
     Cursor cursor = ir_before(module, product);
     const Inst *reversed =

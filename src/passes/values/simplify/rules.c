@@ -108,12 +108,11 @@ static Inst *fold_with_operand(Simplifier *simplifier, const Inst *inst, uint32_
 /* f(p ? a : b) is p ? f(a) : f(b), which is one instruction fewer where both fold. */
 static bool fold_into_select(Simplifier *simplifier, Inst *inst, uint32_t index)
 {
-    Module *module = simplifier->module;
     const Inst *select = operand(simplifier, inst, index);
 
     if (select->opcode != OpSelect || !type_is(select->type, T_SCALAR) ||
         !type_is(inst->type, T_SCALAR | T_BOOL | T_NUMBER) ||
-        !(type_is(inst->type, T_BOOL) || ir_only_strong_use(module, select)))
+        !(type_is(inst->type, T_BOOL) || has_one_user(simplifier, select)))
         return false;
     const Inst *yes = fold_with_operand(simplifier, inst, index, select->words[SELECT_OBJECT_1]);
     const Inst *no =
@@ -182,7 +181,7 @@ static bool simplify_bitcast(Simplifier *simplifier, Inst *cast)
         !type_contains(ir_operand_type(module, source, 0), HAS_POINTER))
         return simplifier_set_operand(simplifier, cast, 0, operand(simplifier, source, 0));
     if (ignores_signedness(source->opcode) && is_sign_cast(simplifier, cast) &&
-        ir_only_strong_use(module, source)) {
+        has_one_user(simplifier, source)) {
         /* The operation stays where it is, outside any loop that the cast is in. */
         Cursor cursor = ir_after(module, source);
         return simplifier_replace(
@@ -233,7 +232,8 @@ static bool simplify_chain(Simplifier *simplifier, Inst *chain)
 
     /* Each user repeats the base's indexes, which must cost no more than the base did. */
     uint32_t indexes = base->count - 1U;
-    if (!is_used_only_by(module, base, chain->opcode, 1 + CHAIN_WORDS_WITHOUT_INDEXES / indexes))
+    if (!is_used_only_by(simplifier, base, chain->opcode,
+                         1 + CHAIN_WORDS_WITHOUT_INDEXES / indexes))
         return false;
     ir_for_each_decoration (decor, module, base, NO_MEMBER)
         if (decor->kind != DecorationNonUniform)

@@ -6,7 +6,9 @@
 
 Simplifier simplifier_create(Module *module)
 {
-    return (Simplifier){.module = module, .folder = folder_create(module)};
+    return (Simplifier){.module = module,
+                        .folder = folder_create(module),
+                        .keeps_invariance = ir_has_invariant_output(module)};
 }
 
 void simplifier_look_again(Simplifier *simplifier, Inst *inst)
@@ -37,8 +39,8 @@ static void look_again_at_last_users(Simplifier *simplifier, const Inst *value)
     Module *module = simplifier->module;
     bool can_be_shared = value->opcode == OpCompositeExtract || ir_is_plain_chain(value);
 
-    if (ir_only_strong_use(module, value) ||
-        (can_be_shared && is_used_only_by(module, value, value->opcode, FEW)))
+    if (has_one_user(simplifier, value) ||
+        (can_be_shared && is_used_only_by(simplifier, value, value->opcode, FEW)))
         ir_for_each_use (use, module, value)
             simplifier_look_again(simplifier, use->user);
 }
@@ -139,15 +141,21 @@ Words simplifier_join(Simplifier *simplifier, Words first, Words second)
     return WORDS_OF(&simplifier->words);
 }
 
-bool is_used_only_by(Module *module, const Inst *value, Opcode opcode, uint32_t most)
+bool has_one_user(const Simplifier *simplifier, const Inst *value)
 {
+    return !simplifier->keeps_invariance && ir_only_strong_use(simplifier->module, value);
+}
+
+bool is_used_only_by(const Simplifier *simplifier, const Inst *value, Opcode opcode, uint32_t most)
+{
+    Module *module = simplifier->module;
     uint32_t count = 0;
 
     ir_for_each_use (use, module, value)
         if (ir_use_role(module, use) == ROLE_STRONG &&
             (use->user->opcode != opcode || ir_use_index(use) != 0 || ++count > most))
             return false;
-    return true;
+    return !simplifier->keeps_invariance;
 }
 
 static bool fold(Simplifier *simplifier, Inst *inst)

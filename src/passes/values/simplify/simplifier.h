@@ -9,6 +9,7 @@ typedef struct {
     Folder folder;
     const Cfg *cfg; /* of the function at hand */
     bool reduces_strength;
+    bool keeps_invariance; /* see ir_has_invariant_output */
 
     InstVec pending; /* to look at again, because something near them changed */
     Map is_pending;  /* by id */
@@ -36,8 +37,11 @@ bool simplifier_erase(Simplifier *simplifier, Inst *inst);
 /* Sets `words` to the two runs, one after the other. */
 Words simplifier_join(Simplifier *simplifier, Words first, Words second);
 
+/* Rules ask these two who else needs a value. To keep invariance, both always say no. */
+bool has_one_user(const Simplifier *simplifier, const Inst *value);
+
 /* Whether it has at most `most` strong uses, each as the first operand of the given opcode. */
-bool is_used_only_by(Module *module, const Inst *value, Opcode opcode, uint32_t most);
+bool is_used_only_by(const Simplifier *simplifier, const Inst *value, Opcode opcode, uint32_t most);
 
 /* One lane of a vector or, with NO_LANE, a scalar. */
 typedef struct {

@@ -122,8 +122,6 @@ static bool moves_lanes(const Inst *inst)
 
 static void find_owned(Search *search)
 {
-    search->owned[0] = search->builder;
-    search->owned_count = 1;
     for (uint32_t next = 0; next < search->owned_count; next++) {
         const Inst *user = search->owned[next];
         if (!type_is(user->type, T_SCALAR | T_VECTOR))
@@ -372,7 +370,10 @@ bool simplify_vector(Simplifier *simplifier, Inst *builder)
     if (builder->opcode == OpCompositeConstruct && !has_choice(&search))
         return false;
 
-    find_owned(&search);
+    search.owned[0] = builder;
+    search.owned_count = 1;
+    if (!simplifier->keeps_invariance)
+        find_owned(&search);
     for (uint32_t i = 1; i < search.owned_count; i++)
         search.needs[i] =
             owned_among(&search, search.owned[i]->opcode, ir_words_from(search.owned[i], 0));
