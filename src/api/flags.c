@@ -206,13 +206,13 @@ static const Flag rule_flags[] = {
      "Accept the Offset image operand outside gathers in Vulkan."},
     {"allow-vulkan-32-bit-bitwise", turn_on, VALIDATOR(allow_vulkan_32_bit_bitwise),
      "Accept bit-field and bit-count operations of any width in Vulkan."},
-    {"buffer-descriptor-layout", set_descriptor_layout, VALIDATOR(buffer_descriptor),
+    {"buffer-descriptor-layout", set_descriptor_layout, VALIDATOR(descriptors.buffer),
      "The bytes that a buffer or acceleration structure takes in a descriptor heap.", "SIZE:ALIGN"},
-    {"image-descriptor-layout", set_descriptor_layout, VALIDATOR(image_descriptor),
+    {"image-descriptor-layout", set_descriptor_layout, VALIDATOR(descriptors.image),
      "The same for an image.", "SIZE:ALIGN"},
-    {"sampler-descriptor-layout", set_descriptor_layout, VALIDATOR(sampler_descriptor),
+    {"sampler-descriptor-layout", set_descriptor_layout, VALIDATOR(descriptors.sampler),
      "The same for a sampler.", "SIZE:ALIGN"},
-    {"tensor-descriptor-layout", set_descriptor_layout, VALIDATOR(tensor_descriptor),
+    {"tensor-descriptor-layout", set_descriptor_layout, VALIDATOR(descriptors.tensor),
      "The same for a tensor.", "SIZE:ALIGN"},
 };
 

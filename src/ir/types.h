@@ -84,6 +84,13 @@ static inline bool type_is_pointer(const Inst *type)
     return type->opcode == OpTypePointer || type->opcode == OpTypeUntypedPointerKHR;
 }
 
+/* An image, a sampler, or the two combined. */
+static inline bool type_is_texture(const Inst *type)
+{
+    return type->opcode == OpTypeImage || type->opcode == OpTypeSampler ||
+           type->opcode == OpTypeSampledImage;
+}
+
 /* The Sampled operand of OpTypeImage. */
 enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE };
 

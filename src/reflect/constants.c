@@ -1,65 +1,8 @@
-/* Specialization constants, and the array lengths and workgroup sizes that their defaults give. */
+/* Specialization constants and their defaults. */
 #include <float.h>
 #include <math.h>
 
 #include "reflect/reflector.h"
-
-bool reflect_default(const Reflector *r, const Inst *constant, uint32_t *value)
-{
-    uint64_t entry = map_get(&r->defaults, constant->id).number;
-
-    *value = entry ? (uint32_t)(entry - 1) : 0;
-    return entry != 0;
-}
-
-/* The arithmetic that sizes are made of. It gives up on operands that might be negative. */
-static bool evaluate(const Reflector *r, const Inst *operation, uint32_t *value)
-{
-    enum { OPCODE, LEFT, RIGHT };
-    uint32_t left, right;
-
-    if (!reflect_default(r, ir_operand(r->module, operation, LEFT), &left) ||
-        !reflect_default(r, ir_operand(r->module, operation, RIGHT), &right))
-        return false;
-    bool is_divisible = left <= INT32_MAX && right <= INT32_MAX && right != 0;
-
-    switch (ir_word(operation, OPCODE)) {
-    case OpIAdd: *value = left + right; return true;
-    case OpISub: *value = left - right; return true;
-    case OpIMul: *value = left * right; return true;
-    case OpBitwiseAnd: *value = left & right; return true;
-    case OpBitwiseOr: *value = left | right; return true;
-    case OpBitwiseXor: *value = left ^ right; return true;
-    case OpUDiv:
-    case OpSDiv: *value = is_divisible ? left / right : 0; return is_divisible;
-    case OpUMod:
-    case OpSMod:
-    case OpSRem: *value = is_divisible ? left % right : 0; return is_divisible;
-    case OpShiftLeftLogical: *value = left << right % 32; return right < 32;
-    case OpShiftRightLogical:
-    case OpShiftRightArithmetic:
-        *value = left >> right % 32;
-        return right < 32 && left <= INT32_MAX;
-    default: return false;
-    }
-}
-
-static bool find_default(const Reflector *r, const Inst *inst, uint32_t *value)
-{
-    *value = ir_word(inst, 0);
-    if (inst->opcode == OpSpecConstantOp)
-        return type_is(inst->type, T_32) && evaluate(r, inst, value);
-    return (inst->opcode == OpConstant || inst->opcode == OpSpecConstant) && ir_word(inst, 1) == 0;
-}
-
-void reflect_find_defaults(Reflector *r)
-{
-    ir_for_each_in_section (inst, r->module, SECTION_GLOBALS) {
-        uint32_t value;
-        if (inst->type->opcode == OpTypeInt && find_default(r, inst, &value))
-            map_at(r->scratch, &r->defaults, inst->id)->number = (uint64_t)value + 1;
-    }
-}
 
 /* JSON has no infinities or NaNs, so those are left to `default_bits`. */
 static void write_float(Json *json, const Inst *type, uint64_t bits)
@@ -81,17 +24,17 @@ static void write_float(Json *json, const Inst *type, uint64_t bits)
         DBL_DECIMAL_DIG);
 }
 
-static void write_default(Json *json, const Inst *constant)
+static void write_default(Reflector *r, const Inst *constant)
 {
+    Json *json = &r->json;
     const Inst *type = constant->type;
-    uint32_t width = ir_word(type, 0);
+    uint32_t width = type_width(r->module, type);
+    uint64_t bits = constant_default(r->defaults, constant)->bits;
 
     if (constant->opcode == OpSpecConstantTrue || constant->opcode == OpSpecConstantFalse)
-        json_bool(json, "default_value", constant->opcode == OpSpecConstantTrue);
+        json_bool(json, "default_value", bits);
     if (constant->opcode != OpSpecConstant || width > 64)
         return;
-    uint64_t bits =
-        truncate_to_width((uint64_t)ir_word(constant, 1) << 32 | ir_word(constant, 0), width);
     if (type_is(type, T_SIGNED))
         text_printf(json_item(json, "default_value"), "%lld", (long long)sign_extend(bits, width));
     else if (type_is(type, T_UNSIGNED))
@@ -111,7 +54,7 @@ static void write_constant(Reflector *r, const Inst *constant, uint32_t spec_id)
     json_number(json, "id", spec_id);
     reflect_type_of(r, constant->type);
     json_number(json, "variable_id", ir_written_id(r->module, constant->id));
-    write_default(json, constant);
+    write_default(r, constant);
     reflect_survival(r, constant);
     json_close_object(json);
 }

@@ -45,34 +45,34 @@ static const Inst *built_in_workgroup_size(Module *module)
 typedef struct {
     uint32_t size;        /* by default */
     const Decor *spec_id; /* null if it cannot be set directly */
-} Extent;
+} Dimension;
 
 /* The source is an execution mode or a composite constant. */
 static void write_workgroup_size(Reflector *r, const Inst *source, uint32_t first)
 {
     Json *json = &r->json;
-    Extent extents[WORKGROUP_DIMENSIONS] = {{0}};
+    Dimension extents[WORKGROUP_DIMENSIONS] = {{0}};
 
     for (uint32_t i = 0; i < WORKGROUP_DIMENSIONS; i++) {
         extents[i].size = ir_word(source, first + i);
         if (first + i < source->count && kind_is_id(source->kinds[first + i])) {
             const Inst *constant = ir_operand(r->module, source, first + i);
-            reflect_default(r, constant, &extents[i].size);
+            extents[i].size = (uint32_t)constant_default(r->defaults, constant)->bits;
             extents[i].spec_id = ir_decoration(r->module, constant, DecorationSpecId);
         }
     }
     json_open_row(json, "workgroup_size");
-    for (const Extent *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
+    for (const Dimension *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
         json_number(json, NULL, extent->spec_id ? decor_word(extent->spec_id, 0) : extent->size);
     json_close_array(json);
 
     json_open_row(json, "workgroup_size_is_spec_constant_id");
-    for (const Extent *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
+    for (const Dimension *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
         json_bool(json, NULL, extent->spec_id != NULL);
     json_close_array(json);
 
     json_open_row(json, "default_workgroup_size");
-    for (const Extent *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
+    for (const Dimension *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
         json_number(json, NULL, extent->size);
     json_close_array(json);
 }

@@ -2,6 +2,7 @@
 #ifndef SPVSLIM_REFLECT_REFLECTOR_H
 #define SPVSLIM_REFLECT_REFLECTOR_H
 
+#include "ir/analysis/layout.h"
 #include "ir/ir.h"
 #include "reflect/json.h"
 
@@ -20,8 +21,9 @@ typedef struct {
     Survivals survivals;
     EntryPoints entries; /* in the order of the description */
     Map names;           /* by id and member */
-    Map defaults;        /* by id: one more than the value of a 32-bit integer constant */
-    Map block_facts;     /* by type id: see variables.c */
+    const ConstantDefaults *defaults;
+    Layout *layout;
+    Map block_qualifiers; /* by type id: see variables.c */
 } Reflector;
 
 /* reflect.c */
@@ -38,10 +40,6 @@ void reflect_survival(Reflector *r, const Inst *inst);
 
 /* constants.c */
 
-void reflect_find_defaults(Reflector *r);
-
-/* The value of an integer constant if nothing is specialized; false if that is not known. */
-bool reflect_default(const Reflector *r, const Inst *constant, uint32_t *value);
 void reflect_specialization_constants(Reflector *r);
 
 /* entry_points.c */
@@ -71,9 +69,6 @@ void reflect_type_named(Reflector *r, const Inst *type, const char *name);
 
 /* What is under any number of arrays. */
 const Inst *reflect_base_type(const Reflector *r, const Inst *type);
-
-/* In bytes, to the end of the last member, with a runtime array as empty; false if not known. */
-bool reflect_block_size(const Reflector *r, const Inst *block, uint64_t *size);
 
 /* variables.c */
 

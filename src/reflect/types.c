@@ -30,7 +30,7 @@ static const char *type_name(const Reflector *r, const Inst *type)
 /* `none` for a runtime array. */
 static const Inst *array_length(const Reflector *r, const Inst *array)
 {
-    return ir_operand(r->module, array, 1);
+    return ir_operand(r->module, array, TYPE_ARRAY_LENGTH);
 }
 
 static bool is_specialized(const Inst *length)
@@ -156,71 +156,4 @@ void reflect_types(Reflector *r)
         json_close_object(&r->json);
     }
     json_close_object(&r->json);
-}
-
-/* Sizes */
-
-static bool member_number(const Reflector *r, const Inst *type, uint32_t member, Decoration kind,
-                          uint32_t *number)
-{
-    const Decor *decor = ir_member_decoration(r->module, type, member, kind);
-
-    *number = decor ? decor_word(decor, 0) : 0;
-    return decor != NULL;
-}
-
-/* The member that lies last need not be the last one declared. */
-static bool find_last_member(const Reflector *r, const Inst *type, uint32_t *last, uint32_t *offset)
-{
-    *last = *offset = 0;
-    for (uint32_t member = 0; member < type->count; member++) {
-        uint32_t own;
-        if (!member_number(r, type, member, DecorationOffset, &own))
-            return false;
-        if (own >= *offset) {
-            *last = member;
-            *offset = own;
-        }
-    }
-    return true;
-}
-
-/* Of a member that is no struct: `count` steps of `stride` bytes. */
-static bool measure_member(const Reflector *r, const Inst *parent, uint32_t member, uint32_t *count,
-                           uint32_t *stride)
-{
-    Module *module = r->module;
-    const Inst *type = inner_type(r, parent, member);
-
-    *count = *stride = 0;
-    if (type->opcode == OpTypeRuntimeArray || parent->count == 0)
-        return true;
-    if (type->opcode == OpTypeArray)
-        return member_number(r, type, NO_MEMBER, DecorationArrayStride, stride) &&
-               reflect_default(r, array_length(r, type), count);
-    if (type->opcode == OpTypeMatrix) {
-        bool is_row_major = ir_member_decoration(module, parent, member, DecorationRowMajor);
-        *count = is_row_major ? type_lanes(module, inner_type(r, type, 0)) : ir_word(type, 1);
-        return member_number(r, parent, member, DecorationMatrixStride, stride);
-    }
-    *count = is_buffer_pointer(type) ? 1 : type_lanes(module, type);
-    *stride = is_buffer_pointer(type) ? sizeof(uint64_t) : type_width(module, type) / 8;
-    return *count != 0 && *stride != 0;
-}
-
-bool reflect_block_size(const Reflector *r, const Inst *block, uint64_t *size)
-{
-    uint32_t last, offset, count, stride;
-
-    for (*size = 0; block->opcode == OpTypeStruct; block = inner_type(r, block, last)) {
-        if (!find_last_member(r, block, &last, &offset))
-            return false;
-        *size += offset;
-        if (inner_type(r, block, last)->opcode != OpTypeStruct) {
-            bool is_known = measure_member(r, block, last, &count, &stride);
-            *size += (uint64_t)count * stride;
-            return is_known;
-        }
-    }
-    return false;
 }

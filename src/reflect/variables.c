@@ -164,30 +164,23 @@ static const struct {
     {DecorationVolatile, "volatile"},
 };
 
-/* What takes a look at every member, and so is worked out once for all variables of a type. */
-typedef struct {
-    bool has_size;
-    uint64_t size;
-    bool is_qualified[COUNT_OF(qualifiers)];
-} BlockFacts;
-
-static const BlockFacts *facts_of(Reflector *r, const Inst *block)
+/* Which qualifiers all members of a block have, a bit for each: worked out once for each type. */
+static uint64_t member_qualifiers(Reflector *r, const Inst *block)
 {
-    MapValue *known = map_at(r->scratch, &r->block_facts, block->id);
+    enum { IS_KNOWN = 1 << COUNT_OF(qualifiers) };
+    uint64_t *bits = &map_at(r->scratch, &r->block_qualifiers, block->id)->number;
 
-    if (!known->pointer) {
-        BlockFacts *facts = known->pointer = ARENA_NEW(r->scratch, BlockFacts);
-        facts->has_size = reflect_block_size(r, block, &facts->size);
-        for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
-            facts->is_qualified[i] = all_members_have(r->module, block, qualifiers[i].kind);
-    }
-    return known->pointer;
+    for (size_t i = 0; i < COUNT_OF(qualifiers) && !(*bits & IS_KNOWN); i++)
+        *bits |= (uint64_t)all_members_have(r->module, block, qualifiers[i].kind) << i;
+    return *bits |= IS_KNOWN;
 }
 
-static void write_memory_qualifiers(Reflector *r, const Inst *variable, const BlockFacts *facts)
+static void write_memory_qualifiers(Reflector *r, const Variable *variable)
 {
+    uint64_t of_members = member_qualifiers(r, variable->base);
+
     for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
-        if (facts->is_qualified[i] || ir_decoration(r->module, variable, qualifiers[i].kind))
+        if ((of_members >> i & 1) || ir_decoration(r->module, variable->inst, qualifiers[i].kind))
             json_bool(&r->json, qualifiers[i].key, true);
 }
 
@@ -197,12 +190,12 @@ static void write_resource_details(Reflector *r, const Variable *variable, const
     const char *format = variable->list == LIST_IMAGES
                              ? reflect_glsl_format(r, ir_word(variable->base, TYPE_IMAGE_FORMAT))
                              : NULL;
-    const BlockFacts *facts = facts_of(r, variable->base);
+    uint64_t size = 0;
 
     if (variable->list == LIST_SSBOS || variable->list == LIST_IMAGES)
-        write_memory_qualifiers(r, variable->inst, facts);
-    if (facts->has_size)
-        json_number(json, "block_size", facts->size);
+        write_memory_qualifiers(r, variable);
+    if (layout_block_size(r->layout, variable->base, &size))
+        json_number(json, "block_size", size);
     if (variable->list == LIST_PUSH_CONSTANTS)
         json_bool(json, "push_constant", true);
     if (format)

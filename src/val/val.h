@@ -3,7 +3,7 @@
 #define SPVSLIM_VAL_VAL_H
 
 #include "grammar/environment.h"
-#include "ir/module.h"
+#include "ir/analysis/layout.h"
 
 /* The specification's universal limits, which options may change. */
 typedef struct {
@@ -13,11 +13,6 @@ typedef struct {
     uint32_t control_flow_depth, access_chain_indexes;
     uint32_t id_bound;
 } ValLimits;
-
-/* Of one descriptor in a heap, in bytes; zero where it was not given. */
-typedef struct {
-    uint32_t size, alignment;
-} DescriptorLayout;
 
 typedef struct {
     const Environment *environment;
@@ -38,7 +33,7 @@ typedef struct {
     bool takes_no_shortcuts;  /* for checking those of val/usual */
     bool require_stripped;
     unsigned keep; /* KEEP_ flags: the exceptions to require_stripped */
-    DescriptorLayout buffer_descriptor, image_descriptor, sampler_descriptor, tensor_descriptor;
+    DescriptorLayouts descriptors;
 } ValOptions;
 
 ValOptions val_default_options(void);

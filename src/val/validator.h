@@ -11,6 +11,7 @@
 #define SPVSLIM_VAL_VALIDATOR_H
 
 #include "base/text.h"
+#include "ir/analysis/varyings.h"
 #include "ir/ir.h"
 #include "val/val.h"
 
@@ -50,7 +51,8 @@ typedef struct {
     HashSet unique_types, unique_modes;
     struct TypeFacts *type_facts;
     const Inst *next_without_facts;
-    const struct Aggregate **aggregates;
+    Layout *layout;
+    Varyings varyings;
     Map checked_layouts;
     Id *awaiting_phis;        /* by label: the phi that has yet to name that block */
     uint32_t *last_listed_by; /* by id: the order of an OpEntryPoint */

@@ -146,9 +146,31 @@ def test_a_size_follows_the_defaults(reflect, operation, length):
     assert description["ubos"][0]["block_size"] == 64 + 32 * length
 
 
-def test_a_size_that_is_not_known_is_left_out(reflect):
-    description = reflect(edits=[(b"IAdd %lanes %uint_1", b"Select %fast %lanes %uint_1")])
-    assert "block_size" not in description["ubos"][0]
+CHOICE = b"""%large = OpSpecConstantOp %bool UGreaterThan %lanes %uint_2
+%more_lanes = OpSpecConstantOp %uint Select %large %lanes %uint_2"""
+LANES = b"""%uvec2 = OpTypeVector %uint 2
+%both = OpSpecConstantComposite %uvec2 %uint_1 %lanes
+%set = OpSpecConstantOp %uvec2 CompositeInsert %uint_2 %both 0
+%swapped = OpSpecConstantOp %uvec2 VectorShuffle %both %set 3 2
+%product = OpSpecConstantOp %uvec2 IMul %set %swapped
+%more_lanes = OpSpecConstantOp %uint CompositeExtract %product 1"""
+NEGATIVE = b"""%less = OpSpecConstantOp %uint SNegate %lanes
+%halved = OpSpecConstantOp %uint SDiv %less %uint_2
+%more_lanes = OpSpecConstantOp %uint ISub %uint_1 %halved"""
+MORE_LANES = b"%more_lanes = OpSpecConstantOp %uint IAdd %lanes %uint_1"
+
+
+@pytest.mark.parametrize(
+    ("code", "length"), [(CHOICE, 8), (LANES, 16), (NEGATIVE, 5)], ids=["choice", "lanes", "sign"]
+)
+def test_a_size_may_take_several_steps(reflect, code, length):
+    assert reflect(edits=[(MORE_LANES, code)])["ubos"][0]["block_size"] == 64 + 32 * length
+
+
+def test_a_size_that_is_undefined_is_left_out(reflect):
+    code = b"%wide = OpConstant %uint 32\n" + MORE_LANES
+    edits = [(MORE_LANES, code), (b"IAdd %lanes %uint_1", b"ShiftLeftLogical %lanes %wide")]
+    assert "block_size" not in reflect(edits=edits)["ubos"][0]
 
 
 def test_a_type_that_holds_itself_is_described_without_validation(reflect):

@@ -3,7 +3,7 @@
 
 #include "base/macros.h"
 #include "ir/constants.h"
-#include "passes/values/fold/floats.h"
+#include "ir/fold/floats.h"
 #include "unit.h"
 
 enum { EDGE_COUNT = 20 };

@@ -1,5 +1,5 @@
 /* Checks the folder's arithmetic against the host's, and the edges of each domain. */
-#include "passes/values/fold/scalars.h"
+#include "ir/fold/scalars.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,9 +5,9 @@
  *
  * Both arms then always run, so each of their instructions must be speculatable. The phi gets the
  * same select from both arms, which leaves the branch nothing to decide, and tidying removes it. */
+#include "ir/fold.h"
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
-#include "passes/values/fold.h"
 
 enum {
     /* How many instructions may run that would not have. */

@@ -4,9 +4,9 @@
  * constructs and componentwise operations. Then an insert into a dead lane is bypassed, and an
  * operand with no live lane is swapped for something that costs nothing. */
 #include "ir/debug_info.h"
+#include "ir/fold.h"
 #include "passes/dead/liveness.h"
 #include "passes/passes.h"
-#include "passes/values/fold.h"
 
 /* A bit for each lane. Any value but a small vector counts as one lane. */
 typedef uint32_t Lanes;

@@ -1,7 +1,7 @@
 /* HLSL's EvaluateAttribute functions take a value, but InterpolateAt* needs the input itself. This
  * follows the value back to the load that it came from. */
+#include "ir/fold.h"
 #include "passes/passes.h"
-#include "passes/values/fold.h"
 
 enum { INTERPOLANT = EXT_INST_OPERAND_1 };
 

@@ -2,8 +2,8 @@
  * and comparison that folds exactly, and wraps as the device would. */
 #include "passes/loops/trip_count.h"
 
+#include "ir/fold.h"
 #include "passes/control/cfg_edit.h"
-#include "passes/values/fold.h"
 
 Block *loop_latch(Module *module, const Construct *loop)
 {

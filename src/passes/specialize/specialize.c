@@ -1,8 +1,8 @@
 /* Makes specialization constants ordinary ones. Each is rewritten where it stands, so that it keeps
  * its name, and a decoration such as the WorkgroupSize built-in. */
+#include "ir/fold.h"
 #include "passes/passes.h"
 #include "passes/specialize/settings.h"
-#include "passes/values/fold.h"
 
 /* OpNop for those that are made of other constants. */
 static Opcode frozen_opcode(Opcode opcode)

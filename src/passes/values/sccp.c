@@ -4,9 +4,9 @@
  * blocks that some open edge reaches are evaluated, so a value can be constant because the path
  * that would change it depends on that very value. A phi meets each input as it arrives or sinks,
  * and never looks at them all again. Branches that become constant are left to cfg-cleanup. */
+#include "ir/fold.h"
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
-#include "passes/values/fold.h"
 
 typedef struct {
     bool is_reached;

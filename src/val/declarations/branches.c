@@ -10,7 +10,7 @@ static void check_phi(Validator *v, const Inst *phi)
     const Inst *type = phi->type;
 
     val_require(v, type->opcode != OpTypeVoid, NULL, "OpPhi cannot be of type void");
-    if (!v->options->before_hlsl_legalization && val_is_texture(type) &&
+    if (!v->options->before_hlsl_legalization && type_is_texture(type) &&
         (type->opcode == OpTypeSampledImage || val_has(v, CapabilityShader)) &&
         !val_has(v, CapabilityBindlessTextureNV))
         val_fail_without(v, "--before-hlsl-legalization", NULL, "OpPhi cannot be of type %s",

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "val/interface/extents.h"
 #include "val/interface/interface.h"
 
 typedef struct {
@@ -49,10 +48,11 @@ static const char *option_for(const Walk *walk, const Inst *type, MatrixLayout m
 {
     Validator *v = walk->v;
 
-    if (walk->kind == ALIGN_SCALAR || bytes % val_extent(v, type, matrix, ALIGN_SCALAR).alignment)
+    if (walk->kind == ALIGN_SCALAR ||
+        bytes % layout_extent(v->layout, type, matrix, ALIGN_SCALAR).alignment)
         return NULL;
     if (walk->kind == ALIGN_EXTENDED &&
-        bytes % val_extent(v, type, matrix, ALIGN_BASE).alignment == 0)
+        bytes % layout_extent(v->layout, type, matrix, ALIGN_BASE).alignment == 0)
         return "--uniform-buffer-standard-layout";
     return walk->storage == StorageClassWorkgroup ? "--workgroup-scalar-block-layout"
                                                   : "--scalar-block-layout";
@@ -64,9 +64,9 @@ static COLD const char *spell_member(const Walk *walk, const Inst *structure, ui
     const char *name = NULL;
 
     ir_for_each_in_section (inst, v->module, SECTION_NAMES)
-        if (inst->opcode == OpMemberName && ir_word(inst, 0) == structure->id &&
-            ir_word(inst, 1) == member)
-            name = arena_printf(v->arena, " (%s)", val_spell_string(v, inst, 2));
+        if (inst->opcode == OpMemberName && ir_word(inst, MEMBER_NAME_TYPE) == structure->id &&
+            ir_word(inst, MEMBER_NAME_MEMBER) == member)
+            name = arena_printf(v->arena, " (%s)", val_spell_string(v, inst, MEMBER_NAME_NAME));
     return arena_printf(v->arena, "member %u%s of %s in %s memory", member, name ? name : "",
                         val_spell_type(v, structure), val_spell_storage(walk->storage));
 }
@@ -75,9 +75,9 @@ static void check_array(Walk *walk, const Placement *at)
 {
     Validator *v = walk->v;
     const Inst *element = type_element(v->module, at->type, 0);
-    Amount stride = val_array_stride(v, at->type);
-    uint32_t alignment = val_extent(v, at->type, at->matrix, walk->kind).alignment;
-    uint64_t element_size = val_extent(v, element, at->matrix, walk->kind).size;
+    Amount stride = layout_array_stride(v->layout, at->type);
+    uint32_t alignment = layout_extent(v->layout, at->type, at->matrix, walk->kind).alignment;
+    uint64_t element_size = layout_extent(v->layout, element, at->matrix, walk->kind).size;
     uint64_t length = type_element_count(v->module, at->type);
 
     val_require(v, stride.state != AMOUNT_MISSING || ir_is_block_type(v->module, element), NULL,
@@ -122,14 +122,13 @@ static void check_matrix(const Walk *walk, const Inst *structure, uint32_t membe
                 NULL, "%s holds a matrix, so it needs RowMajor or ColMajor",
                 spell_member(walk, structure, member));
 
-    uint32_t alignment = val_extent(v, type, matrix, walk->kind).alignment;
+    uint32_t alignment = layout_extent(v->layout, type, matrix, walk->kind).alignment;
     if (matrix.stride % alignment)
         val_fail_without(v, option_for(walk, type, matrix, matrix.stride), NULL,
                          "the MatrixStride of %s must be a multiple of %u, but is %u",
                          spell_member(walk, structure, member), alignment, matrix.stride);
 
-    uint32_t lanes = matrix.is_row_major ? ir_word(type, 1)
-                                         : type_lanes(v->module, type_element(v->module, type, 0));
+    uint32_t lanes = matrix_layout_lanes(v->module, type, matrix);
     val_require(v, matrix.stride >= lanes * type_width(v->module, type) / 8, NULL,
                 "the MatrixStride of %s is %u, too little for a %s of %u components",
                 spell_member(walk, structure, member), matrix.stride,
@@ -159,9 +158,10 @@ static void check_alignment(const Walk *walk, const Placement *at, Member member
     Validator *v = walk->v;
     const Inst *type = val_operand(v, at->type, member.index);
     bool is_vector = type_is(type, T_VECTOR | T_VECTOR_ID);
-    bool suits_relaxed = is_vector &&
-                         member.offset % val_extent(v, type, matrix, ALIGN_SCALAR).alignment == 0 &&
-                         !straddles((uint64_t)at->phase + member.offset, extent.size);
+    bool suits_relaxed =
+        is_vector &&
+        member.offset % layout_extent(v->layout, type, matrix, ALIGN_SCALAR).alignment == 0 &&
+        !straddles((uint64_t)at->phase + member.offset, extent.size);
 
     if (is_vector && walk->is_relaxed) {
         if (!suits_relaxed)
@@ -205,8 +205,8 @@ static uint32_t find_members(Walk *walk, const Inst *structure, Member *members)
     bool is_sorted = true;
 
     for (uint32_t index = 0; index < structure->count; index++) {
-        Amount offset = val_member_offset(v, structure, index);
-        MatrixLayout matrix = val_matrix_layout(v, structure, index);
+        Amount offset = layout_member_offset(v->layout, structure, index);
+        MatrixLayout matrix = ir_matrix_layout(v->module, structure, index);
         val_require(v, offset.state != AMOUNT_MISSING, NULL, "%s needs an Offset",
                     spell_member(walk, structure, index));
         check_matrix(walk, structure, index, matrix);
@@ -231,8 +231,8 @@ static void check_struct(Walk *walk, const Placement *at)
     for (uint32_t i = 0; i < count; i++) {
         Member member = members[i];
         const Inst *type = val_operand(v, at->type, member.index);
-        MatrixLayout matrix = val_matrix_layout(v, at->type, member.index);
-        Extent extent = val_extent(v, type, matrix, walk->kind);
+        MatrixLayout matrix = ir_matrix_layout(v->module, at->type, member.index);
+        Extent extent = layout_extent(v->layout, type, matrix, walk->kind);
 
         check_alignment(walk, at, member, matrix, extent);
         if (member.offset < next_free)
@@ -268,8 +268,14 @@ void val_check_layout(Validator *v, const Inst *type, StorageClass storage)
     if (v->options->skip_block_layout || (type->opcode != OpTypeStruct && !type_is_array(type)))
         return;
 
+    LayoutRules rules = {.descriptors = v->options->descriptors,
+                         .relaxes_vectors =
+                             v->options->relax_block_layout || v->environment->api_version >= 11};
     Walk walk = {v, storage, alignment_kind(v, type, storage)};
-    walk.is_relaxed = walk.kind != ALIGN_SCALAR && val_relaxes_vectors(v);
+
+    if (!v->layout)
+        v->layout = ir_layout(v->module, v->arena, rules);
+    walk.is_relaxed = walk.kind != ALIGN_SCALAR && rules.relaxes_vectors;
     place(&walk, type, (MatrixLayout){0}, 0);
     while (walk.pending.count) {
         Placement at = vec_pop(&walk.pending);

@@ -1,9 +1,6 @@
 /* Vulkan's rules for what passes between stages: locations, components and interpolation. */
 #include "val/interface/interface.h"
 
-/* No device has as many locations; those past the limit are not checked for overlaps. */
-enum { COMPONENTS = 4, MOST_LOCATIONS = 4096 };
-
 /* Each kind of variable has locations of its own, and so has each vertex stream. */
 enum {
     SPACE_OUTPUT = 1 << 0,
@@ -24,12 +21,6 @@ static uint32_t literal_or_zero(const Decor *decor)
     return decor ? decor_word(decor, 0) : 0;
 }
 
-/* Of a scalar or a vector. */
-static uint32_t component_count(const Validator *v, const Inst *type)
-{
-    return type_lanes(v->module, type) * (type_is(type, T_64 | T_NUMBER) ? 2 : 1);
-}
-
 static void check_component(Validator *v, const Decor *decor, const Inst *data)
 {
     const Inst *type = type_without_arrays(v->module, data);
@@ -40,13 +31,13 @@ static void check_component(Validator *v, const Decor *decor, const Inst *data)
                 STANDALONE("Component-10583"),
                 "Component is for scalars, vectors and arrays of them, not for %s",
                 val_spell_type(v, data));
-    val_require(v, first < COMPONENTS, STANDALONE("Component-04920"),
+    val_require(v, first < LOCATION_COMPONENTS, STANDALONE("Component-04920"),
                 "Component must be at most 3, but is %u", first);
     val_require(v, !is_wide || type_lanes(v->module, type) <= 2, STANDALONE("Component-07703"),
                 "%s takes two locations, so it cannot have a Component", val_spell_type(v, type));
     val_require(v, !is_wide || first % 2 == 0, STANDALONE("Component-04923"),
                 "the Component of a 64-bit type must be 0 or 2, but is %u", first);
-    val_require(v, first + component_count(v, type) <= COMPONENTS,
+    val_require(v, first + type_component_count(v->module, type) <= LOCATION_COMPONENTS,
                 is_wide ? STANDALONE("Component-04922") : STANDALONE("Component-04921"),
                 "%s does not fit in one location when it starts at Component %u",
                 val_spell_type(v, type), first);
@@ -118,96 +109,65 @@ static uint64_t take(Locations *locations, uint32_t space, uint32_t location, ui
     return overlap;
 }
 
-static void take_components(Locations *locations, const Inst *variable, uint32_t location,
-                            uint32_t first, uint32_t count)
+static void assign(Locations *locations, const Varying *varying)
 {
     Validator *v = locations->v;
+    const Inst *variable = varying->variable, *type = varying->type;
+    const Inst *element = type_without_arrays(v->module, type);
     uint32_t space = space_of(locations, variable);
 
-    for (; count && location < MOST_LOCATIONS; location++, first = 0) {
-        uint32_t here = MIN(count, COMPONENTS - first);
-        uint64_t overlap = take(locations, space, location, ((UINT64_C(1) << here) - 1) << first);
+    if (element->opcode == OpTypeVoid ||
+        type_contains(type, HAS_OPAQUE | HAS_BOOL | HAS_LOGICAL_POINTER | HAS_RUNTIME_ARRAY))
+        val_fail_at(v, variable, NULL, "%s cannot be given a location", val_spell_type(v, type));
+    if (!type_is(type, T_NUMBER) && (val_type_facts(v, type).holds & HOLDS_LOCATION))
+        val_fail_at(v, variable, STANDALONE("Location-04918"),
+                    "%s has a Location as a whole, so its members cannot", val_spell_type(v, type));
+    for_each_slot (slot, &v->varyings, varying) {
+        /* Nothing may share a location with a matrix or a struct. */
+        uint64_t overlap =
+            take(locations, space, slot.location,
+                 type_is(element, T_SCALAR | T_VECTOR) ? slot.components : ALL_COMPONENTS);
         if (overlap)
             val_fail_at(v, variable,
                         space & SPACE_OUTPUT ? STANDALONE("OpEntryPoint-08722")
                                              : STANDALONE("OpEntryPoint-08721"),
                         "%s overlaps another %s variable at location %u, component %u",
                         val_spell_id(v, variable), val_spell_storage(storage_of(variable)),
-                        location, lowest_bit(overlap));
-        count -= here;
+                        slot.location, lowest_bit(overlap));
     }
 }
 
-static void assign(Locations *locations, const Inst *variable, const Inst *type, uint32_t location,
-                   uint32_t component)
-{
-    Validator *v = locations->v;
-    const Inst *element = type_without_arrays(v->module, type);
-    TypeFacts facts = val_type_facts(v, type);
-    uint32_t step = val_type_facts(v, element).locations;
-    uint64_t end = MIN((uint64_t)location + facts.locations, MOST_LOCATIONS);
-    uint32_t count =
-        type_is(element, T_SCALAR | T_VECTOR) ? component_count(v, element) : step * COMPONENTS;
-
-    if (element->opcode == OpTypeVoid ||
-        type_contains(type, HAS_OPAQUE | HAS_BOOL | HAS_LOGICAL_POINTER | HAS_RUNTIME_ARRAY))
-        val_fail_at(v, variable, NULL, "%s cannot be given a location", val_spell_type(v, type));
-    if (facts.holds & HOLDS_LOCATION)
-        val_fail_at(v, variable, STANDALONE("Location-04918"),
-                    "%s has a Location as a whole, so its members cannot", val_spell_type(v, type));
-    for (; location < end; location += step)
-        take_components(locations, variable, location, component % COMPONENTS, count);
-}
-
-/* Whether the variable has an element for each vertex, which takes no locations. */
-static bool is_per_vertex(const Validator *v, Stages stage, const Inst *variable)
-{
-    bool is_input = storage_of(variable) == StorageClassInput;
-
-    if (stage == STAGE_FRAGMENT)
-        return is_input && ir_decoration(v->module, variable, DecorationPerVertexKHR);
-    if (stage & STAGES_TESSELLATION)
-        return (is_input || stage == STAGE_TESS_CONTROL) &&
-               !ir_decoration(v->module, variable, DecorationPatch);
-    return is_input && stage == STAGE_GEOMETRY;
-}
-
-static void assign_members(Locations *locations, const Inst *variable, const Inst *block)
+static void assign_members(Locations *locations, const Varying *block)
 {
     Validator *v = locations->v;
 
-    for (uint32_t member = 0; member < block->count; member++) {
-        const Decor *location = ir_member_decoration(v->module, block, member, DecorationLocation);
-        if (!location)
-            val_fail_at(v, variable, STANDALONE("Location-04919"),
+    for (uint32_t index = 0; index < block->type->count; index++) {
+        const Varying member = varying_part(&v->varyings, block, index);
+        if (member.kind != VARYING_LOCATED)
+            val_fail_at(v, block->variable, STANDALONE("Location-04919"),
                         "%s has no Location, so member %u of its block needs one",
-                        val_spell_id(v, variable), member);
-        assign(
-            locations, variable, val_operand(v, block, member), decor_word(location, 0),
-            literal_or_zero(ir_member_decoration(v->module, block, member, DecorationComponent)));
+                        val_spell_id(v, block->variable), index);
+        assign(locations, &member);
     }
 }
 
 static void assign_variable(Locations *locations, const Inst *variable)
 {
     Validator *v = locations->v;
-    const Inst *type = ir_variable_data_type(v->module, variable);
-    const Decor *location = ir_decoration(v->module, variable, DecorationLocation);
+    const Varying whole = varying_of(v->module, locations->entry->stage, variable);
 
-    if (type_is_array(type) && is_per_vertex(v, locations->entry->stage, variable))
-        type = type_element(v->module, type, 0);
-    if (ir_decoration(v->module, variable, DecorationBuiltIn) ||
-        ir_any_member_has(v->module, type, DecorationBuiltIn))
+    if (whole.kind == VARYING_BUILT_IN ||
+        ir_any_member_has(v->module, whole.type, DecorationBuiltIn))
         return;
-    if (location)
-        assign(locations, variable, type, decor_word(location, 0),
-               literal_or_zero(ir_decoration(v->module, variable, DecorationComponent)));
-    else if (ir_decoration(v->module, type, DecorationBlock))
-        assign_members(locations, variable, type);
+    if (whole.kind == VARYING_LOCATED)
+        assign(locations, &whole);
+    else if (whole.type->opcode == OpTypeStruct &&
+             ir_decoration(v->module, whole.type, DecorationBlock))
+        assign_members(locations, &whole);
     else
         val_fail_at(v, variable,
-                    type->opcode == OpTypeStruct ? STANDALONE("Location-04917")
-                                                 : STANDALONE("Location-04916"),
+                    whole.type->opcode == OpTypeStruct ? STANDALONE("Location-04917")
+                                                       : STANDALONE("Location-04916"),
                     "the %s variable %s needs a Location", val_spell_storage(storage_of(variable)),
                     val_spell_id(v, variable));
 }
@@ -273,6 +233,8 @@ void val_check_locations(Validator *v, const Interface *interface)
     Locations locations = {v, interface->entry};
     Stages stage = interface->entry->stage;
 
+    v->varyings.module = v->module;
+    v->varyings.arena = v->arena;
     vec_for_each (variable, &interface->listed) {
         if (storage_of(variable) == StorageClassTileImageEXT)
             assign_tile_image(&locations, variable);

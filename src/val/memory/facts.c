@@ -1,8 +1,6 @@
 /* What each type holds at any depth. Parts are declared first, so one sweep finds it for all. */
 #include "val/memory/memory.h"
 
-enum { LOCATION_BITS = 128, MANY_LOCATIONS = 1 << 20 };
-
 static uint16_t decorated_holdings(Validator *v, const Inst *type)
 {
     static const Decoration of_layout[] = {
@@ -16,18 +14,6 @@ static uint16_t decorated_holdings(Validator *v, const Inst *type)
             ir_any_member_has(v->module, type, of_layout[i]))
             holds |= HOLDS_LAYOUT;
     return holds;
-}
-
-/* Given the sum over a struct's members, or the count for one element. */
-static uint32_t count_locations(const Validator *v, const Inst *type, uint64_t of_parts)
-{
-    uint64_t count = of_parts;
-
-    if (type_is(type, T_SCALAR | T_VECTOR | T_VECTOR_ID))
-        count = type_lanes(v->module, type) * type_width(v->module, type) > LOCATION_BITS ? 2 : 1;
-    else if (type->opcode != OpTypeStruct)
-        count *= MIN(MAX(type_element_count(v->module, type), 1), MANY_LOCATIONS);
-    return (uint32_t)MIN(count, MANY_LOCATIONS);
 }
 
 static uint16_t own_holdings(Validator *v, const Inst *type)
@@ -61,12 +47,6 @@ static uint16_t own_holdings(Validator *v, const Inst *type)
     }
 }
 
-bool val_is_texture(const Inst *type)
-{
-    return type->opcode == OpTypeImage || type->opcode == OpTypeSampler ||
-           type->opcode == OpTypeSampledImage;
-}
-
 bool val_is_heap_descriptor(const Inst *type)
 {
     return type->opcode == OpTypeImage || type->opcode == OpTypeSampler ||
@@ -76,11 +56,11 @@ bool val_is_heap_descriptor(const Inst *type)
 
 static uint16_t own_opaqueness(const Inst *type)
 {
-    uint16_t holds = val_is_heap_descriptor(type) || val_is_texture(type) ? HOLDS_DESCRIPTOR : 0;
+    uint16_t holds = val_is_heap_descriptor(type) || type_is_texture(type) ? HOLDS_DESCRIPTOR : 0;
 
     if (!opcode_is(type->opcode, FAMILY_OPAQUE))
         return holds;
-    return holds | (val_is_texture(type) ? 0 : HOLDS_NON_TEXTURE) |
+    return holds | (type_is_texture(type) ? 0 : HOLDS_NON_TEXTURE) |
            (val_is_heap_descriptor(type) ? 0 : HOLDS_NON_DESCRIPTOR);
 }
 
@@ -103,8 +83,7 @@ static bool has_null(const Inst *type)
 /* Half of all types are these. They hold nothing of what they point to, and so need no entry. */
 static TypeFacts gather_pointer(Validator *v, const Inst *type)
 {
-    return (TypeFacts){.locations = count_locations(v, type, 0),
-                       .holds = own_holdings(v, type) | (has_null(type) ? 0 : HOLDS_NO_NULL),
+    return (TypeFacts){.holds = own_holdings(v, type) | (has_null(type) ? 0 : HOLDS_NO_NULL),
                        .largest_scalar = POINTER_BYTES};
 }
 
@@ -119,7 +98,6 @@ static TypeFacts gather(Validator *v, const Inst *type)
                                 (has_null(type) ? 0 : HOLDS_NO_NULL) |
                                 (ir_is_block_type(v->module, type) ? HOLDS_BLOCK : 0)};
     uint32_t parts = type->opcode == OpTypeStruct ? type->count : 1;
-    uint64_t locations = 0;
 
     if (type_is(type, T_SCALAR | T_NUMBER))
         facts.largest_scalar = (uint8_t)(type_width(v->module, type) / 8);
@@ -127,14 +105,12 @@ static TypeFacts gather(Validator *v, const Inst *type)
         const Inst *part_type = type_element(v->module, type, i);
         TypeFacts part = look_up(v, part_type);
         facts.holds |= part.holds;
-        locations += part.locations;
         if (type->opcode == OpTypeStruct)
             facts.struct_depth = MAX(facts.struct_depth, part.struct_depth + 1);
         facts.largest_scalar = MAX(facts.largest_scalar, part.largest_scalar);
     }
     if ((facts.holds & HOLDS_PLAIN_BOOL) && ir_any_member_has(v->module, type, DecorationBuiltIn))
         facts.holds &= (uint16_t)~HOLDS_PLAIN_BOOL;
-    facts.locations = count_locations(v, type, locations);
     return facts;
 }
 

@@ -55,19 +55,13 @@ enum {
     HOLDS_NON_DESCRIPTOR = 1 << 15, /* an opaque type that no heap can hold */
 };
 
-enum { POINTER_BYTES = 8 };
-
 typedef struct TypeFacts {
     uint32_t struct_depth;
-    uint32_t locations; /* how many it takes between stages */
     uint16_t holds;
     uint8_t largest_scalar; /* in bytes */
 } TypeFacts;
 
 TypeFacts val_type_facts(Validator *v, const Inst *type);
-
-/* An image, a sampler, or the two combined. */
-bool val_is_texture(const Inst *type);
 
 /* What a descriptor heap can hold. */
 bool val_is_heap_descriptor(const Inst *type);

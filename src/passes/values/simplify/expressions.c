@@ -1,6 +1,6 @@
 /* Walks and evaluates the expressions that identities are written in. */
 #include "ir/constants.h"
-#include "passes/values/fold/floats.h"
+#include "ir/fold/floats.h"
 #include "passes/values/simplify/identities.h"
 
 uint32_t token_arity(Token token)

@@ -2,7 +2,7 @@
 #ifndef SPVSLIM_PASSES_VALUES_SIMPLIFY_IDENTITIES_H
 #define SPVSLIM_PASSES_VALUES_SIMPLIFY_IDENTITIES_H
 
-#include "passes/values/fold/scalars.h"
+#include "ir/fold/scalars.h"
 
 /* An expression is a list of tokens in prefix order. A token is an Operation or a leaf. */
 typedef uint16_t Token;

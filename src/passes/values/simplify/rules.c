@@ -1,5 +1,5 @@
 /* The rules that are not lane-wise algebra or composite building, and the choice of rule. */
-#include "passes/values/fold/floats.h"
+#include "ir/fold/floats.h"
 #include "passes/values/simplify/simplifier.h"
 
 /* Longer chains are left apart, so that a chain of chains cannot grow with the square. */

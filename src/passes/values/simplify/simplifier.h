@@ -2,7 +2,7 @@
 #ifndef SPVSLIM_PASSES_VALUES_SIMPLIFY_SIMPLIFIER_H
 #define SPVSLIM_PASSES_VALUES_SIMPLIFY_SIMPLIFIER_H
 
-#include "passes/values/fold.h"
+#include "ir/fold.h"
 
 typedef struct {
     Module *module;

@@ -1,6 +1,6 @@
 /* Each operation unpacks its operands, computes with ten or more spare bits, and packs. Whatever is
  * shifted out on the way leaves a trace in the lowest bit, which is all that rounding needs. */
-#include "passes/values/fold/floats.h"
+#include "ir/fold/floats.h"
 
 /* Its value is significand * 2^exponent. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* Folds instructions. Numbers are spread into a flat list of lanes, computed on, and gathered into
  * a constant again; other composites are taken apart and put together as constants. */
-#include "passes/values/fold.h"
+#include "ir/fold.h"
 
-#include "passes/values/fold/floats.h"
+#include "ir/fold/floats.h"
 
 /* The scalars of a scalar, a vector, or a matrix column by column. */
 typedef struct {

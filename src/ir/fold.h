@@ -2,11 +2,11 @@
  *
  * It folds only what every conforming device may compute: no undefined result, no NaN or denormal,
  * no function that is specified by a tolerance. A specialization constant is not a constant. */
-#ifndef SPVSLIM_PASSES_VALUES_FOLD_H
-#define SPVSLIM_PASSES_VALUES_FOLD_H
+#ifndef SPVSLIM_IR_FOLD_H
+#define SPVSLIM_IR_FOLD_H
 
+#include "ir/fold/scalars.h"
 #include "ir/ir.h"
-#include "passes/values/fold/scalars.h"
 
 /* What the module's float controls leave to rely on. */
 typedef struct {

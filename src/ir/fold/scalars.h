@@ -1,6 +1,6 @@
 /* What each operation makes of one lane of its operands. */
-#ifndef SPVSLIM_PASSES_VALUES_FOLD_SCALARS_H
-#define SPVSLIM_PASSES_VALUES_FOLD_SCALARS_H
+#ifndef SPVSLIM_IR_FOLD_SCALARS_H
+#define SPVSLIM_IR_FOLD_SCALARS_H
 
 #include "grammar/grammar.h"
 

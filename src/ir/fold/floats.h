@@ -1,7 +1,7 @@
 /* IEEE 754 arithmetic on the bits of 16-, 32- and 64-bit floats, done in integers so that neither
  * the host's compiler nor its floating-point state has a say. It rounds to nearest even. */
-#ifndef SPVSLIM_PASSES_VALUES_FOLD_FLOATS_H
-#define SPVSLIM_PASSES_VALUES_FOLD_FLOATS_H
+#ifndef SPVSLIM_IR_FOLD_FLOATS_H
+#define SPVSLIM_IR_FOLD_FLOATS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 /* The arithmetic of one lane. Nothing is evaluated outside its operation's domain. */
-#include "passes/values/fold/scalars.h"
+#include "ir/fold/scalars.h"
 
 #include "ir/constants.h"
-#include "passes/values/fold/floats.h"
+#include "ir/fold/floats.h"
 
 static int64_t as_signed(Scalar scalar)
 {
