@@ -36,7 +36,7 @@ extern "C" {
 /* SPVSLIM_VERSION of the library that is loaded. */
 SPVSLIM_API const char *spvslim_version(void);
 
-/* The release of SPIRV-Headers whose grammar it knows. */
+/* The release or commit of SPIRV-Headers whose grammar it knows. */
 SPVSLIM_API const char *spvslim_grammar_version(void);
 
 /* Anything but SPVSLIM_OK is a failure. */

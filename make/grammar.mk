@@ -1,13 +1,14 @@
 # The generated grammar is committed, so that building needs neither Python nor SPIRV-Headers.
+# Both targets take a checkout of that: make grammar SPIRV_HEADERS=DIR
 
-SPIRV_HEADERS ?= .tools/spirv-headers
-GENERATE_GRAMMAR = tools/generate_grammar.py $(SPIRV_HEADERS)/include/spirv/unified1
+GENERATE_GRAMMAR = tools/generate_grammar.py \
+    "$(or $(SPIRV_HEADERS),$(error set SPIRV_HEADERS to a checkout of SPIRV-Headers))/include/spirv/unified1"
 
 .PHONY: grammar check-grammar
 
-grammar: | setup-grammar
+grammar:
 	$(GENERATE_GRAMMAR) src/grammar/generated
 
-check-grammar: | setup-grammar
+check-grammar:
 	$(GENERATE_GRAMMAR) $(BUILD)/grammar
 	diff -ru src/grammar/generated $(BUILD)/grammar

@@ -13,7 +13,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # A report must not pass for a refusal, whose exit status is 1.
 SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
-.PHONY: test test-python test-sanitize test-threads setup-test setup-lint setup-grammar
+.PHONY: test test-python test-sanitize test-threads setup-test setup-lint
 
 test: test-unit test-python
 
@@ -31,7 +31,7 @@ test-threads: corpus
 	$(BUILD)-threads/spvslim -j4 --ship --reflect --debug-out --embed \
 	    --out-dir $(BUILD)-threads/out $(BUILD)/corpus
 
-setup-test setup-lint setup-grammar: setup-%:
+setup-test setup-lint: setup-%:
 	@tools/setup.sh $*
 
 # Built without $(CFLAGS), because a sanitizer would report on the driver.

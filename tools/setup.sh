@@ -5,12 +5,10 @@
 #   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, lavapipe, the validation layer,
 #                            and the compilers and build systems that the installed copy is tried with
 #   tools/setup.sh lint      clang-format, clang-tidy, ruff and mypy
-#   tools/setup.sh grammar   the SPIRV-Headers release that src/grammar/generated comes from
 #   tools/setup.sh windows   mingw-w64
 #   tools/setup.sh wine      Wine
 #
-# Packages from conda-forge go under .tools/. A prefix named by $REF or $SPIRV_HEADERS is used as
-# it is.
+# Packages from conda-forge go under .tools/. A prefix named by $REF is used as it is.
 set -eu
 
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
@@ -75,13 +73,6 @@ setup_lint() {
     { command -v ruff && command -v mypy; } >/dev/null || conda_install lint ruff=0.16.9 mypy=2.3.0
 }
 
-setup_grammar() {
-    # The pinned SPIRV-Tools package excludes this release, so it has a prefix of its own.
-    case ${SPIRV_HEADERS:-.tools/spirv-headers} in
-    .tools/spirv-headers | "$tools/spirv-headers") conda_install spirv-headers spirv-headers=1.4.350.0 ;;
-    esac
-}
-
 setup_windows() {
     command -v x86_64-w64-mingw32-gcc >/dev/null || apt_install gcc-mingw-w64-x86-64-win32
 }
@@ -91,6 +82,6 @@ setup_wine() {
 }
 
 case ${1:-} in
-build | test | lint | grammar | windows | wine) "setup_$1" ;;
-*) fail "usage: tools/setup.sh build|test|lint|grammar|windows|wine" ;;
+build | test | lint | windows | wine) "setup_$1" ;;
+*) fail "usage: tools/setup.sh build|test|lint|windows|wine" ;;
 esac

@@ -148,7 +148,8 @@ static inline bool ext_set_is_debug_info(ExtSet set)
 static inline bool ext_set_is_non_semantic(ExtSet set)
 {
     return set == ExtSetShaderDebugInfo || set == ExtSetDebugPrintf || set == ExtSetDebugBreak ||
-           set == ExtSetClspv || set == ExtSetVksp || set == ExtSetUnknownNonSemantic;
+           set == ExtSetClspv || set == ExtSetVksp || set == ExtSetGraphDebugInfo ||
+           set == ExtSetUnknownNonSemantic;
 }
 
 #endif

@@ -29,7 +29,7 @@ def flags_in(help_text):
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_version_names_the_grammar(program):
-    pattern = rf"{program} \d+\.\d+\.\d+\nSPIR-V grammar [\d.]+\n"
+    pattern = rf"{program} \d+\.\d+\.\d+\nSPIR-V grammar \S+\n"
     assert re.fullmatch(pattern, output_of(program, "--version").decode())
 
 
