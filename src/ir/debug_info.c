@@ -30,6 +30,9 @@ bool ir_debug_operand_observes(const Module *module, const Inst *user, uint32_t 
     case DebugFunctionDefinition: return true;
     case DebugFunction: return def->opcode == OpFunction;
     case DebugGlobalVariable: return opcode_is(def->opcode, FAMILY_VARIABLE | FAMILY_SPEC_CONSTANT);
+    case DebugTypeArray:
+    case DebugTypeVectorIdEXT:
+    case DebugTypeCooperativeMatrixKHR: return opcode_is(def->opcode, FAMILY_SPEC_CONSTANT);
     default: return false;
     }
 }
@@ -46,6 +49,16 @@ static Inst *debug_info_none(Module *module, const Inst *user)
     return ir_emit(&cursor, OpExtInst, user->type, WORDS(import, DebugInfoNone));
 }
 
+/* A length of 0 is one that is not known. It is declared first of all, so before its user. */
+static Inst *unknown_length(Module *module)
+{
+    Inst *type = ir_type_uint(module);
+    Cursor top = ir_after(module, &module->heads[SECTION_GLOBALS]);
+
+    ir_move(&top, type);
+    return ir_emit(&top, OpConstant, type, WORDS(0));
+}
+
 static Inst *unavailable_value(Module *module, const Inst *target)
 {
     bool is_plain = !ir_is_erased(target->type) && type_is(target->type, T_NUMBER | T_BOOL);
@@ -60,6 +73,9 @@ Inst *ir_debug_stand_in(Module *module, const Inst *user, const Inst *target)
     case DebugValue: return unavailable_value(module, target);
     case DebugFunction:
     case DebugGlobalVariable: return debug_info_none(module, user);
+    case DebugTypeArray:
+    case DebugTypeVectorIdEXT:
+    case DebugTypeCooperativeMatrixKHR: return unknown_length(module);
     default: return NULL;
     }
 }

@@ -113,6 +113,9 @@ void ir_remove_extension(Module *module, Extension extension);
  * It refuses a module that is newer than the grammar. */
 void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound);
 
+/* Lowers the header's bound to just above the highest id that is still defined or used. */
+void ir_lower_id_bound(Module *module);
+
 /* Appends a string operand. */
 void ir_push_string(Arena *arena, WordVec *words, const char *string);
 

@@ -41,8 +41,9 @@ static unsigned ext_set_baggage(const Keep *keep, ExtSet set)
 {
     if (set == ExtSetDebugPrintf && (keep->flags & KEEP_PRINTF))
         return 0;
-    return (ext_set_is_debug_info(set) ? BAGGAGE_DEBUG : 0) |
-           (ext_set_is_non_semantic(set) ? BAGGAGE_NON_SEMANTIC : 0);
+    if (ext_set_is_debug_info(set))
+        return BAGGAGE_DEBUG | (ext_set_is_non_semantic(set) ? BAGGAGE_NON_SEMANTIC : 0);
+    return ext_set_is_non_semantic(set) ? BAGGAGE_NON_SEMANTIC | BAGGAGE_INSTRUMENTATION : 0;
 }
 
 static bool is_reflection(Decoration kind)
@@ -55,7 +56,8 @@ unsigned ir_classify_baggage(const Keep *keep, const Inst *inst)
 {
     switch (inst->opcode) {
     case OpName:
-    case OpMemberName: return bitset_has(&keep->named, ir_word(inst, 0)) ? 0 : BAGGAGE_DEBUG;
+    case OpMemberName:
+        return bitset_has(&keep->named, ir_word(inst, NAME_TARGET)) ? 0 : BAGGAGE_DEBUG;
     case OpSource:
     case OpSourceContinued:
     case OpSourceExtension:
@@ -97,8 +99,8 @@ unsigned ir_extension_baggage(const Module *module, const Inst *declaration)
         Extension extension;
         unsigned serves;
     } helpers[] = {
-        {KHR_non_semantic_info, BAGGAGE_DEBUG | BAGGAGE_NON_SEMANTIC},
-        {KHR_relaxed_extended_instruction, BAGGAGE_DEBUG | BAGGAGE_NON_SEMANTIC},
+        {KHR_non_semantic_info, BAGGAGE_ALL & ~BAGGAGE_REFLECTION},
+        {KHR_relaxed_extended_instruction, BAGGAGE_ALL & ~BAGGAGE_REFLECTION},
         {GOOGLE_decorate_string, BAGGAGE_REFLECTION},
         {GOOGLE_hlsl_functionality1, BAGGAGE_REFLECTION},
         {GOOGLE_user_type, BAGGAGE_REFLECTION},
@@ -106,7 +108,7 @@ unsigned ir_extension_baggage(const Module *module, const Inst *declaration)
     uint32_t extension = 0;
     size_t row = 0;
 
-    if (!extension_by_name(ir_string(declaration, 0), &extension))
+    if (!extension_by_name(ir_string(declaration, EXTENSION_NAME), &extension))
         return 0;
     while (row < COUNT_OF(helpers) && helpers[row].extension != extension)
         row++;

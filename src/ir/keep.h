@@ -11,11 +11,13 @@ enum {
     KEEP_PRINTF = 1 << 1,
 };
 
-/* Kinds of baggage. Shader debug info is of both of the first two. */
+/* Kinds of baggage. An instruction may be of several. */
 enum {
     BAGGAGE_DEBUG = 1 << 0,
     BAGGAGE_NON_SEMANTIC = 1 << 1,
     BAGGAGE_REFLECTION = 1 << 2,
+    BAGGAGE_INSTRUMENTATION = 1 << 3, /* non-semantic, but unlike debug info it keeps code alive */
+    BAGGAGE_ALL = (1 << 4) - 1,
 };
 
 typedef struct {

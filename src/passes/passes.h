@@ -13,6 +13,8 @@ Recipe recipe_for_legalizing;
 /* strip/ */
 PassFunction pass_strip_debug;
 PassFunction pass_strip_non_semantic;
+PassFunction pass_strip_printf;
+PassFunction pass_sort_declarations;
 PassFunction pass_compact_ids;
 PassFunction pass_canonicalize_ids;
 

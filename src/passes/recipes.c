@@ -1,8 +1,8 @@
 /* The pipelines behind -O, -Os, --ship and --legalize-hlsl. */
 #include "ir/debug_info.h"
-#include "ir/keep.h"
 #include "passes/manager.h"
 #include "passes/passes.h"
+#include "passes/strip/plan.h"
 
 /* Nearly every module has settled by the third round. */
 enum { MOST_ROUNDS = 6 };
@@ -76,18 +76,6 @@ void recipe_for_speed(Pipeline *pipeline)
     clean_up(pipeline, pass_unify_constants);
 }
 
-/* Debug info is left out, because it must not sway a decision. */
-static size_t words_that_ship(const Module *module)
-{
-    static const Keep nothing = {0};
-    size_t count = 0;
-
-    ir_for_each_inst (inst, module)
-        if (!ir_baggage(&nothing, inst))
-            count += ir_word_count(inst);
-    return count;
-}
-
 /* The passes go by estimates, so now and then the module grows. Then it is only cleaned up.
  * Both depend on the whole shader, so neither may decide how an invariant output is computed. */
 void recipe_for_size(Pipeline *pipeline)
@@ -107,11 +95,15 @@ void recipe_for_size(Pipeline *pipeline)
     pipeline->options.passes.for_size = false;
 }
 
-/* The strips come last, so that what stands before them is the debug twin. */
+/* The strips come last, so that what stands before them is the debug twin. DebugPrintf goes first,
+ * or the code that only it needs would ship. */
 void recipe_for_shipping(Pipeline *pipeline)
 {
+    pipeline_run(pipeline, pass_strip_printf);
     recipe_for_size(pipeline);
     pipeline_run(pipeline, pass_trim_capabilities);
+    pipeline_run(pipeline, pass_sort_declarations);
+    pipeline_run(pipeline, pass_compact_ids);
     pipeline_run(pipeline, pass_strip_debug);
     pipeline_run(pipeline, pass_strip_non_semantic);
 }

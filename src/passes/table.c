@@ -11,7 +11,7 @@ const Pass pass_table[] = {
     /* Recipes */
     {"O", NULL, 0, "Optimize for speed.", recipe_for_speed},
     {"Os", NULL, 0, "Optimize for size.", recipe_for_size},
-    {"ship", NULL, 0, "-Os, --trim-capabilities, and then both strips.", recipe_for_shipping},
+    {"ship", NULL, 0, "-Os, --trim-capabilities and both strips, in a canonical order.", recipe_for_shipping},
     {"legalize-hlsl", NULL, PASS_LEGALIZES,
      "Make what an HLSL compiler writes legal for Vulkan.", recipe_for_legalizing},
 
@@ -22,8 +22,12 @@ const Pass pass_table[] = {
      "Remove NonSemantic.* sets, reflection decorations and the extensions that they need."},
     {"strip-reflect", pass_strip_non_semantic, OUTSIDE_CODE | PASS_STRIPS,
      "The same as --strip-nonsemantic."},
+    {"strip-printf", pass_strip_printf, OUTSIDE_CODE,
+     "Remove DebugPrintf and every other NonSemantic.* set but debug info."},
+    {"sort-declarations", pass_sort_declarations, PASS_SEES_MARKERS,
+     "Put globals, decorations and interface lists in an order that depends on the code alone."},
     {"compact-ids", pass_compact_ids, OUTSIDE_CODE,
-     "Renumber ids from 1 with no gaps."},
+     "Renumber ids from 1 with no gaps, those of debug info last."},
     {"canonicalize-ids", pass_canonicalize_ids, OUTSIDE_CODE,
      "Number ids by what they stand for, so that an archive of modules compresses better."},
 

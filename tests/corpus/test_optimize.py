@@ -1,12 +1,11 @@
 """What -O and -Os promise, on every module of the corpus and on random shaders."""
 
 import pytest
-from harness.canonical import canonical_text
-from harness.corpus import CORPUS, MODULES, Module, transform
-from harness.programs import recent_reference, succeed
+from harness.corpus import MODULES, transform
 from harness.random_modules import SEEDS, compile_random
 
 STRIP = "--strip-debug --strip-nonsemantic"
+SORT = "--sort-declarations --compact-ids"
 each_level = pytest.mark.parametrize("level", ["-O", "-Os"])
 each_module = pytest.mark.parametrize("module", MODULES, ids=str)
 
@@ -27,9 +26,9 @@ def test_optimizing_for_size_never_grows_a_file(module, tmp_path):
 
 
 def assert_debug_info_does_not_matter(path, env, level, folder):
-    stripped_last = transform(path, env, f"{level} {STRIP}", folder / "last.spv")
-    stripped_first = transform(path, env, f"{STRIP} {level}", folder / "first.spv")
-    assert canonical_text(stripped_last) == canonical_text(stripped_first)
+    stripped_last = transform(path, env, f"{level} {SORT} {STRIP}", folder / "last.spv")
+    stripped_first = transform(path, env, f"{STRIP} {level} {SORT}", folder / "first.spv")
+    assert stripped_last.read_bytes() == stripped_first.read_bytes()
 
 
 @each_level
@@ -43,12 +42,3 @@ def test_debug_info_does_not_change_random_code(seed, tmp_path):
     path, env = compile_random(seed, tmp_path, debug_info=True)
     for level in ("-O", "-Os"):
         assert_debug_info_does_not_matter(path, env, level, tmp_path)
-
-
-def test_canonical_text_ignores_ids_and_nothing_else(tmp_path):
-    module = Module(CORPUS / "glsl/lighting.frag")
-    renumbered, changed = tmp_path / "renumbered.spv", tmp_path / "changed.spv"
-    succeed(recent_reference("spirv-opt"), "--compact-ids", module.path, "-o", renumbered)
-    succeed(recent_reference("spirv-opt"), "--ssa-rewrite", module.path, "-o", changed)
-    assert renumbered.read_bytes() != module.path.read_bytes()
-    assert canonical_text(renumbered) == canonical_text(module.path) != canonical_text(changed)

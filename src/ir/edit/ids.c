@@ -1,6 +1,7 @@
 /* Making ids, and choosing the numbers that they have in the binary. */
 #include "ir/edit.h"
 #include "ir/internal.h"
+#include "ir/uses.h"
 
 static void *extend_table(Module *module, void *table, size_t entry_size, Id capacity)
 {
@@ -59,4 +60,18 @@ void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)
                                        module->id_capacity * sizeof(Id));
     module->written_bound = bound;
     module->revision++;
+}
+
+void ir_lower_id_bound(Module *module)
+{
+    uint32_t bound = 1;
+
+    ir_build_uses(module);
+    for (Id id = 1; id < module->id_limit; id++)
+        if (module->defs[id]->id || module->first_uses[id])
+            bound = MAX(bound, ir_written_id(module, id) + 1);
+    if (bound < module->written_bound) {
+        module->written_bound = bound;
+        module->revision++;
+    }
 }
