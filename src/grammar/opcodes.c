@@ -309,6 +309,7 @@ const OpcodeFacts opcode_fact_table[OPCODE_LIMIT] = {
     [OpConvertUToPtr] = {TOTAL},
     [OpPtrCastToGeneric] = {TOTAL},
     [OpBitcast] = {TOTAL, COMPONENTWISE},
+    [OpBitcastExtractEXT] = {TOTAL, COMPONENTWISE},
     [OpConvertFToU] = {PARTIAL, COMPONENTWISE},
     [OpConvertFToS] = {PARTIAL, COMPONENTWISE},
     [OpGenericCastToPtr] = {PARTIAL},
@@ -354,6 +355,7 @@ const OpcodeFacts opcode_fact_table[OPCODE_LIMIT] = {
     /* Memory */
     [OpLoad] = {READS},
     [OpStore] = {WRITES},
+    [OpPredicatedLoadINTEL] = {READS},
     [OpCopyMemory] = {UPDATES},
     [OpCopyMemorySized] = {UPDATES},
 
@@ -392,6 +394,7 @@ const OpcodeFacts opcode_fact_table[OPCODE_LIMIT] = {
     [OpImageDrefGather] = {SAMPLES},
     [OpImageSparseGather] = {SAMPLES},
     [OpImageSparseDrefGather] = {SAMPLES},
+    [OpImageGatherQCOM] = {SAMPLES},
     [OpImageQueryLod] = {ACROSS},
     [OpDPdx] = {ACROSS},
     [OpDPdy] = {ACROSS},
@@ -456,6 +459,10 @@ const OpcodeFacts opcode_fact_table[OPCODE_LIMIT] = {
     [OpGroupNonUniformQuadAllKHR] = {ACROSS},
     [OpGroupNonUniformQuadAnyKHR] = {ACROSS},
     [OpGroupNonUniformPartitionEXT] = {ACROSS},
+
+    /* Cooperative matrices. Those that call a function are opaque. */
+    [OpCooperativeMatrixConvertUseEXT] = {ACROSS},
+    [OpCooperativeMatrixGetCoordinateEXT] = {ACROSS},
 
     /* Ray queries */
     [OpRayQueryGetIntersectionTypeKHR] = {READS},

@@ -25,8 +25,13 @@ NumberFormat number_format(uint32_t opcode, Words operands)
         {IEEE, {NUMBER_FLOAT, 64, 52}},
         {IEEE, {NUMBER_FLOAT, 16, 10}},
         {FPEncodingBFloat16KHR, {NUMBER_FLOAT, 16, 7}},
-        {FPEncodingFloat8E4M3EXT, {NUMBER_FLOAT, 8, 3, true}},
+        {FPEncodingFloat8E4M3EXT, {NUMBER_FLOAT, 8, 3, FLOAT_ONE_NAN}},
         {FPEncodingFloat8E5M2EXT, {NUMBER_FLOAT, 8, 2}},
+        {FPEncodingFloat6E2M3EXT, {NUMBER_FLOAT, 6, 3, FLOAT_FINITE}},
+        {FPEncodingFloat6E3M2EXT, {NUMBER_FLOAT, 6, 2, FLOAT_FINITE}},
+        {FPEncodingFloat4E2M1EXT, {NUMBER_FLOAT, 4, 1, FLOAT_FINITE}},
+        {FPEncodingFloat8UnsignedE8M0EXT, {NUMBER_FLOAT, 8, 0, FLOAT_POWER_OF_TWO}},
+        {FPEncodingMXInt8EXT, {NUMBER_FLOAT, 8, 6, FLOAT_FIXED_POINT}},
     };
     uint32_t width = operands.count > 0 ? operands.items[0] : 0;
     int64_t variant = operands.count > 1 ? (int64_t)operands.items[1] : IEEE;
@@ -48,6 +53,51 @@ static uint64_t sign_bit(NumberFormat format)
 static int top_exponent(NumberFormat format)
 {
     return (1 << (format.width - 1 - format.fraction_bits)) - 1;
+}
+
+/* The two 8-bit layouts that are not a sign, an exponent and a fraction are spelt as doubles. */
+static bool is_spelt_as_double(NumberFormat format)
+{
+    return format.layout == FLOAT_POWER_OF_TWO || format.layout == FLOAT_FIXED_POINT;
+}
+
+/* The least magnitude that is not a finite value. */
+static uint64_t first_special(NumberFormat format)
+{
+    if (format.layout == FLOAT_IEEE)
+        return (uint64_t)top_exponent(format) << format.fraction_bits;
+    return sign_bit(format) - (format.layout == FLOAT_ONE_NAN);
+}
+
+static uint64_t bits_of(double value)
+{
+    uint64_t bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static uint64_t as_double(NumberFormat format, uint64_t bits)
+{
+    return bits_of(format.layout == FLOAT_POWER_OF_TWO
+                       ? ldexp(1, (int)bits - INT8_MAX)
+                       : ldexp((double)sign_extend(bits, format.width), -format.fraction_bits));
+}
+
+bool number_widen(NumberFormat format, uint64_t bits, uint64_t *wide)
+{
+    if (is_spelt_as_double(format)) {
+        *wide = as_double(format, bits);
+        return bits != (format.layout == FLOAT_POWER_OF_TWO ? UINT8_MAX : sign_bit(format));
+    }
+
+    uint64_t magnitude = bits & ~sign_bit(format), one = UINT64_C(1) << format.fraction_bits;
+    int exponent = (int)(magnitude >> format.fraction_bits) - top_exponent(format) / 2;
+    double value =
+        magnitude ? ldexp((double)(one + magnitude % one), exponent - format.fraction_bits) : 0;
+
+    *wide = bits_of(bits == magnitude ? value : -value);
+    return !magnitude || (magnitude >= one && magnitude < first_special(format));
 }
 
 /* Printing */
@@ -90,13 +140,20 @@ static void print_hex_float(Text *text, NumberFormat format, uint64_t magnitude)
 
 static void print_float(Text *text, NumberFormat format, uint64_t bits)
 {
+    bool is_narrow = format.width < 32;
+
+    if (is_spelt_as_double(format)) {
+        bits = as_double(format, bits);
+        format = FORMAT_FLOAT64;
+    }
+
     uint64_t magnitude = bits & ~sign_bit(format);
     int exponent = (int)(magnitude >> format.fraction_bits);
     bool is_normal = exponent != 0 && exponent != top_exponent(format);
 
     if (bits != magnitude)
         text_append_char(text, '-');
-    if (format.width >= 32 && (is_normal || magnitude == 0))
+    if (!is_narrow && (is_normal || magnitude == 0))
         print_decimal_float(text, format, magnitude);
     else
         print_hex_float(text, format, magnitude);
@@ -262,16 +319,13 @@ static ParseResult encode_decimal(NumberFormat format, Text *digits, int64_t exp
     /* With no point in it, the number reads the same in every locale. */
     text_printf(digits, "e%lld", (long long)exponent);
     double value = format.width == 64 ? strtod(digits->chars, NULL) : strtof(digits->chars, NULL);
-    uint64_t first_special = format.lacks_infinity
-                                 ? sign_bit(format) - 1
-                                 : (uint64_t)top_exponent(format) << format.fraction_bits;
     int power;
 
     if (isinf(value))
         return PARSE_OUT_OF_RANGE;
     uint64_t significand = (uint64_t)ldexp(frexp(value, &power), DBL_MANT_DIG);
     ParseResult result = encode_float(format, significand, power - DBL_MANT_DIG, magnitude);
-    return *magnitude < first_special ? result : PARSE_OUT_OF_RANGE;
+    return *magnitude < first_special(format) ? result : PARSE_OUT_OF_RANGE;
 }
 
 static ParseResult parse_float(Scanner *scanner, NumberFormat format, Text *digits, uint64_t *bits)
@@ -293,6 +347,21 @@ static ParseResult parse_float(Scanner *scanner, NumberFormat format, Text *digi
     return result;
 }
 
+/* Nothing is rounded: the value must be one of the format's own. */
+static ParseResult parse_as_double(Scanner *scanner, NumberFormat format, Text *digits,
+                                   uint64_t *bits)
+{
+    uint64_t wide = 0;
+    ParseResult result = parse_float(scanner, FORMAT_FLOAT64, digits, &wide);
+
+    if (result != PARSE_OK)
+        return result;
+    for (*bits = 0; *bits >> format.width == 0; ++*bits)
+        if (as_double(format, *bits) == wide)
+            return PARSE_OK;
+    return PARSE_OUT_OF_RANGE;
+}
+
 ParseResult number_parse(Arena *scratch, NumberFormat format, const char *chars, size_t length,
                          uint64_t *bits)
 {
@@ -303,7 +372,8 @@ ParseResult number_parse(Arena *scratch, NumberFormat format, const char *chars,
         return parse_integer(&scanner, format, bits);
     ArenaMark mark = arena_mark(scratch);
     Text digits = text_create(scratch);
-    ParseResult result = parse_float(&scanner, format, &digits, bits);
+    ParseResult result = (is_spelt_as_double(format) ? parse_as_double : parse_float)(
+        &scanner, format, &digits, bits);
     arena_rewind(scratch, mark);
     return result;
 }

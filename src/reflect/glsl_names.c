@@ -3,8 +3,9 @@
 
 typedef struct {
     TypeClass members;
-    char scalar[12];
-    char prefix[6]; /* of its vectors and matrices */
+    char scalar[16];
+    char prefix[8]; /* of its vectors and matrices */
+    FPEncoding encoding;
 } ScalarNames;
 
 static const ScalarNames *scalar_names(const Inst *type)
@@ -14,7 +15,11 @@ static const ScalarNames *scalar_names(const Inst *type)
         {T_IEEE_FLOAT | T_16, "float16_t", "f16"},
         {T_IEEE_FLOAT | T_32, "float", ""},
         {T_IEEE_FLOAT | T_64, "double", "d"},
-        {T_ENCODED_FLOAT | T_16, "bfloat16_t", "bf16"},
+        {T_ENCODED_FLOAT, "bfloat16_t", "bf16", FPEncodingBFloat16KHR},
+        {T_ENCODED_FLOAT, "floate4m3_t", "fe4m3", FPEncodingFloat8E4M3EXT},
+        {T_ENCODED_FLOAT, "floate5m2_t", "fe5m2", FPEncodingFloat8E5M2EXT},
+        {T_ENCODED_FLOAT, "floatue8m0_t", "fue8m0", FPEncodingFloat8UnsignedE8M0EXT},
+        {T_ENCODED_FLOAT, "floatmxint8_t", "fmxint8", FPEncodingMXInt8EXT},
         {T_SIGNED | T_8, "int8_t", "i8"},
         {T_SIGNED | T_16, "int16_t", "i16"},
         {T_SIGNED | T_32, "int", "i"},
@@ -24,13 +29,13 @@ static const ScalarNames *scalar_names(const Inst *type)
         {T_UNSIGNED | T_32, "uint", "u"},
         {T_UNSIGNED | T_64, "uint64_t", "u64"},
     };
-    static const ScalarNames e4m3 = {0, "floate4m3_t", "fe4m3"}, e5m2 = {0, "floate5m2_t", "fe5m2"};
 
     for (size_t i = 0; i < COUNT_OF(table); i++)
-        if (type_is(type, table[i].members))
+        if (type_is(type, table[i].members) &&
+            table[i].encoding == (type_is(type, T_ENCODED_FLOAT)
+                                      ? ir_word(type, TYPE_FLOAT_FLOATING_POINT_ENCODING)
+                                      : 0))
             return &table[i];
-    if (type_is(type, T_ENCODED_FLOAT | T_8))
-        return ir_word(type, 1) == FPEncodingFloat8E4M3EXT ? &e4m3 : &e5m2;
     return NULL;
 }
 

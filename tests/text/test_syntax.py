@@ -10,6 +10,8 @@ from harness.programs import TIMEOUT_SECONDS, product
 MAGIC = 0x07230203
 HALF, FLOAT, DOUBLE = "Float 16", "Float 32", "Float 64"
 BFLOAT, E4M3, E5M2 = "Float 16 BFloat16KHR", "Float 8 Float8E4M3EXT", "Float 8 Float8E5M2EXT"
+E2M1, E2M3, E3M2 = "Float 4 Float4E2M1EXT", "Float 6 Float6E2M3EXT", "Float 6 Float6E3M2EXT"
+E8M0, MXINT8 = "Float 8 Float8UnsignedE8M0EXT", "Float 8 MXInt8EXT"
 
 
 def pipe(program, data, *flags, status=0):
@@ -71,6 +73,12 @@ def assert_round_trip(binary, *flags):
         (BFLOAT, "-1.5", [0xBFC0], "-0x1.8p+0"),
         (E4M3, "448", [0x7E], "0x1.cp+8"),
         (E5M2, "0x1p+16", [0x7C], "0x1p+16"),
+        (E2M1, "-6", [0xF], "-0x1.8p+2"),
+        (E2M3, "6", [0x1C], "0x1.8p+2"),
+        (E3M2, "28", [0x1F], "0x1.cp+4"),
+        (E8M0, "0x1p-127", [0], "0x1p-127"),
+        (E8M0, "2", [0x80], "0x1p+1"),
+        (MXINT8, "-1.5", [0xA0], "-0x1.8p+0"),
     ],
 )
 def test_numbers(kind, literal, expected, printed):
@@ -78,7 +86,9 @@ def test_numbers(kind, literal, expected, printed):
     assert plain_lines(constant(kind, literal), "--raw-id")[1] == f"%2 = OpConstant %1 {printed}"
 
 
-@pytest.mark.parametrize("kind", [E4M3, E5M2, HALF, BFLOAT, FLOAT, DOUBLE])
+@pytest.mark.parametrize(
+    "kind", [E2M1, E2M3, E3M2, E8M0, MXINT8, E4M3, E5M2, HALF, BFLOAT, FLOAT, DOUBLE]
+)
 def test_float_bits_come_back(kind):
     """Every value of the narrow formats, and a sample of the wide ones."""
     width = int(kind.split()[1])
@@ -100,6 +110,8 @@ def test_float_bits_come_back(kind):
         (constant("Int 32 0", "1.5"), "2:20", "not in the syntax"),
         (constant(HALF, "70000"), "2:20", "outside the range of 16-bit floats"),
         (constant(E4M3, "480"), "2:20", "outside the range"),
+        (constant(E2M1, "8"), "2:20", "outside the range"),
+        (constant(E8M0, "0"), "2:20", "outside the range"),
         (constant(FLOAT, "1e39"), "2:20", "outside the range"),
         (constant(FLOAT, "0x1p+129"), "2:20", "outside the range"),
         (constant(FLOAT, "nan"), "2:20", "not in the syntax"),

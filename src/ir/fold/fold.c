@@ -3,6 +3,7 @@
 #include "ir/fold.h"
 
 #include "ir/fold/floats.h"
+#include "ir/number.h"
 
 /* The scalars of a scalar, a vector, or a matrix column by column. */
 typedef struct {
@@ -34,7 +35,7 @@ Folder folder_create(Module *module)
 static bool can_be_constant(Module *module, const Inst *type)
 {
     return !type_contains(type, HAS_OPAQUE | HAS_POINTER | HAS_RUNTIME_ARRAY | HAS_COOPERATIVE |
-                                    HAS_SPEC_SIZED_ARRAY | HAS_ENCODED_FLOAT) &&
+                                    HAS_SPEC_SIZED_ARRAY) &&
            !type_is_storage_only(module, type);
 }
 
@@ -78,7 +79,7 @@ static bool spread(const Module *module, const Inst *constant, Lanes *lanes)
     bool is_matrix = type->opcode == OpTypeMatrix;
     uint32_t columns = is_matrix ? ir_word(type, 1) : 1;
 
-    if (!type_is(type, T_BOOL | T_INT | T_IEEE_FLOAT | T_SCALAR | T_VECTOR | T_MATRIX))
+    if (!type_is(type, T_BOOL | T_NUMBER | T_SCALAR | T_VECTOR | T_MATRIX))
         return false;
     lanes->rows = type_lanes(module, is_matrix ? type_element(module, type, 0) : type);
     lanes->width = MAX(type_width(module, type), 1);
@@ -127,8 +128,10 @@ bool constant_splat_bits(const Module *module, const Inst *constant, uint64_t *b
 {
     Lanes lanes;
 
+    if (type_is(constant->type, T_ENCODED_FLOAT))
+        return false;
     if (constant->opcode == OpConstant)
-        return !type_is(constant->type, T_ENCODED_FLOAT) && ir_scalar_bits(constant, bits);
+        return ir_scalar_bits(constant, bits);
     if (!ir_is_fixed_constant(constant) || !spread(module, constant, &lanes))
         return false;
     for (uint32_t i = 1; i < lanes.count; i++)
@@ -232,6 +235,32 @@ static bool convert_halves(const Lanes *from, uint32_t width, Lanes *result)
     return !unit.has_failed && !unit.has_rounded;
 }
 
+static bool extract_bits(const Lanes *base, uint64_t offset, Lanes *result)
+{
+    if (result->width > base->width || offset > base->width - result->width)
+        return false;
+    result->count = base->count;
+    for (uint32_t i = 0; i < base->count; i++)
+        result->bits[i] = truncate_to_width(base->bits[i] >> offset, result->width);
+    return true;
+}
+
+/* From bfloat16 or a narrower encoding. Devices round the other way as they like, so that stays. */
+static bool decode_floats(const Inst *encoding, const Lanes *from, Lanes *result)
+{
+    NumberFormat format = number_format(OpTypeFloat, ir_words_from(encoding, 0));
+    FloatUnit unit = {.width = result->width};
+    uint64_t wide;
+
+    result->count = from->count;
+    for (uint32_t i = 0; i < from->count; i++) {
+        if (format.kind != NUMBER_FLOAT || !number_widen(format, from->bits[i], &wide))
+            return false;
+        result->bits[i] = unit.width == 64 ? wide : float_from_float(&unit, wide, 64);
+    }
+    return !unit.has_failed && !unit.has_rounded;
+}
+
 static bool compute(const Folder *folder, Operation operation, const Lanes *arguments,
                     Lanes *result)
 {
@@ -249,6 +278,7 @@ static bool compute(const Folder *folder, Operation operation, const Lanes *argu
     case OpTranspose: return transpose(a, result);
     case OpAny:
     case OpAll: return any_or_all(a, operation == OpAll, result);
+    case OpBitcastExtractEXT: return extract_bits(a, b->bits[0], result);
     case OpBitcast:
     case GLSL(GlslPackDouble2x32):
     case GLSL(GlslUnpackDouble2x32): return repack(a, result);
@@ -280,7 +310,14 @@ static Inst *fold_arithmetic(const Folder *folder, Operation operation, Inst *ty
     if (!type_is(type, T_BOOL | T_NUMBER) || result.width > 64 || !can_be_constant(module, type) ||
         ((traits & T_FLOAT) && !folder->knows_floats))
         return NULL;
-    return compute(folder, operation, lanes, &result) ? gather(module, type, &result) : NULL;
+
+    bool folds = false;
+    if (!(traits & T_ENCODED_FLOAT) || operation == OpBitcastExtractEXT)
+        folds = compute(folder, operation, lanes, &result);
+    else if (operation == OpFConvert && type_is(type, T_IEEE_FLOAT))
+        folds = decode_floats(type_scalar(module, ir_def(module, arguments.items[0])->type), lanes,
+                              &result);
+    return folds ? gather(module, type, &result) : NULL;
 }
 
 /* Composites */
