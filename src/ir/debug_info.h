@@ -4,13 +4,8 @@
 
 #include "ir/module.h"
 
-/* The operands of DebugDeclare and DebugValue. */
-enum {
-    DEBUG_RECORD_VARIABLE = EXT_INST_OPERAND_1,
-    DEBUG_RECORD_VALUE, /* a pointer, in DebugDeclare */
-    DEBUG_RECORD_EXPRESSION,
-    DEBUG_RECORD_FIRST_INDEX,
-};
+/* The value of DebugValue, and at the same index the pointer of DebugDeclare. */
+enum { DEBUG_RECORD_VALUE = DEBUG_VALUE_VALUE };
 
 /* Whether it imports one of the debug-info sets. */
 bool ir_has_debug_info(const Module *module);

@@ -7,10 +7,6 @@
 
 typedef enum { CORE_LINE, DEBUG_SCOPE, DEBUG_LINE, MARKER_KINDS } MarkerKind;
 
-enum { DEBUG_LINE_FIRST = EXT_INST_OPERAND_1 + 1 };
-enum { SCOPE_SCOPE = EXT_INST_OPERAND_1, SCOPE_INLINED_AT };
-enum { INLINED_AT_LINE = EXT_INST_OPERAND_1, INLINED_AT_SCOPE, INLINED_AT_OUTER };
-
 typedef struct {
     Inst *markers[MARKER_KINDS]; /* null where none is in force */
     uint32_t number;
@@ -248,7 +244,7 @@ static uint32_t line_operand(Module *module, const Location *call)
     if (call->markers[DEBUG_SCOPE]->ext_set != ExtSetShaderDebugInfo)
         return line;
     if (call->markers[DEBUG_LINE])
-        return ir_word(call->markers[DEBUG_LINE], DEBUG_LINE_FIRST);
+        return ir_word(call->markers[DEBUG_LINE], DEBUG_LINE_START);
     return ir_const_uint(module, line)->id;
 }
 
@@ -258,9 +254,10 @@ static const Inst *call_site(Module *module, const Location *call)
     MapValue *site = map_at(&module->arena, &module->locations->call_sites, call->number);
 
     if (!site->pointer || ir_is_erased(site->pointer))
-        site->pointer = emit_like(module, scope, DebugInlinedAt,
-                                  WORDS(line_operand(module, call), ir_word(scope, SCOPE_SCOPE),
-                                        ir_word(scope, SCOPE_INLINED_AT)));
+        site->pointer =
+            emit_like(module, scope, DebugInlinedAt,
+                      WORDS(line_operand(module, call), ir_word(scope, DEBUG_SCOPE_SCOPE),
+                            ir_word(scope, DEBUG_SCOPE_INLINED_AT)));
     return site->pointer;
 }
 
@@ -274,7 +271,7 @@ static const Inst *graft_chain(Module *module, Inst *chain, const Inst *site)
     /* Forward references could make a cycle, which is as long as the ids at most. */
     for (Inst *link = chain;
          ir_is_debug_inst(link, DebugInlinedAt) && to_copy.count < module->id_limit;
-         link = ir_operand(module, link, INLINED_AT_OUTER)) {
+         link = ir_operand(module, link, DEBUG_INLINED_AT_INLINED)) {
         const Inst *copy = map_get(grafted, map_pair_key(link->id, site->id)).pointer;
         if (copy && !ir_is_erased(copy)) {
             outer = copy;
@@ -284,9 +281,9 @@ static const Inst *graft_chain(Module *module, Inst *chain, const Inst *site)
     }
     while (to_copy.count) {
         const Inst *link = vec_pop(&to_copy);
-        Inst *copy = emit_like(
-            module, link, DebugInlinedAt,
-            WORDS(ir_word(link, INLINED_AT_LINE), ir_word(link, INLINED_AT_SCOPE), outer->id));
+        Inst *copy = emit_like(module, link, DebugInlinedAt,
+                               WORDS(ir_word(link, DEBUG_INLINED_AT_LINE),
+                                     ir_word(link, DEBUG_INLINED_AT_SCOPE), outer->id));
         map_at(&module->arena, grafted, map_pair_key(link->id, site->id))->pointer = copy;
         outer = copy;
     }
@@ -300,10 +297,10 @@ static Inst *inlined_scope(Module *module, const Inst *scope, const Location *ca
 
     if (!scope || !call_scope || call_scope->words[EXT_INST_SET] != scope->words[EXT_INST_SET])
         return NULL;
-    const Inst *chain =
-        graft_chain(module, ir_operand(module, scope, SCOPE_INLINED_AT), call_site(module, call));
+    const Inst *chain = graft_chain(module, ir_operand(module, scope, DEBUG_SCOPE_INLINED_AT),
+                                    call_site(module, call));
     return take_marker(module, emit_like(module, scope, DebugScope,
-                                         WORDS(ir_word(scope, SCOPE_SCOPE), chain->id)));
+                                         WORDS(ir_word(scope, DEBUG_SCOPE_SCOPE), chain->id)));
 }
 
 uint32_t ir_inlined_location(Module *module, uint32_t in_callee, uint32_t of_call)

@@ -4,7 +4,14 @@
  * follows it, so moving code would corrupt it. Attaching takes the markers off the list and gives
  * each instruction a `location` that stands for those in force. One of each distinct marker stays
  * on, with its uses tracked like any other's. Placing puts them back wherever the location changes.
- * Both do nothing if they are already done. */
+ * Both do nothing if they are already done.
+ *
+ *     OpLine f 7                   a = ...  @1          1: OpLine f 7
+ *     a = ...            <=>       b = ...  @1          2: OpLine f 8
+ *     b = ...                      c = ...  @2
+ *     OpLine f 8
+ *     c = ...
+ */
 #ifndef SPVSLIM_IR_LOCATIONS_H
 #define SPVSLIM_IR_LOCATIONS_H
 

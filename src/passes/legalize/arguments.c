@@ -1,5 +1,8 @@
 /* A logical pointer that is passed to a function must be a whole variable. Where it is a part of a
- * local one, this passes a temporary that is copied in and out, as HLSL defines `inout`. */
+ * local one, this passes a temporary that is copied in and out, as HLSL defines `inout`.
+ *
+ *     f(&s.x)     =>     t = s.x;  f(&t);  s.x = t
+ */
 #include "passes/passes.h"
 
 static bool is_part_of_local(const Inst *argument)
@@ -32,7 +35,8 @@ void pass_fix_call_arguments(Module *module, const PassOptions *options)
     if (ir_has_capability(module, CapabilityAddresses))
         return;
     ir_for_each_in_section (call, module, SECTION_FUNCTIONS)
-        for (uint32_t index = 1; call->opcode == OpFunctionCall && index < call->count; index++)
+        for (uint32_t index = FUNCTION_CALL_ARGUMENT_0;
+             call->opcode == OpFunctionCall && index < call->count; index++)
             if (is_part_of_local(ir_operand(module, call, index)))
                 pass_by_temporary(module, call, index);
 }

@@ -1,5 +1,10 @@
 /* An HLSL compiler puts a critical section around each access to a rasterizer-ordered view, but an
- * invocation must enter and leave exactly one. This makes it span the whole entry point. */
+ * invocation must enter and leave exactly one. This makes it span the whole entry point.
+ *
+ *     begin; a[p] = 1; end                       begin
+ *     if (c) { begin; b[p] = 2; end }     =>     a[p] = 1;  if (c) b[p] = 2
+ *                                                end
+ */
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
 

@@ -2,7 +2,11 @@
  *
  * An HLSL compiler declares every pointer parameter as Function, and to a type without layout. Once
  * calls are inlined, such pointers derive from buffers and shared memory. Definitions precede their
- * uses, so one walk corrects them all. Values keep their types: a load or a store converts. */
+ * uses, so one walk corrects them all. Values keep their types: a load or a store converts.
+ *
+ *     Function Light* p = &buffer.light          StorageBuffer Light_std430* p = &buffer.light
+ *     Light v = load p                     =>    Light v = OpCopyLogical(load p)
+ */
 #include "passes/passes.h"
 
 /* What converting one value may cost where there is no OpCopyLogical. */
@@ -65,7 +69,7 @@ static bool needs_conversion(const Inst *from, const Inst *to)
 
 static void fix_load(Module *module, Inst *load)
 {
-    Inst *stored = type_pointee(module, ir_operand_type(module, load, 0));
+    Inst *stored = type_pointee(module, ir_operand_type(module, load, LOAD_POINTER));
     Cursor cursor = ir_before(module, load);
 
     if (!needs_conversion(stored, load->type))
@@ -76,30 +80,32 @@ static void fix_load(Module *module, Inst *load)
 
 static void fix_store(Module *module, Inst *store)
 {
-    Inst *stored = type_pointee(module, ir_operand_type(module, store, 0));
-    const Inst *value = ir_operand(module, store, 1);
+    Inst *stored = type_pointee(module, ir_operand_type(module, store, STORE_POINTER));
+    const Inst *value = ir_operand(module, store, STORE_OBJECT);
     Cursor cursor = ir_before(module, store);
 
     if (needs_conversion(value->type, stored))
-        ir_set_operand(module, store, 1, convert(&cursor, value, stored));
+        ir_set_operand(module, store, STORE_OBJECT, convert(&cursor, value, stored));
 }
 
 static void fix_copy(Module *module, Inst *copy)
 {
-    Inst *source = type_pointee(module, ir_operand_type(module, copy, 1));
+    Inst *source = type_pointee(module, ir_operand_type(module, copy, COPY_MEMORY_SOURCE));
     Cursor cursor = ir_before(module, copy);
 
-    if (!needs_conversion(source, type_pointee(module, ir_operand_type(module, copy, 0))))
+    if (!needs_conversion(source,
+                          type_pointee(module, ir_operand_type(module, copy, COPY_MEMORY_TARGET))))
         return;
-    const Inst *value = ir_emit(&cursor, OpLoad, source, WORDS(copy->words[1]));
-    ir_rewrite(module, copy, OpStore, WORDS(copy->words[0], value->id));
+    const Inst *value = ir_emit(&cursor, OpLoad, source, WORDS(copy->words[COPY_MEMORY_SOURCE]));
+    ir_rewrite(module, copy, OpStore, WORDS(copy->words[COPY_MEMORY_TARGET], value->id));
     fix_store(module, copy);
 }
 
 static void fix_chain(Module *module, Inst *chain)
 {
-    const Inst *base = ir_operand_type(module, chain, 0);
-    const Words indexes = ir_words_from(chain, ir_is_plain_chain(chain) ? 1 : 2);
+    const Inst *base = ir_operand_type(module, chain, ACCESS_CHAIN_BASE);
+    const Words indexes = ir_words_from(chain, ir_is_plain_chain(chain) ? ACCESS_CHAIN_INDEXES
+                                                                        : PTR_ACCESS_CHAIN_INDEXES);
     const Inst *pointee = type_selected_by(module, type_pointee(module, base), indexes);
     StorageClass storage = type_storage_class(base);
 

@@ -1,5 +1,9 @@
 /* Vulkan has no arrays of arrays of resources. This makes each a single array, in row-major order.
- * The outermost length may be unknown; the others are the strides, and must be fixed. */
+ * The outermost length may be unknown; the others are the strides, and must be fixed.
+ *
+ *     Texture2D maps[4][3]             Texture2D maps[12]
+ *     maps[i][j]               =>      maps[i * 3 + j]
+ */
 #include "passes/describe.h"
 #include "passes/passes.h"
 #include "passes/variables/accesses.h"

@@ -10,7 +10,7 @@ static const char *why_it_stays(const Module *module, const Accesses *accesses)
         if (user->opcode == OpFunctionCall)
             return "it is passed to a function that cannot be inlined";
     vec_for_each (chain, &accesses->pointers)
-        for (uint32_t i = 1; ir_is_plain_chain(chain) && i < chain->count; i++)
+        for (uint32_t i = ACCESS_CHAIN_INDEXES; ir_is_plain_chain(chain) && i < chain->count; i++)
             if (!ir_is_fixed_constant(ir_operand(module, chain, i)))
                 return "it is indexed at run time; a loop may need [unroll]";
     return "which resource it holds is only known at run time";

@@ -103,7 +103,7 @@ static void set_number(Module *module, Inst *constant, const Setting *setting)
                                                    (size_t)setting->length, &bits) != PARSE_OK)
         refuse(module, setting, spell_format(module, format));
     for (uint32_t i = 0; i < number_word_count(format); i++)
-        ir_set_operand(module, constant, i, (uint32_t)(bits >> 32 * i));
+        ir_set_operand(module, constant, SPEC_CONSTANT_VALUE + i, (uint32_t)(bits >> 32 * i));
 }
 
 static Setting *setting_for(Module *module, const Map *by_id, const Inst *global)

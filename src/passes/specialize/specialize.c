@@ -1,5 +1,9 @@
 /* Makes specialization constants ordinary ones. Each is rewritten where it stands, so that it keeps
- * its name, and a decoration such as the WorkgroupSize built-in. */
+ * its name, and a decoration such as the WorkgroupSize built-in.
+ *
+ *     %n = OpSpecConstant 4  (SpecId 0)          %n = OpConstant 4
+ *     %m = OpSpecConstantOp IMul %n %n     =>    %m = OpConstant 16
+ */
 #include "ir/fold.h"
 #include "passes/passes.h"
 #include "passes/specialize/settings.h"
@@ -43,8 +47,9 @@ static void fold_constant(const Folder *folder, Inst *constant)
     Words operands = ir_words_from(constant, 0);
 
     if (constant->opcode == OpSpecConstantOp) {
-        const Inst *result = fold_operation(folder, ir_word(constant, 0), constant->type,
-                                            ir_words_from(constant, 1));
+        const Inst *result =
+            fold_operation(folder, ir_word(constant, SPEC_CONSTANT_OP_OPCODE), constant->type,
+                           ir_words_from(constant, SPEC_CONSTANT_OP_OPCODE + 1));
         if (result && ir_is_fixed_constant(result))
             ir_rewrite(module, constant, result->opcode, ir_words_from(result, 0));
     } else if (constant->opcode == OpSpecConstantComposite) {
