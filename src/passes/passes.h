@@ -56,7 +56,7 @@ PassFunction pass_dead_variables;
 PassFunction pass_dead_constants;
 PassFunction pass_dead_declarations;
 PassFunction pass_vector_dce;
-PassFunction pass_dead_members;
+PassFunction pass_dead_members, pass_dead_internal_members;
 
 /* features/ */
 PassFunction pass_trim_capabilities;

@@ -86,7 +86,7 @@ void recipe_for_size(Pipeline *pipeline)
 
     pipeline->options.passes.for_size = weighs_size;
     optimize(pipeline);
-    pipeline_run(pipeline, pass_dead_members);
+    pipeline_run(pipeline, pass_dead_internal_members);
     clean_up(pipeline, pass_remove_duplicates);
     if (weighs_size && words_that_ship(pipeline->module) > size_before) {
         pipeline_rewind(pipeline, start);

@@ -117,6 +117,8 @@ const Pass pass_table[] = {
      "The same as --vector-dce."},
     {"eliminate-dead-members", pass_dead_members, 0,
      "Remove the members of structs that nothing names. Offsets stay as they are."},
+    {"eliminate-dead-internal-members", pass_dead_internal_members, 0,
+     "The same, but only in structs whose layout no application can see."},
 
     /* Features */
     {"trim-capabilities", pass_trim_capabilities, PASS_SEES_MARKERS,

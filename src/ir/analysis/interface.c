@@ -3,6 +3,7 @@
 #include "ir/analysis/interface.h"
 
 #include "base/text.h"
+#include "ir/analysis/pipeline_needs.h"
 #include "ir/ir.h"
 
 typedef struct {
@@ -41,7 +42,7 @@ static const char *describe(const Interface *interface, const Fact *fact, const 
         return arena_printf(arena, "the SpecId or default of %%%u %s", fact->detail, fate);
     default:
         if (fact->entry_name)
-            return arena_printf(arena, "output %%%u of \"%s\" %s", fact->detail, fact->entry_name,
+            return arena_printf(arena, "variable %%%u of \"%s\" %s", fact->detail, fact->entry_name,
                                 fate);
         return arena_printf(arena, "the set, binding or location of %%%u %s", fact->detail, fate);
     }
@@ -172,7 +173,7 @@ static void state_entry_point(Interface *interface, Module *module, const EntryP
         return;
     for (uint32_t i = entry->first_interface; i < entry->inst->count; i++) {
         const Inst *variable = ir_operand(module, entry->inst, i);
-        if (type_storage_class(variable->type) == StorageClassOutput)
+        if (ir_pipeline_need(module, variable) >= NEEDED_IF_LISTED)
             state_lasting(interface,
                           (Fact){hash_type(hash_word(~hash, variable->id),
                                            type_pointee(module, variable->type)),

@@ -9,8 +9,8 @@ typedef enum {
     /* Entry points and their execution modes, which any two modules can be compared by. */
     INTERFACE_OF_ENTRY_POINTS,
 
-    /* Also the outputs, and the sets, bindings, locations, layouts and specialization ids. This
-     * goes by ids, so it is for the same module after some edits. */
+    /* Also the variables that the pipeline needs, and the sets, bindings, locations, layouts and
+     * specialization ids. This goes by ids, so it is for the same module after some edits. */
     INTERFACE_IN_FULL,
 } InterfaceScope;
 
@@ -18,8 +18,8 @@ typedef struct Interface Interface;
 
 Interface *ir_remember_interface(Module *module, Arena *arena, InterfaceScope scope);
 
-/* What has changed, as a sentence; null if nothing has. Entry points, modes and outputs must all be
- * as they were. The rest may have gone, and struct members may have new numbers. */
+/* What has changed, as a sentence; null if nothing has. Entry points, modes and needed variables
+ * must all be as they were. The rest may have gone, and struct members may have new numbers. */
 const char *ir_interface_change(Interface *before, Module *module);
 
 /* False if none of the module's listed changes can matter, which saves looking. */

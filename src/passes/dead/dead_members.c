@@ -1,4 +1,7 @@
-/* Removes the members of structs that no instruction names.
+/* Dead member elimination: removes the members of structs that no instruction names.
+ *
+ *     struct { a @0, b @4, c @8 } s            struct { c @8 } s
+ *     x = s[2]                           =>    x = s[0]
  *
  * Explicit offsets keep the others where they were. A struct stays whole if something outside the
  * module sees it by position, or if an instruction that is not understood here handles it. */
@@ -9,7 +12,7 @@
 
 typedef struct {
     Module *module;
-    const PassOptions *options;
+    bool may_trim_blocks;
     uint32_t **numbers; /* by struct id, then by member: DEAD_MEMBER, or else its new number */
     Bitset whole;       /* types whose members all stay, at every depth */
     Bitset reshaped;    /* types that lose a member at some depth */
@@ -61,11 +64,21 @@ static bool may_reshape_through(const Members *members, const Inst *pointer)
                        storage == StorageClassPushConstant ||
                        storage == StorageClassShaderRecordBufferKHR;
 
-    /* OpenGL matches blocks between stages member by member. */
     return ir_storage_is_internal(members->module, storage) ||
-           (has_offsets && !bitset_has(&members->unplaced, pointee) &&
-            !members->options->preserve_bindings &&
-            members->options->environment->api != API_OPENGL);
+           (has_offsets && members->may_trim_blocks && !bitset_has(&members->unplaced, pointee));
+}
+
+/* GLSL and HLSL cannot give the elements of a storage buffer a stride other than their size. */
+static void keep_contents_of_storage_buffer(Members *members, const Inst *pointer)
+{
+    Module *module = members->module;
+    const Inst *block = type_without_arrays(module, type_pointee(module, pointer));
+
+    if (type_storage_class(pointer) == StorageClassStorageBuffer
+            ? ir_is_block_type(module, block)
+            : ir_decoration(module, block, DecorationBufferBlock) != NULL)
+        ir_for_each_id_operand (member, block)
+            keep_whole(members, ir_operand(module, block, member));
 }
 
 /* The indexes with which an instruction steps into a composite. */
@@ -161,6 +174,8 @@ static void find_used_members(Members *members, Inst *inst)
     }
     if ((inst->opcode == OpTypeStruct || type_is_array(inst)) && lacks_layout(members, inst))
         bitset_add(&members->unplaced, inst->id);
+    if (inst->opcode == OpTypePointer)
+        keep_contents_of_storage_buffer(members, inst);
     if (is_indifferent(members, inst)) {
         visit_path(members, inst, keep_member);
         return;
@@ -277,7 +292,7 @@ static bool has_member_to_spare(const Module *module)
     return false;
 }
 
-void pass_dead_members(Module *module, const PassOptions *options)
+static void remove_dead_members(Module *module, bool may_trim_blocks)
 {
     /* Kernels lay structs out by position, and other modules link to them by type. */
     if (ir_has_capability(module, CapabilityKernel) ||
@@ -287,7 +302,7 @@ void pass_dead_members(Module *module, const PassOptions *options)
 
     Arena *scratch = &module->scratch;
     Members members = {.module = module,
-                       .options = options,
+                       .may_trim_blocks = may_trim_blocks,
                        .numbers = ARENA_ARRAY(scratch, uint32_t *, module->id_limit),
                        .whole = bitset_create(scratch, module->id_limit),
                        .reshaped = bitset_create(scratch, module->id_limit),
@@ -297,4 +312,17 @@ void pass_dead_members(Module *module, const PassOptions *options)
             find_used_members(&members, inst);
     if (find_reshaped_types(&members))
         reshape(&members);
+}
+
+/* OpenGL matches blocks between stages member by member. */
+void pass_dead_members(Module *module, const PassOptions *options)
+{
+    remove_dead_members(module,
+                        !options->preserve_bindings && options->environment->api != API_OPENGL);
+}
+
+void pass_dead_internal_members(Module *module, const PassOptions *options)
+{
+    (void)options;
+    remove_dead_members(module, false);
 }

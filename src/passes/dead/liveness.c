@@ -6,6 +6,7 @@
  * and so is a loop that may never end. */
 #include "passes/dead/liveness.h"
 
+#include "ir/analysis/pipeline_needs.h"
 #include "ir/locations.h"
 #include "passes/control/cfg_edit.h"
 #include "passes/loops/trip_count.h"
@@ -220,37 +221,12 @@ static void propagate(Marker *marker, const Inst *inst)
         mark_decoration_arguments(marker, inst);
 }
 
-/* Such an input makes the fragment shader run for each sample, whether or not it is read. */
-static bool turns_on_sample_shading(Module *module, const Inst *variable)
-{
-    const Decor *built_in = ir_decoration(module, variable, DecorationBuiltIn);
-    const Inst *block = ir_variable_block(module, variable);
-
-    return ir_decoration(module, variable, DecorationSample) ||
-           ir_any_member_has(module, block, DecorationSample) ||
-           (built_in && (decor_word(built_in, 0) == BuiltInSampleId ||
-                         decor_word(built_in, 0) == BuiltInSamplePosition));
-}
-
-/* NVIDIA's ray tracing passes these by their Location, with no use of their id. */
-static bool is_found_by_location(Module *module, const Inst *variable)
-{
-    StorageClass storage = type_storage_class(variable->type);
-
-    return (storage == StorageClassRayPayloadKHR || storage == StorageClassCallableDataKHR) &&
-           ir_has_capability(module, CapabilityRayTracingNV);
-}
-
 static bool variable_matters(const Marker *marker, const Inst *variable)
 {
-    Module *module = marker->module;
-    StorageClass storage = type_storage_class(variable->type);
-    bool is_bound = storage == StorageClassPushConstant ||
-                    ir_decoration(module, variable, DecorationBinding) ||
-                    ir_decoration(module, variable, DecorationDescriptorSet);
+    PipelineNeed need = ir_pipeline_need(marker->module, variable);
 
-    return !(marker->mortal & MORTAL_VARIABLES) || is_found_by_location(module, variable) ||
-           (is_bound && marker->options->preserve_bindings);
+    return !(marker->mortal & MORTAL_VARIABLES) || need == NEEDED_IF_DECLARED ||
+           (need == NEEDED_IF_PRESERVING_BINDINGS && marker->options->preserve_bindings);
 }
 
 static bool global_matters(const Marker *marker, const Inst *inst)
@@ -275,11 +251,8 @@ static bool global_matters(const Marker *marker, const Inst *inst)
 
 static bool interface_variable_matters(const Marker *marker, const Inst *variable)
 {
-    StorageClass storage = type_storage_class(variable->type);
-
     return !(marker->mortal & MORTAL_INTERFACE) || marker->options->preserve_interface ||
-           storage == StorageClassOutput ||
-           (storage == StorageClassInput && turns_on_sample_shading(marker->module, variable));
+           ir_pipeline_need(marker->module, variable) == NEEDED_IF_LISTED;
 }
 
 static void mark_entry_point(Marker *marker, const EntryPoint *entry)

@@ -57,6 +57,16 @@ static void need_run(Needs *needs, Capability first, Capability last)
         bitset_add(&needs->capabilities, capability);
 }
 
+/* Whether the choice of a resource is dynamic or non-uniform is the author's word. So all of these
+ * may be needed by any array of resources, and by any other way to choose between them. */
+static void need_for_choice_of_resource(Needs *needs)
+{
+    need_run(needs, CapabilityUniformBufferArrayDynamicIndexing,
+             CapabilityStorageImageArrayDynamicIndexing);
+    need_run(needs, CapabilityInputAttachmentArrayDynamicIndexing,
+             CapabilityStorageTexelBufferArrayNonUniformIndexing);
+}
+
 /* The grammar */
 
 static void add_alternatives(Bitset *set, Span alternatives)
@@ -121,6 +131,8 @@ static void need_for_operand(Needs *needs, const Inst *inst, OperandKind kind, u
             need_enumerant(needs, kind, word & -word);
     } else if (grammar_kinds[kind].category == CATEGORY_VALUE) {
         need_enumerant(needs, kind, word);
+        if (kind == KindDecoration && word == DecorationNonUniform)
+            need_for_choice_of_resource(needs);
         if (kind == KindBuiltIn && word == BuiltInPointSize)
             need_run(needs, CapabilityTessellationPointSize, CapabilityGeometryPointSize);
     }
@@ -225,14 +237,32 @@ static bool lacks_format(const Inst *image)
            ir_word(image, TYPE_IMAGE_DIM) != DimSubpassData;
 }
 
-/* Whether an index is dynamic or non-uniform is the author's word, so any array may need these. */
-static void need_for_descriptor_array(Needs *needs, bool is_unsized)
+static bool holds_descriptors(StorageClass storage)
 {
-    need_if(needs, is_unsized, CapabilityRuntimeDescriptorArray);
-    need_run(needs, CapabilityUniformBufferArrayDynamicIndexing,
-             CapabilityStorageImageArrayDynamicIndexing);
-    need_run(needs, CapabilityInputAttachmentArrayDynamicIndexing,
-             CapabilityStorageTexelBufferArrayNonUniformIndexing);
+    return storage == StorageClassUniform || storage == StorageClassStorageBuffer ||
+           storage == StorageClassUniformConstant || storage == StorageClassTileAttachmentQCOM;
+}
+
+/* Whether it gives a resource, or a pointer into one, that none of its operands settles. */
+static bool chooses_resource(const Module *module, const Inst *inst)
+{
+    if (!type_contains(inst->type, HAS_OPAQUE) &&
+        !holds_descriptors(type_storage_class(inst->type)))
+        return false;
+    switch (inst->opcode) {
+    case OpLoad:
+        return !holds_descriptors(type_storage_class(ir_operand_type(module, inst, LOAD_POINTER)));
+    case OpSelect:
+    case OpPhi:
+    case OpFunctionParameter:
+    case OpFunctionCall:
+    case OpCompositeExtract:
+    case OpBitcast:
+    case OpConvertUToImageNV:
+    case OpConvertUToSamplerNV:
+    case OpConvertUToSampledImageNV: return true;
+    default: return false;
+    }
 }
 
 static void need_for_variable(Needs *needs, const Inst *variable)
@@ -245,13 +275,16 @@ static void need_for_variable(Needs *needs, const Inst *variable)
         need_if(needs,
                 !ir_decoration(module, type_without_arrays(module, data), DecorationBufferBlock),
                 CapabilityUniformAndStorageBuffer16BitAccess);
-    if (storage != StorageClassUniform && storage != StorageClassStorageBuffer &&
-        storage != StorageClassUniformConstant)
-        return;
+    if (storage == StorageClassOutput)
+        need_if(needs,
+                ir_any_member_has(module, type_without_arrays(module, data), DecorationOffset),
+                CapabilityTransformFeedback);
 
     /* One with no type may be a whole heap. */
-    if (type_is_array(data) || ir_is_none(data))
-        need_for_descriptor_array(needs, data->opcode != OpTypeArray);
+    if (holds_descriptors(storage) && (type_is_array(data) || ir_is_none(data))) {
+        need_if(needs, data->opcode != OpTypeArray, CapabilityRuntimeDescriptorArray);
+        need_for_choice_of_resource(needs);
+    }
 }
 
 /* Variable pointers */
@@ -353,6 +386,8 @@ static void need_by_prose(Needs *needs, const Inst *inst)
         need_run(needs, CapabilityDotProductInputAll, CapabilityDotProductInput4x8BitPacked);
     if (opcode_info(inst->opcode)->opcode_class == ClassAtomic)
         need_for_atomic(needs, inst);
+    if (chooses_resource(module, inst))
+        need_for_choice_of_resource(needs);
     need_for_pointers(needs, inst);
 }
 

@@ -1,6 +1,13 @@
 /* Takes the variables that an entry point does not use off its list, outputs included. */
+#include "ir/analysis/pipeline_needs.h"
 #include "ir/analysis/used_globals.h"
 #include "passes/passes.h"
+
+static bool stays_unused(Module *module, const Inst *variable)
+{
+    return type_storage_class(variable->type) != StorageClassOutput &&
+           ir_pipeline_need(module, variable) >= NEEDED_IF_LISTED;
+}
 
 void pass_unlist_unused_variables(Module *module, const PassOptions *options)
 {
@@ -18,7 +25,7 @@ void pass_unlist_unused_variables(Module *module, const PassOptions *options)
         vec_for_each (variable, &used)
             last_user[variable->id] = entry;
         vec_for_each (id, &listed)
-            if (last_user[id] == entry)
+            if (last_user[id] == entry || stays_unused(module, ir_def(module, id)))
                 vec_push(&module->scratch, &lists[number], id);
     }
 

@@ -36,12 +36,14 @@ static uint32_t hash_decorations(Module *module, const Inst *target)
     return sum;
 }
 
-static void merge_in_section(Module *module, Section section, Filter *is_mergeable)
+static void merge_all_but(Module *module, Section section, Filter *is_mergeable,
+                          const Bitset *distinct_structs)
 {
     HashSet seen = {0};
 
     ir_for_each_in_section (inst, module, section) {
-        if (!is_mergeable(module, inst) || (inst->flags & INST_UNKNOWN))
+        if (!is_mergeable(module, inst) || (inst->flags & INST_UNKNOWN) ||
+            (inst->opcode == OpTypeStruct && bitset_has(distinct_structs, inst->id)))
             continue;
         uint32_t hash = hash_word(inst->opcode + hash_decorations(module, inst), inst->type->id);
         hash = hash_words(hash, inst->words, inst->count);
@@ -53,6 +55,11 @@ static void merge_in_section(Module *module, Section section, Filter *is_mergeab
         else
             ir_erase(module, inst);
     }
+}
+
+static void merge_in_section(Module *module, Section section, Filter *is_mergeable)
+{
+    merge_all_but(module, section, is_mergeable, &(Bitset){0});
 }
 
 static bool is_anything(Module *module, const Inst *inst)
@@ -132,7 +139,11 @@ void pass_remove_duplicates(Module *module, const PassOptions *options)
     merge_in_section(module, SECTION_EXTENSIONS, is_anything);
     merge_in_section(module, SECTION_IMPORTS, is_anything);
     merge_in_section(module, SECTION_ANNOTATIONS, is_decoration);
-    merge_in_section(module, SECTION_GLOBALS, names_matter ? is_any_but_struct : is_any_but_block);
+
+    /* Two stages that share a struct must go on agreeing on its names, to link as GLSL. */
+    const Keep interface = ir_keep(module, KEEP_INTERFACE_NAMES);
+    merge_all_but(module, SECTION_GLOBALS, names_matter ? is_any_but_struct : is_any_but_block,
+                  &interface.named);
     if (module->revision != revision)
         demote_logical_copies(module);
 }
