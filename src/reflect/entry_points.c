@@ -36,44 +36,66 @@ static const Inst *built_in_workgroup_size(Module *module)
     ir_for_each_in_section (inst, module, SECTION_GLOBALS) {
         const Decor *built_in = ir_decoration(module, inst, DecorationBuiltIn);
         if (built_in && decor_word(built_in, 0) == BuiltInWorkgroupSize &&
-            (inst->opcode == OpConstantComposite || inst->opcode == OpSpecConstantComposite))
+            opcode_is(inst->opcode, FAMILY_CONSTANT))
             return inst;
     }
     return NULL;
 }
 
 typedef struct {
-    uint32_t size;        /* by default */
+    uint32_t size; /* by default */
+    bool is_fixed;
     const Decor *spec_id; /* null if it cannot be set directly */
 } Dimension;
 
-/* The source is an execution mode or a composite constant. */
-static void write_workgroup_size(Reflector *r, const Inst *source, uint32_t first)
+static Dimension dimension_of_value(const ConstantValue *value)
+{
+    return (Dimension){value->is_known ? (uint32_t)value->bits : 0, !value->is_specializable,
+                       value->spec_id};
+}
+
+/* The source is an execution mode or a constant. */
+static Dimension find_dimension(const Reflector *r, const Inst *source, uint32_t axis)
+{
+    uint32_t index = EXECUTION_MODE_PARAMETERS + axis;
+
+    if (source->id)
+        return dimension_of_value(constant_value_part(constant_default(r->defaults, source), axis));
+    if (ir_word(source, EXECUTION_MODE_MODE) == ExecutionModeLocalSize)
+        return (Dimension){ir_word(source, index), true};
+    return dimension_of_value(constant_default(r->defaults, ir_operand(r->module, source, index)));
+}
+
+static void write_workgroup_size(Reflector *r, const Inst *source)
 {
     Json *json = &r->json;
-    Dimension extents[WORKGROUP_DIMENSIONS] = {{0}};
+    VEC(Dimension) dimensions = {0};
 
-    for (uint32_t i = 0; i < WORKGROUP_DIMENSIONS; i++) {
-        extents[i].size = ir_word(source, first + i);
-        if (first + i < source->count && kind_is_id(source->kinds[first + i])) {
-            const Inst *constant = ir_operand(r->module, source, first + i);
-            extents[i].size = (uint32_t)constant_default(r->defaults, constant)->bits;
-            extents[i].spec_id = ir_decoration(r->module, constant, DecorationSpecId);
-        }
-    }
+    for (uint32_t axis = 0; axis < WORKGROUP_DIMENSIONS; axis++)
+        vec_push(r->scratch, &dimensions, find_dimension(r, source, axis));
+
+    /* A size that is computed from specialization constants has neither a number nor a SpecId. */
     json_open_row(json, "workgroup_size");
-    for (const Dimension *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
-        json_number(json, NULL, extent->spec_id ? decor_word(extent->spec_id, 0) : extent->size);
+    vec_for_each (dimension, &dimensions)
+        json_number(json, NULL,
+                    dimension.is_fixed  ? dimension.size
+                    : dimension.spec_id ? decor_word(dimension.spec_id, 0)
+                                        : 0);
     json_close_array(json);
 
     json_open_row(json, "workgroup_size_is_spec_constant_id");
-    for (const Dimension *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
-        json_bool(json, NULL, extent->spec_id != NULL);
+    vec_for_each (dimension, &dimensions)
+        json_bool(json, NULL, dimension.spec_id != NULL);
+    json_close_array(json);
+
+    json_open_row(json, "workgroup_size_is_fixed");
+    vec_for_each (dimension, &dimensions)
+        json_bool(json, NULL, dimension.is_fixed);
     json_close_array(json);
 
     json_open_row(json, "default_workgroup_size");
-    for (const Dimension *extent = extents; extent < extents + WORKGROUP_DIMENSIONS; extent++)
-        json_number(json, NULL, extent->size);
+    vec_for_each (dimension, &dimensions)
+        json_number(json, NULL, dimension.size);
     json_close_array(json);
 }
 
@@ -87,9 +109,9 @@ static void write_entry_point(Reflector *r, const EntryPoint *entry, const Inst 
     json_string(&r->json, "name", entry->name);
     json_string(&r->json, "mode", mode_name(entry->model));
     if (built_in_size && (mode || (entry->stage & STAGES_WITH_WORKGROUPS)))
-        write_workgroup_size(r, built_in_size, 0);
+        write_workgroup_size(r, built_in_size);
     else if (mode)
-        write_workgroup_size(r, mode, EXECUTION_MODE_PARAMETERS);
+        write_workgroup_size(r, mode);
     reflect_stage_variables(r, entry, true);
     json_close_object(&r->json);
 }
@@ -142,19 +164,22 @@ static UsedGlobals *find_used_globals(Reflector *r)
     return used;
 }
 
-const WordVec *reflect_find_users(Reflector *r)
+const Users *reflect_find_users(Reflector *r)
 {
     Module *module = r->module;
-    UsedGlobals *used = find_used_globals(r);
-    WordVec *users = ARENA_ARRAY(r->scratch, WordVec, module->id_limit);
+    UsedGlobals *by_code = find_used_globals(r), *by_anything = ir_used_globals(module, r->scratch);
+    Users *users = ARENA_ARRAY(r->scratch, Users, module->id_limit);
 
-    for (uint32_t index = 0; index < r->entries.count; index++) {
-        Function *function = r->entries.items[index]->function;
+    vec_for_each (entry, &r->entries) {
         ArenaMark mark = arena_mark(&module->scratch);
-        InstVec variables = function ? used_globals_of(used, function) : (InstVec){0};
+        const InstVec named =
+            entry->function ? used_globals_of(by_code, entry->function) : (InstVec){0};
+        const InstVec used = used_globals_statically(by_anything, entry);
 
-        vec_for_each (variable, &variables)
-            vec_push(r->scratch, &users[variable->id], index);
+        vec_for_each (variable, &named)
+            vec_push(r->scratch, &users[variable->id].by_code, entry_index);
+        vec_for_each (variable, &used)
+            vec_push(r->scratch, &users[variable->id].statically, entry_index);
         arena_rewind(&module->scratch, mark);
     }
     return users;

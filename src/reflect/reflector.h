@@ -42,14 +42,26 @@ void reflect_survival(Reflector *r, const Inst *inst);
 
 void reflect_specialization_constants(Reflector *r);
 
+/* descriptors.c */
+
+/* The keys `descriptor_type` and `descriptor_count`, if the variable takes descriptors. */
+void reflect_descriptor(Reflector *r, const Inst *variable);
+
 /* entry_points.c */
 
 /* By stage, then by name. */
 void reflect_sort_entry_points(Reflector *r);
 void reflect_entry_points(Reflector *r);
 
-/* For each global variable, by id: the indexes of the entry points that use it. */
-const WordVec *reflect_find_users(Reflector *r);
+/* Indexes of entry points. */
+typedef struct {
+    WordVec by_code; /* whose code names a variable */
+    WordVec
+        statically; /* as Vulkan has it: any instruction names it, or the entry point lists it */
+} Users;
+
+/* For each global variable, by id. */
+const Users *reflect_find_users(Reflector *r);
 
 /* glsl_names.c */
 
@@ -67,7 +79,8 @@ void reflect_types(Reflector *r);
 void reflect_type_of(Reflector *r, const Inst *type);
 void reflect_type_named(Reflector *r, const Inst *type, const char *name);
 
-/* What is under any number of arrays. */
+/* What is under one array, and under any number. */
+const Inst *reflect_element_type(const Reflector *r, const Inst *array);
 const Inst *reflect_base_type(const Reflector *r, const Inst *type);
 
 /* variables.c */

@@ -2,17 +2,17 @@
 #include "reflect/reflector.h"
 
 /* In an invalid module a type may hold itself. Following only earlier ones ends every descent. */
-static const Inst *inner_type(const Reflector *r, const Inst *type, uint32_t index)
+const Inst *reflect_element_type(const Reflector *r, const Inst *array)
 {
-    const Inst *inner = type_element(r->module, type, index);
+    const Inst *element = type_element(r->module, array, 0);
 
-    return inner->order < type->order || type_is_pointer(inner) ? inner : &r->module->none;
+    return element->order < array->order || type_is_pointer(element) ? element : &r->module->none;
 }
 
 const Inst *reflect_base_type(const Reflector *r, const Inst *type)
 {
     while (type_is_array(type))
-        type = inner_type(r, type, 0);
+        type = reflect_element_type(r, type);
     return type;
 }
 
@@ -43,7 +43,7 @@ static void write_dimensions(Reflector *r, const Inst *type)
 {
     VEC(const Inst *) lengths = {0};
 
-    for (; type_is_array(type); type = inner_type(r, type, 0))
+    for (; type_is_array(type); type = reflect_element_type(r, type))
         vec_push(r->scratch, &lengths, array_length(r, type));
 
     json_open_row(&r->json, "array");

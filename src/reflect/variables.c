@@ -18,6 +18,8 @@ typedef enum {
     LIST_ACCELERATION_STRUCTURES,
     LIST_SHADER_RECORD_BUFFERS,
     LIST_TENSORS,
+    LIST_TILE_ATTACHMENTS,
+    LIST_TILE_IMAGES,
     LIST_DESCRIPTOR_HEAPS,
     LIST_PLAIN_UNIFORMS,
     LIST_NONE,
@@ -40,6 +42,8 @@ static const char list_keys[LIST_NONE][24] = {
     [LIST_ACCELERATION_STRUCTURES] = "acceleration_structures",
     [LIST_SHADER_RECORD_BUFFERS] = "shader_record_buffers",
     [LIST_TENSORS] = "tensors",
+    [LIST_TILE_ATTACHMENTS] = "tile_attachments",
+    [LIST_TILE_IMAGES] = "tile_images",
     [LIST_DESCRIPTOR_HEAPS] = "descriptor_heaps",
     [LIST_PLAIN_UNIFORMS] = "plain_uniforms",
 };
@@ -53,7 +57,7 @@ typedef struct {
 
 typedef struct {
     VEC(Variable) of[LIST_NONE];
-    const WordVec *users;      /* by id; null for inputs and outputs */
+    const Users *users;        /* by id; null for inputs and outputs */
     bool names_ssbos_by_block; /* or else by variable */
 } Lists;
 
@@ -91,6 +95,8 @@ static List list_of(Module *module, const Inst *variable, const Inst *base)
     case StorageClassPushConstant: return LIST_PUSH_CONSTANTS;
     case StorageClassAtomicCounter: return LIST_COUNTERS;
     case StorageClassShaderRecordBufferKHR: return LIST_SHADER_RECORD_BUFFERS;
+    case StorageClassTileAttachmentQCOM: return LIST_TILE_ATTACHMENTS;
+    case StorageClassTileImageEXT: return LIST_TILE_IMAGES;
     default: return LIST_NONE;
     }
 }
@@ -115,7 +121,7 @@ static bool has_distinct_ssbo_blocks(Reflector *r, const Lists *lists)
 
     ir_for_each_in_section (inst, r->module, SECTION_SOURCES) {
         SourceLanguage language =
-            inst->opcode == OpSource ? ir_word(inst, 0) : SourceLanguageUnknown;
+            inst->opcode == OpSource ? ir_word(inst, SOURCE_LANGUAGE) : SourceLanguageUnknown;
         if (language == SourceLanguageGLSL || language == SourceLanguageESSL ||
             language == SourceLanguageHLSL)
             return language != SourceLanguageHLSL;
@@ -184,15 +190,26 @@ static void write_memory_qualifiers(Reflector *r, const Variable *variable)
             json_bool(&r->json, qualifiers[i].key, true);
 }
 
-static void write_resource_details(Reflector *r, const Variable *variable, const WordVec *users)
+static void write_users(Json *json, const char *key, const WordVec *users)
+{
+    json_open_row(json, key);
+    vec_for_each (entry_index, users)
+        json_number(json, NULL, entry_index);
+    json_close_array(json);
+}
+
+static void write_resource_details(Reflector *r, const Variable *variable, const Users *users)
 {
     Json *json = &r->json;
-    const char *format = variable->list == LIST_IMAGES
-                             ? reflect_glsl_format(r, ir_word(variable->base, TYPE_IMAGE_FORMAT))
-                             : NULL;
+    bool is_image =
+        variable->list == LIST_IMAGES ||
+        (variable->list == LIST_TILE_ATTACHMENTS && list_of_handle(variable->base) == LIST_IMAGES);
+    const char *format =
+        is_image ? reflect_glsl_format(r, ir_word(variable->base, TYPE_IMAGE_FORMAT)) : NULL;
     uint64_t size = 0;
 
-    if (variable->list == LIST_SSBOS || variable->list == LIST_IMAGES)
+    reflect_descriptor(r, variable->inst);
+    if (variable->list == LIST_SSBOS || is_image)
         write_memory_qualifiers(r, variable);
     if (layout_block_size(r->layout, variable->base, &size))
         json_number(json, "block_size", size);
@@ -200,10 +217,8 @@ static void write_resource_details(Reflector *r, const Variable *variable, const
         json_bool(json, "push_constant", true);
     if (format)
         json_string(json, "format", format);
-    json_open_row(json, "used_by");
-    vec_for_each (entry_index, users)
-        json_number(json, NULL, entry_index);
-    json_close_array(json);
+    write_users(json, "used_by", &users->by_code);
+    write_users(json, "statically_used_by", &users->statically);
 }
 
 static void write_variable(Reflector *r, const Lists *lists, const Variable *variable)

@@ -122,9 +122,68 @@ def test_the_built_in_overrides_the_workgroup_size(reflect):
     ]
     fragment, compute = reflect(edits=edits)["entryPoints"]
     assert "workgroup_size" not in fragment
-    assert compute["workgroup_size"] == [2, 7, 9]
+    assert compute["workgroup_size"] == [2, 7, 0]
+    assert compute["workgroup_size_is_fixed"] == [True, False, False]
     assert compute["workgroup_size_is_spec_constant_id"] == [False, True, False]
     assert compute["default_workgroup_size"] == [2, 8, 9]
+
+
+def test_a_workgroup_size_that_is_computed_is_not_fixed(reflect):
+    compute = reflect(edits=[(b"LocalSizeId %lanes", b"LocalSizeId %more_lanes")])["entryPoints"][1]
+    assert compute["workgroup_size"] == [0, 2, 1]
+    assert compute["workgroup_size_is_fixed"] == [False, True, True]
+    assert compute["default_workgroup_size"] == [9, 2, 1]
+
+
+def descriptors(description):
+    return {
+        (item["set"], item["binding"]): (
+            item["descriptor_type"].removeprefix("VK_DESCRIPTOR_TYPE_"),
+            item["descriptor_count"],
+        )
+        for item in objects(description)
+        if "descriptor_type" in item
+    }
+
+
+def test_each_resource_has_its_descriptor_type(reflect):
+    assert descriptors(reflect()) == {
+        (0, 0): ("UNIFORM_BUFFER", 1),
+        (0, 1): ("STORAGE_BUFFER", 1),
+        (0, 2): ("STORAGE_BUFFER", 1),
+        (1, 0): ("COMBINED_IMAGE_SAMPLER", 0),
+        (1, 1): ("STORAGE_IMAGE", 1),
+        (1, 2): ("UNIFORM_TEXEL_BUFFER", 1),
+        (1, 3): ("SAMPLER", 1),
+        (1, 4): ("INPUT_ATTACHMENT", 1),
+        (1, 5): ("ACCELERATION_STRUCTURE_KHR", 1),
+    }
+
+
+def test_a_sampler_buffer_is_a_texel_buffer(reflect):
+    edits = [
+        (b"%float 2D 1 1 0 1", b"%float Buffer 1 0 0 1"),
+        (b"OpTypeRuntimeArray %Shadow", b"OpTypeArray %Shadow %more_lanes"),
+    ]
+    description = reflect("--skip-validation", edits=edits)  # SPIR-V 1.6 has no samplerBuffer
+    assert descriptors(description)[1, 0] == ("UNIFORM_TEXEL_BUFFER", 9)
+
+
+def test_tile_attachments_are_listed(reflect):
+    edits = [
+        (b"OpCapability Int64", b"OpCapability Int64 OpCapability TileShadingQCOM"),
+        (b"OpMemoryModel", b'OpExtension "SPV_QCOM_tile_shading" OpMemoryModel'),
+        (b"%uint 3D", b"%uint 2D"),
+        (b"UniformConstant %Atlas", b"TileAttachmentQCOM %Atlas"),
+        (b"%to_Atlas UniformConstant", b"%to_Atlas TileAttachmentQCOM"),
+    ]
+    [atlas] = reflect(edits=edits)["tile_attachments"]
+    assert (atlas["binding"], atlas["descriptor_type"]) == (1, "VK_DESCRIPTOR_TYPE_STORAGE_IMAGE")
+
+
+def test_to_list_a_resource_is_to_use_it_statically(reflect):
+    [scene] = reflect(edits=[(b'"cull" %visible', b'"cull" %scene %visible')])["ubos"]
+    assert (scene["used_by"], scene["statically_used_by"]) == ([0], [0, 1])
 
 
 @pytest.mark.parametrize(

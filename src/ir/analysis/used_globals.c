@@ -84,3 +84,14 @@ InstVec used_globals_of(UsedGlobals *used, Function *root)
         add_operands(used, search, &found, variable);
     return found;
 }
+
+InstVec used_globals_statically(UsedGlobals *used, const EntryPoint *entry)
+{
+    InstVec found = {0};
+
+    if (entry->function) {
+        found = used_globals_of(used, entry->function);
+        add_operands(used, used->search, &found, entry->inst);
+    }
+    return found;
+}

@@ -3,7 +3,7 @@
 #define SPVSLIM_IR_ANALYSIS_USED_GLOBALS_H
 
 #include "base/bitset.h"
-#include "ir/module.h"
+#include "ir/analysis/entry_points.h"
 
 typedef struct UsedGlobals {
     Module *module;
@@ -25,5 +25,9 @@ void used_globals_note(UsedGlobals *used, const Function *function, Inst *variab
 
 /* Those that the function, its callees or their initializers name: each once, as they are found. */
 InstVec used_globals_of(UsedGlobals *used, Function *root);
+
+/* Vulkan's static use: the same for an entry point's function, and then the others that it lists.
+ */
+InstVec used_globals_statically(UsedGlobals *used, const EntryPoint *entry);
 
 #endif

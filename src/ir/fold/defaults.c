@@ -44,7 +44,8 @@ static ConstantValue *new_value(const ConstantDefaults *defaults, const Inst *in
 {
     ConstantValue *value = ARENA_NEW(defaults->arena, ConstantValue);
 
-    value->is_specializable = ir_decoration(defaults->module, inst, DecorationSpecId);
+    value->spec_id = ir_decoration(defaults->module, inst, DecorationSpecId);
+    value->is_specializable = value->spec_id != NULL;
     ir_for_each_id_operand (index, inst)
         value->is_specializable |= operand_value(defaults, inst, index)->is_specializable;
     value->part_count = parts;

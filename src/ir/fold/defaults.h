@@ -3,12 +3,13 @@
 #ifndef SPVSLIM_IR_FOLD_DEFAULTS_H
 #define SPVSLIM_IR_FOLD_DEFAULTS_H
 
-#include "ir/module.h"
+#include "ir/decorations.h"
 
 typedef struct ConstantValue {
     uint64_t bits; /* of a scalar, zero-extended */
     bool is_known;
     bool is_specializable; /* it derives from a constant that has a SpecId */
+    const Decor *spec_id;  /* if it is that constant itself */
     uint32_t part_count;   /* ask constant_value_part */
     const struct ConstantValue **parts;
 } ConstantValue;
