@@ -36,7 +36,7 @@ class ExtSet:
 
 EXT_SETS = [
     ExtSet("Glsl", "glsl.std.450", "GLSL.std.450", "Glsl", "Glsl"),
-    ExtSet("OpenCL", "opencl.std.100", "OpenCL.std", "Cl"),
+    ExtSet("OpenCL", "opencl.std.100", "OpenCL.std", "Cl", "Cl_"),
     ExtSet("DebugInfo", "debuginfo", "DebugInfo", ""),
     ExtSet("OpenCLDebugInfo", "opencl.debuginfo.100", "OpenCL.DebugInfo.100", "", "Cl"),
     ExtSet(
@@ -48,7 +48,9 @@ EXT_SETS = [
     ),
     ExtSet("DebugPrintf", "nonsemantic.debugprintf", "NonSemantic.DebugPrintf"),
     ExtSet("DebugBreak", "nonsemantic.debugbreak", "NonSemantic.DebugBreak"),
-    ExtSet("Clspv", "nonsemantic.clspvreflection", "NonSemantic.ClspvReflection.", "Clspv"),
+    ExtSet(
+        "Clspv", "nonsemantic.clspvreflection", "NonSemantic.ClspvReflection.", "Clspv", "Clspv"
+    ),
     ExtSet("Vksp", "nonsemantic.vkspreflection", "NonSemantic.VkspReflection."),
     ExtSet("AmdGcn", "spv-amd-gcn-shader", "SPV_AMD_gcn_shader", "Amd"),
     ExtSet("AmdBallot", "spv-amd-shader-ballot", "SPV_AMD_shader_ballot", "Amd"),

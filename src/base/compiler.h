@@ -10,8 +10,10 @@
 
 #if (defined(__GNUC__) || defined(__clang__)) && !defined(PLAIN_C)
 #define GNU_OR_PLAIN(gnu, plain) gnu
+#define UNROLL_TWICE _Pragma("GCC unroll 2")
 #else
 #define GNU_OR_PLAIN(gnu, plain) plain
+#define UNROLL_TWICE
 #endif
 
 #define ATTRIBUTES(...) GNU_OR_PLAIN(__attribute__((__VA_ARGS__)), )

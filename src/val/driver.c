@@ -1,8 +1,6 @@
 /* Runs the rules in phases, and carries on after an error as far as it can without cascades. */
 #include "ir/analysis/used_globals.h"
 #include "val/rules.h"
-#include "val/subject.h"
-#include "val/usual/sweep.h"
 
 enum { DEFAULT_MAX_ERRORS = 10 };
 
@@ -36,6 +34,15 @@ ValOptions val_default_options(void)
                                    .access_chain_indexes = 255,
                                    .id_bound = 0x3FFFFF},
                         .max_errors = DEFAULT_MAX_ERRORS};
+}
+
+void val_enter_function(Validator *v, Function *function)
+{
+    bool may_be_reached = function && ir_entry_points(v->module)->count;
+
+    v->function = function;
+    v->first_block = function ? function->first_block : NULL;
+    v->stages = may_be_reached ? ir_call_graph(v->module)->stages[function->index] : 0;
 }
 
 static bool uses_broken(const Validator *v, const Inst *inst)
@@ -117,7 +124,7 @@ static void resume_entry_points(void *argument)
 
     while (run->next_entry < entries->count) {
         const EntryPoint *entry = entries->items[run->next_entry++];
-        val_set_subject(&run->v, entry->inst);
+        val_turn_to(&run->v, entry->inst);
         val_entry_point_rules(&run->v, entry);
     }
 }
@@ -128,7 +135,7 @@ static void resume_module(void *argument)
 
     while (*run->next_module_rule) {
         ModuleRule *rule = *run->next_module_rule++;
-        val_set_subject(&run->v, &run->v.module->none);
+        val_turn_to(&run->v, &run->v.module->none);
         rule(&run->v);
     }
 }
@@ -185,21 +192,47 @@ static Validator start_validator(Module *module, const ValOptions *options, Aren
                    .arena = arena,
                    .is_vulkan = options->environment->api == API_VULKAN,
                    .is_opencl = options->environment->api == API_OPENCL,
-                   .is_shader = ir_has_capability(module, CapabilityShader),
+                   .inst = &module->none,
                    .used_globals = ir_used_globals(module, arena)};
 
     ir_number_instructions(module);
-    val_set_subject(&v, &module->none);
+    if (!module->decorations)
+        ir_build_decorations(module);
     v.meets_all_requirements = val_meets_all_requirements(&v);
     v.has_storage_only_types = val_has_storage_only_types(&v);
+    v.restricted_traits = HAS_OPAQUE | (v.has_storage_only_types ? HAS_SMALL_NUMBER : 0);
     return v;
 }
 
 static bool check_structure(Run *run)
 {
-    return check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules) &&
-           check_functions(run, suspects_cover, val_control_flow_rules) &&
-           check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_check_availability);
+    if (!check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules) ||
+        !check_functions(run, suspects_cover, val_control_flow_rules))
+        return false;
+    run->v.checks_dominance = true;
+    return check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_structure_rules);
+}
+
+static void sweep(void *argument)
+{
+    Run *run = argument;
+
+    val_sweep(&run->v, run->suspects);
+}
+
+/* Nearly every module is valid, and one sweep shows that sooner than the phases. Its order would
+ * give worse messages, so it reports nothing. */
+static bool passes_sweep(Run *run)
+{
+    Context *context = run->v.module->context;
+    uint32_t reported = context->diagnostics.count;
+    Failure failure = context_protect(context, sweep, run);
+
+    if (failure == FAILURE_REFUSED)
+        context->diagnostics.count = reported;
+    else if (failure != FAILURE_NONE)
+        context_propagate(context);
+    return failure == FAILURE_NONE;
 }
 
 /* Returns whether the structure and the globals hold, which all later phases rely on. */
@@ -208,7 +241,7 @@ static bool check_instructions(Run *run)
     Validator *v = &run->v;
 
     if (!v->options->takes_no_shortcuts) {
-        if (val_sweep(v, run->suspects))
+        if (passes_sweep(run))
             return true;
         /* Its caches may hold what it gathered from instructions that are not sound. */
         *v = start_validator(v->module, v->options, v->arena);

@@ -31,17 +31,18 @@ static void append_source(const Module *module, const Inst *file, Text *text)
         text_append(text, ir_string(inst, SOURCE_SOURCE));
         for (const Inst *more = ir_next(inst); more->opcode == OpSourceContinued;
              more = ir_next(more))
-            text_append(text, ir_string(more, 0));
+            text_append(text, ir_string(more, SOURCE_CONTINUED_SOURCE));
         return;
     }
 }
 
 static void append_debug_source(const Module *module, const Inst *source, Text *text)
 {
-    text_append(text, ir_string(ir_operand(module, source, DEBUG_SOURCE_TEXT), 0));
+    text_append(text, ir_string(ir_operand(module, source, DEBUG_SOURCE_TEXT), STRING_STRING));
     for (const Inst *more = ir_next(source); is_shader_debug(more, DebugSourceContinued);
          more = ir_next(more))
-        text_append(text, ir_string(ir_operand(module, more, EXT_INST_OPERAND_1), 0));
+        text_append(
+            text, ir_string(ir_operand(module, more, DEBUG_SOURCE_CONTINUED_TEXT), STRING_STRING));
 }
 
 /* Follows #line directives, which compilers put before the user's text. The last line that has the
@@ -91,7 +92,7 @@ void val_locate(Validator *v, const Inst *inst, Diagnostic *diagnostic)
         diagnostic->column = number_at(module, marker, DEBUG_LINE_COLUMN_START);
         append_debug_source(module, debug_source, &source);
     }
-    diagnostic->source_file = arena_printf(arena, "%s", ir_string(file, 0));
+    diagnostic->source_file = arena_printf(arena, "%s", ir_string(file, STRING_STRING));
 
     const char *line = find_line(source.chars, diagnostic->line);
     if (line)

@@ -37,10 +37,11 @@ const char *val_spell_id(Validator *v, const Inst *def)
 static const char *spell_scalar(Validator *v, const Inst *type)
 {
     if (type->opcode == OpTypeInt)
-        return arena_printf(v->arena, "%c%u", ir_word(type, 1) ? 'i' : 'u', ir_word(type, 0));
-    if (type->count > 1)
-        return enumerant_name(KindFPEncoding, type->words[1]);
-    return arena_printf(v->arena, "f%u", ir_word(type, 0));
+        return arena_printf(v->arena, "%c%u", ir_word(type, TYPE_INT_SIGNEDNESS) ? 'i' : 'u',
+                            ir_word(type, TYPE_INT_WIDTH));
+    if (type->count > TYPE_FLOAT_FLOATING_POINT_ENCODING)
+        return enumerant_name(KindFPEncoding, type->words[TYPE_FLOAT_FLOATING_POINT_ENCODING]);
+    return arena_printf(v->arena, "f%u", ir_word(type, TYPE_FLOAT_WIDTH));
 }
 
 static const char *spell_length(Validator *v, const Inst *length)
@@ -84,7 +85,8 @@ static const char *spell_type(Validator *v, const Inst *type, uint32_t depth)
     if (depth > MOST_TYPE_DEPTH || !opcode_is(type->opcode, FAMILY_TYPE))
         return val_spell_id(v, type);
 
-    const Inst *first = val_operand(v, type, type->opcode == OpTypePointer ? 1 : 0);
+    const Inst *first = val_operand(
+        v, type, type->opcode == OpTypePointer ? TYPE_POINTER_TYPE : TYPE_ARRAY_ELEMENT_TYPE);
     const char *part = spell_type(v, first, depth + 1);
     switch (type->opcode) {
     case OpTypeVoid: return "void";
@@ -92,25 +94,31 @@ static const char *spell_type(Validator *v, const Inst *type, uint32_t depth)
     case OpTypeSampler: return "sampler";
     case OpTypeInt:
     case OpTypeFloat: return spell_scalar(v, type);
-    case OpTypeVector: return arena_printf(arena, "vec%u<%s>", type->words[1], part);
+    case OpTypeVector: return arena_printf(arena, "vec%u<%s>", type_lanes(v->module, type), part);
     case OpTypeVectorIdEXT:
-        return arena_printf(arena, "vec<%s, %s>", part, spell_length(v, val_operand(v, type, 1)));
+        return arena_printf(
+            arena, "vec<%s, %s>", part,
+            spell_length(v, val_operand(v, type, TYPE_VECTOR_ID_EXT_COMPONENT_COUNT)));
     case OpTypeCooperativeMatrixKHR:
     case OpTypeCooperativeMatrixNV: return spell_cooperative_matrix(v, type, part);
     case OpTypeTensorARM: return arena_printf(arena, "tensor<%s>", part);
     case OpTypeMatrix:
-        return arena_printf(arena, "mat%ux%u<%s>", type->words[1], ir_word(first, 1),
-                            spell_type(v, val_operand(v, first, 0), depth + 1));
+        return arena_printf(arena, "mat%ux%u<%s>", type->words[TYPE_MATRIX_COLUMN_COUNT],
+                            type_lanes(v->module, first),
+                            spell_type(v, type_scalar(v->module, first), depth + 1));
     case OpTypeArray:
-        return arena_printf(arena, "array<%s, %s>", part, spell_length(v, val_operand(v, type, 1)));
+        return arena_printf(arena, "array<%s, %s>", part,
+                            spell_length(v, val_operand(v, type, TYPE_ARRAY_LENGTH)));
     case OpTypeRuntimeArray: return arena_printf(arena, "array<%s>", part);
     case OpTypeStruct: return arena_printf(arena, "struct %s", val_spell_id(v, type));
     case OpTypePointer:
-        return arena_printf(arena, "ptr<%s, %s>", val_spell_storage(type->words[0]), part);
+        return arena_printf(arena, "ptr<%s, %s>", val_spell_storage(type_storage_class(type)),
+                            part);
     case OpTypeUntypedPointerKHR:
-        return arena_printf(arena, "ptr<%s>", val_spell_storage(type->words[0]));
+        return arena_printf(arena, "ptr<%s>", val_spell_storage(type_storage_class(type)));
     case OpTypeImage:
-        return arena_printf(arena, "image<%s, %s>", enumerant_name(KindDim, type->words[1]), part);
+        return arena_printf(arena, "image<%s, %s>",
+                            enumerant_name(KindDim, type->words[TYPE_IMAGE_DIM]), part);
     case OpTypeSampledImage: return arena_printf(arena, "sampled %s", part);
     default: return arena_printf(arena, "%s %s", opcode_name(type->opcode), val_spell_id(v, type));
     }

@@ -70,13 +70,13 @@ static SuspectExtent weigh_code(Inquiry *inquiry, Inst *inst)
 static SuspectExtent weigh_decoration(Inquiry *inquiry, const Inst *inst)
 {
     static const Keep keep_nothing = {0};
-    const Inst *target = ir_operand(inquiry->module, inst, 0);
+    const Inst *target = ir_operand(inquiry->module, inst, DECORATE_TARGET);
 
     if (!opcode_is(inst->opcode, FAMILY_DECORATE | FAMILY_MEMBER_DECORATE))
         return SUSPECT_EVERYTHING;
     if (ir_is_erased(inst)) {
-        bool sized_the_workgroup =
-            ir_word(inst, 1) == DecorationBuiltIn && ir_word(inst, 2) == BuiltInWorkgroupSize;
+        bool sized_the_workgroup = ir_word(inst, DECORATE_DECORATION) == DecorationBuiltIn &&
+                                   ir_word(inst, DECORATE_PARAMETERS) == BuiltInWorkgroupSize;
         if (ir_baggage(&keep_nothing, inst) || (ir_is_none(target) && !sized_the_workgroup))
             return SUSPECT_NOTHING;
     }
@@ -96,7 +96,7 @@ static SuspectExtent weigh_global(Inquiry *inquiry, const Inst *inst)
     bool stands_alone = inst->id || inst->opcode == OpLine || inst->opcode == OpNoLine;
 
     if (ir_is_erased(inst) && inst->opcode == OpTypeForwardPointer)
-        stands_alone = ir_is_none(ir_operand(inquiry->module, inst, 0));
+        stands_alone = ir_is_none(ir_operand(inquiry->module, inst, TYPE_FORWARD_POINTER_TYPE));
     if (!stands_alone)
         return SUSPECT_EVERYTHING;
     if (ir_is_erased(inst))

@@ -30,7 +30,7 @@ typedef struct {
     bool allow_vulkan_32_bit_bitwise;
     bool before_hlsl_legalization; /* implies relax_logical_pointer */
     bool awaits_legalization; /* also accept arrays of arrays of resources, and any interpolant */
-    bool takes_no_shortcuts;  /* for checking those of val/usual */
+    bool takes_no_shortcuts;  /* go through the phases, without the sweep before them */
     bool require_stripped;
     unsigned keep; /* KEEP_ flags: the exceptions to require_stripped */
     DescriptorLayouts descriptors;

@@ -15,13 +15,6 @@
 #include "ir/ir.h"
 #include "val/val.h"
 
-/* The subject can see all that comes before it, except for the functions before its own.
- * Comparing positions needs no branch on whether an operand is local or global. */
-typedef struct {
-    uint32_t first_hidden, hidden_count;
-    uint32_t second_block; /* from here on, a definition may not dominate the subject */
-} Reach;
-
 typedef struct {
     Module *module;
     const ValOptions *options;
@@ -29,15 +22,17 @@ typedef struct {
     Arena *arena; /* lives as long as this validation */
     bool is_vulkan, is_opencl;
 
-    const Inst *inst; /* the subject: what an error is reported at */
-    Stages stages;    /* of the entry points that reach the subject's function; 0 for a global */
-    Reach reach;
+    const Inst *inst;         /* the subject: what an error is reported at */
+    Function *function;       /* that holds it; null for a global */
+    const Block *first_block; /* of that function, which dominates all its other blocks */
+    Stages stages;            /* of the entry points that reach that function */
     uint32_t error_count;
     Bitset broken;               /* ids whose definitions failed, or use one that did */
     Bitset forward_pointers;     /* those that OpTypeForwardPointer has announced so far */
     bool meets_all_requirements; /* so that none needs checking where it arises */
     bool has_storage_only_types;
-    bool is_shader; /* the module has the Shader capability */
+    bool checks_dominance;      /* not before the phases have found the control flow sound */
+    uint32_t restricted_traits; /* values of types with one of these may have only some users */
     struct UsedGlobals *used_globals;
 
     /* Caches, each null until the file that defines its type needs it. */
@@ -64,6 +59,16 @@ typedef void FunctionRule(Validator *v, Function *function);
 typedef void EntryPointRule(Validator *v, const EntryPoint *entry);
 typedef void ModuleRule(Validator *v);
 
+void val_enter_function(Validator *v, Function *function);
+
+/* Makes an instruction the subject. */
+static inline void val_turn_to(Validator *v, const Inst *inst)
+{
+    v->inst = inst;
+    if (ir_function_of(inst) != v->function)
+        val_enter_function(v, ir_function_of(inst));
+}
+
 static inline bool val_has(const Validator *v, Capability capability)
 {
     return ir_has_capability(v->module, capability);
@@ -72,6 +77,12 @@ static inline bool val_has(const Validator *v, Capability capability)
 static inline Inst *val_operand(const Validator *v, const Inst *inst, uint32_t index)
 {
     return ir_operand(v->module, inst, index);
+}
+
+/* The same at less cost, for an id that the subject is sure to have. */
+static inline Inst *val_own_operand(const Validator *v, const Inst *subject, uint32_t index)
+{
+    return v->module->defs[subject->words[index]];
 }
 
 static inline Inst *val_operand_type(const Validator *v, const Inst *inst, uint32_t index)

@@ -1,8 +1,6 @@
 /* Atomics beyond their signatures: what they point to, where, and the capability for its type. */
 #include "val/code/code.h"
 
-enum { ATOMIC_POINTER, ATOMIC_SCOPE, ATOMIC_SEMANTICS, ATOMIC_UNEQUAL, ATOMIC_STORED = 3 };
-
 static bool allows_atomics(const Validator *v, StorageClass storage)
 {
     bool is_shader = val_has(v, CapabilityShader);
@@ -42,8 +40,8 @@ static void check_float_capability(Validator *v, const Inst *data, bool is_add)
 
 static void check_data(Validator *v, const Inst *inst)
 {
-    uint32_t index = inst->opcode == OpAtomicStore ? ATOMIC_STORED : RESULT_TYPE_INDEX;
-    const Inst *pointer = val_type_at(v, ATOMIC_POINTER);
+    uint32_t index = inst->opcode == OpAtomicStore ? ATOMIC_STORE_VALUE : RESULT_TYPE_INDEX;
+    const Inst *pointer = val_type_at(v, ATOMIC_LOAD_POINTER);
     const Inst *data = val_type_at(v, index);
 
     if (pointer->opcode == OpTypePointer)
@@ -57,9 +55,9 @@ static void check_data(Validator *v, const Inst *inst)
         val_expect_capability(v, CapabilityInt64Atomics, data);
 }
 
-void val_atomic_rules(Validator *v, const Inst *inst)
+void val_check_atomic(Validator *v, const Inst *inst)
 {
-    const Inst *pointer = val_type_at(v, ATOMIC_POINTER);
+    const Inst *pointer = val_type_at(v, ATOMIC_LOAD_POINTER);
     StorageClass storage = type_storage_class(pointer);
 
     val_require(v, allows_atomics(v, storage), STANDALONE("None-04686"),
@@ -69,10 +67,12 @@ void val_atomic_rules(Validator *v, const Inst *inst)
     case OpAtomicFlagTestAndSet:
     case OpAtomicFlagClear:
         if (!type_is(type_pointee(v->module, pointer), I32))
-            val_fail_type(v, ATOMIC_POINTER, NULL, "a pointer to a 32-bit integer");
+            val_fail_type(v, ATOMIC_LOAD_POINTER, NULL, "a pointer to a 32-bit integer");
         return;
     case OpAtomicCompareExchange:
-    case OpAtomicCompareExchangeWeak: val_expect_semantics(v, ATOMIC_UNEQUAL, ATOMIC_SCOPE); break;
+    case OpAtomicCompareExchangeWeak:
+        val_expect_semantics(v, ATOMIC_COMPARE_EXCHANGE_UNEQUAL, ATOMIC_COMPARE_EXCHANGE_MEMORY);
+        break;
     case OpAtomicFAddEXT: check_float_capability(v, inst->type, true); break;
     case OpAtomicFMinEXT:
     case OpAtomicFMaxEXT: check_float_capability(v, inst->type, false); break;

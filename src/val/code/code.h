@@ -1,23 +1,9 @@
-/* The rules for instructions that compute. code.c checks an instruction's signature, and then calls
- * the family that knows what a signature cannot say. */
+/* What the rules for code share. Each runs after its opcode's signature has been checked. */
 #ifndef SPVSLIM_VAL_CODE_CODE_H
 #define SPVSLIM_VAL_CODE_CODE_H
 
 #include "val/code/signature.h"
-
-/* Each ignores the opcodes that are not its own. */
-InstructionRule val_signature_rules;
-InstructionRule val_arithmetic_rules;
-InstructionRule val_conversion_rules;
-InstructionRule val_composite_rules;
-InstructionRule val_select_rules;
-InstructionRule val_atomic_rules;
-InstructionRule val_group_rules;
-InstructionRule val_stage_rules;
-InstructionRule val_cooperative_rules;
-InstructionRule val_tensor_rules;
-InstructionRule val_graph_rules;
-InstructionRule val_miscellaneous_rules;
+#include "val/rules.h"
 
 /* scopes.c: operands of the subject. */
 
@@ -27,6 +13,14 @@ void val_expect_execution_scope(Validator *v, uint32_t index);
 void val_expect_memory_scope(Validator *v, uint32_t index);
 void val_expect_semantics(Validator *v, uint32_t index, uint32_t scope_index);
 
+/* float_controls.c */
+void val_check_fast_math(Validator *v, uint32_t mask);
+InstructionRule val_check_fast_math_default;
+void val_check_rounded(Validator *v, const Inst *inst, const Decor *rounding_mode);
+
+/* The subject is for these stages only, and their modes must let it move invocations if it does. */
+void val_expect_reached_from(Validator *v, Stages allowed);
+
 /* The subject takes derivatives, so all entry points that reach it must group invocations. */
 void val_expect_derivatives(Validator *v);
 
@@ -35,6 +29,12 @@ bool val_types_match_logically(Validator *v, const Inst *a, const Inst *b);
 
 /* Whether cooperative matrices agree in all but their component types. */
 bool val_matrices_match(const Validator *v, const Inst *a, const Inst *b);
+
+static inline const Inst *val_parameter_type(const Validator *v, const Inst *function_type,
+                                             uint32_t number)
+{
+    return val_operand(v, function_type, TYPE_FUNCTION_PARAMETER_0_TYPE + number);
+}
 
 static inline void val_expect_capability(Validator *v, Capability capability, const Inst *type)
 {

@@ -4,7 +4,8 @@
 #include "val/code/code.h"
 
 enum { MAX_COMPOSITE_INDEXES = 255 };
-static void expect_constituent_count(Validator *v, uint64_t found, uint64_t wanted)
+
+static inline void expect_constituent_count(Validator *v, uint64_t found, uint64_t wanted)
 {
     val_require(v, found == wanted, NULL, "%s has %" PRIu64 " parts, but %s gives it %" PRIu64,
                 val_spell_type(v, v->inst->type), wanted, val_spell_opcode(v->inst), found);
@@ -21,7 +22,7 @@ static void check_vector_construct(Validator *v, const Inst *inst)
                 "OpCompositeConstruct needs at least two constituents for a vector, but has %u",
                 inst->count);
     for (uint32_t index = 0; index < inst->count; index++) {
-        const Inst *type = val_type_at(v, index);
+        const Inst *type = val_own_operand(v, inst, index)->type;
         if (type == component) {
             found++;
             continue;
@@ -34,7 +35,7 @@ static void check_vector_construct(Validator *v, const Inst *inst)
         expect_constituent_count(v, found, wanted);
 }
 
-static void check_construct(Validator *v, const Inst *inst)
+void val_check_construct(Validator *v, const Inst *inst)
 {
     const Inst *type = inst->type;
     uint64_t wanted = type->traits & COOP ? 1 : type_element_count(v->module, type);
@@ -51,24 +52,26 @@ static void check_construct(Validator *v, const Inst *inst)
         val_expect_type(v, index, type_element(v->module, type, index));
 }
 
-static void check_replicate(Validator *v, const Inst *inst)
+void val_check_replicate(Validator *v, const Inst *inst)
 {
     const Inst *type = inst->type;
 
     if (type->opcode == OpTypeTensorARM) {
-        val_expect_type(v, 0, val_operand(v, type, 0));
+        val_expect_type(v, COMPOSITE_CONSTRUCT_REPLICATE_EXT_VALUE,
+                        val_operand(v, type, TYPE_TENSOR_ARM_ELEMENT_TYPE));
         return;
     }
     if (ir_is_none(type_element(v->module, type, 0)) || type->opcode == OpTypeRuntimeArray)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a composite with a size");
     for (uint32_t member = 0; member < (type->opcode == OpTypeStruct ? type->count : 1); member++)
-        val_expect_type(v, 0, type_element(v->module, type, member));
+        val_expect_type(v, COMPOSITE_CONSTRUCT_REPLICATE_EXT_VALUE,
+                        type_element(v->module, type, member));
 }
 
 /* The type that the literal indexes after the composite operand lead to. */
-static const Inst *indexed_type(Validator *v, const Inst *inst, uint32_t composite)
+static inline const Inst *indexed_type(Validator *v, const Inst *inst, uint32_t composite)
 {
-    const Inst *type = val_type_at(v, composite);
+    const Inst *type = val_own_operand(v, inst, composite)->type;
     uint32_t depth = inst->count - composite - 1;
 
     val_require(v, depth >= 1 && depth <= MAX_COMPOSITE_INDEXES, NULL,
@@ -89,10 +92,11 @@ static const Inst *indexed_type(Validator *v, const Inst *inst, uint32_t composi
     return type;
 }
 
-static void check_shuffle(Validator *v, const Inst *inst)
+void val_check_shuffle(Validator *v, const Inst *inst)
 {
-    uint32_t first = type_lanes(v->module, val_type_at(v, 0));
-    uint32_t second = type_lanes(v->module, val_type_at(v, 1));
+    uint32_t first = type_lanes(v->module, val_own_operand(v, inst, VECTOR_SHUFFLE_VECTOR_1)->type);
+    uint32_t second =
+        type_lanes(v->module, val_own_operand(v, inst, VECTOR_SHUFFLE_VECTOR_2)->type);
     uint32_t wanted = type_lanes(v->module, inst->type);
 
     if (wanted)
@@ -103,24 +107,26 @@ static void check_shuffle(Validator *v, const Inst *inst)
                     inst->words[at], first + second);
 }
 
-static void check_transpose(Validator *v, const Inst *inst)
+void val_check_transpose(Validator *v, const Inst *inst)
 {
-    const Inst *from = val_type_at(v, 0), *to = inst->type;
+    const Inst *from = val_type_at(v, TRANSPOSE_MATRIX), *to = inst->type;
 
     val_require(v,
-                from->words[1] == type_lanes(v->module, val_operand(v, to, 0)) &&
-                    to->words[1] == type_lanes(v->module, val_operand(v, from, 0)),
+                from->words[TYPE_MATRIX_COLUMN_COUNT] ==
+                        type_lanes(v->module, val_operand(v, to, TYPE_MATRIX_COLUMN_TYPE)) &&
+                    to->words[TYPE_MATRIX_COLUMN_COUNT] ==
+                        type_lanes(v->module, val_operand(v, from, TYPE_MATRIX_COLUMN_TYPE)),
                 NULL, "OpTranspose must swap rows and columns, but turns %s into %s",
                 val_spell_type(v, from), val_spell_type(v, to));
 }
 
-static bool same_outline(const Inst *a, const Inst *b)
+static bool have_same_parts(const Inst *a, const Inst *b)
 {
     if (a->opcode != b->opcode)
         return false;
     if (a->opcode == OpTypeStruct)
         return a->count == b->count;
-    return a->opcode == OpTypeArray && a->words[1] == b->words[1];
+    return a->opcode == OpTypeArray && a->words[TYPE_ARRAY_LENGTH] == b->words[TYPE_ARRAY_LENGTH];
 }
 
 /* Pairs that match are remembered, so that a type that repeats itself is walked once. */
@@ -139,7 +145,7 @@ bool val_types_match_logically(Validator *v, const Inst *a, const Inst *b)
         if (a == b || map_get(v->logical_matches, pair).number ||
             map_at(v->arena, &seen, pair)->number++)
             continue;
-        if (!same_outline(a, b))
+        if (!have_same_parts(a, b))
             return false;
         for (uint32_t part = 0; part < (a->opcode == OpTypeStruct ? a->count : 1); part++)
             vec_push(v->arena, &pairs, map_pair_key(a->words[part], b->words[part]));
@@ -149,9 +155,9 @@ bool val_types_match_logically(Validator *v, const Inst *a, const Inst *b)
     return true;
 }
 
-static void check_logical_copy(Validator *v, const Inst *inst)
+void val_check_logical_copy(Validator *v, const Inst *inst)
 {
-    const Inst *from = val_type_at(v, 0);
+    const Inst *from = val_type_at(v, COPY_LOGICAL_OPERAND);
 
     val_require(v, from != inst->type, NULL,
                 "OpCopyLogical must change the type, but both are %s: use OpCopyObject",
@@ -161,22 +167,14 @@ static void check_logical_copy(Validator *v, const Inst *inst)
                 val_spell_type(v, from), val_spell_type(v, inst->type));
 }
 
-void val_composite_rules(Validator *v, const Inst *inst)
+void val_check_extract(Validator *v, const Inst *inst)
 {
-    switch (inst->opcode) {
-    case OpCompositeConstruct: check_construct(v, inst); break;
-    case OpCompositeConstructReplicateEXT: check_replicate(v, inst); break;
-    case OpCompositeExtract: val_expect_type(v, RESULT_TYPE_INDEX, indexed_type(v, inst, 0)); break;
-    case OpCompositeInsert: val_expect_type(v, 0, indexed_type(v, inst, 1)); break;
-    case OpVectorShuffle: check_shuffle(v, inst); break;
-    case OpTranspose: check_transpose(v, inst); break;
-    case OpCopyLogical: check_logical_copy(v, inst); break;
-    case OpCopyObject:
-        if (inst->type->opcode == OpTypeVoid)
-            val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a type that has values");
-        break;
-    default: val_cooperative_rules(v, inst); break;
-    }
+    val_expect_type(v, RESULT_TYPE_INDEX, indexed_type(v, inst, COMPOSITE_EXTRACT_COMPOSITE));
+}
+
+void val_check_insert(Validator *v, const Inst *inst)
+{
+    val_expect_type(v, COMPOSITE_INSERT_OBJECT, indexed_type(v, inst, COMPOSITE_INSERT_COMPOSITE));
 }
 
 static void check_selected_type(Validator *v, const Inst *type, bool allows_composites)
@@ -200,15 +198,13 @@ static void check_selected_type(Validator *v, const Inst *type, bool allows_comp
     }
 }
 
-void val_select_rules(Validator *v, const Inst *inst)
+void val_check_select(Validator *v, const Inst *inst)
 {
-    if (inst->opcode != OpSelect)
-        return;
-
     bool allows_composites = v->module->version >= SPIRV_VERSION(1, 4);
+
     check_selected_type(v, inst->type, allows_composites);
     if (!(inst->type->traits & VECTOR))
-        val_expect_class(v, 0, BOOL, NULL);
-    else if (!allows_composites || !type_is(val_type_at(v, 0), BOOL))
-        val_expect(v, 0, SAME_SHAPE, inst->type);
+        val_expect_class(v, SELECT_CONDITION, BOOL, NULL);
+    else if (!allows_composites || !type_is(val_type_at(v, SELECT_CONDITION), BOOL))
+        val_expect(v, SELECT_CONDITION, SAME_SHAPE, inst->type);
 }

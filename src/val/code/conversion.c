@@ -1,19 +1,25 @@
 /* Conversions beyond their signatures: widths, storage classes, and bit casts. */
 #include "val/code/code.h"
 
-static void check_width_changes(Validator *v, const Inst *inst)
+void val_check_width_changes(Validator *v, const Inst *inst)
 {
-    const Inst *from = type_scalar(v->module, val_type_at(v, 0));
+    const Inst *from = type_scalar(v->module, val_type_at(v, FCONVERT_FLOAT_VALUE));
     const Inst *to = type_scalar(v->module, inst->type);
-    bool changes = inst->opcode == OpFConvert ? from != to : from->words[0] != to->words[0];
+    bool changes = inst->opcode == OpFConvert
+                       ? from != to
+                       : from->words[TYPE_INT_WIDTH] != to->words[TYPE_INT_WIDTH];
 
     val_require(v, changes, NULL, "%s must change the width%s, but converts %s to %s",
                 val_spell_opcode(inst), inst->opcode == OpFConvert ? " or the encoding" : "",
-                val_spell_type(v, val_type_at(v, 0)), val_spell_type(v, inst->type));
+                val_spell_type(v, val_type_at(v, FCONVERT_FLOAT_VALUE)),
+                val_spell_type(v, inst->type));
 }
 
-static void check_address(Validator *v, uint32_t pointer_index, uint32_t integer_index)
+void val_check_address(Validator *v, const Inst *inst)
 {
+    bool is_to_pointer = inst->opcode == OpConvertUToPtr;
+    uint32_t pointer_index = is_to_pointer ? RESULT_TYPE_INDEX : CONVERT_PTR_TO_U_POINTER;
+    uint32_t integer_index = is_to_pointer ? CONVERT_UTO_PTR_INTEGER_VALUE : RESULT_TYPE_INDEX;
     const Inst *pointer = val_type_at(v, pointer_index);
     AddressingModel model = ir_addressing_model(v->module);
 
@@ -31,16 +37,19 @@ static void check_address(Validator *v, uint32_t pointer_index, uint32_t integer
                          STANDALONE("PhysicalStorageBuffer64-04710"));
 }
 
-static void check_generic_cast(Validator *v, const Inst *inst, uint32_t specific_index)
+void val_check_generic_cast(Validator *v, const Inst *inst)
 {
+    uint32_t specific_index =
+        inst->opcode == OpPtrCastToGeneric ? PTR_CAST_TO_GENERIC_POINTER : RESULT_TYPE_INDEX;
     StorageClass storage = type_storage_class(val_type_at(v, specific_index));
-    const Inst *from = val_type_at(v, 0);
+    const Inst *from = val_type_at(v, GENERIC_CAST_TO_PTR_POINTER);
 
     if (storage != StorageClassWorkgroup && storage != StorageClassCrossWorkgroup &&
         storage != StorageClassFunction && storage != StorageClassCodeSectionINTEL)
         val_fail_type(v, specific_index, NULL,
                       "a pointer into Workgroup, CrossWorkgroup or Function storage");
-    if (inst->opcode == OpGenericCastToPtrExplicit && storage != inst->words[1])
+    if (inst->opcode == OpGenericCastToPtrExplicit &&
+        storage != inst->words[GENERIC_CAST_TO_PTR_EXPLICIT_STORAGE])
         val_fail_type(v, specific_index, NULL, "a pointer into the storage class that it names");
     val_require(v, type_pointee(v->module, from) == type_pointee(v->module, inst->type), NULL,
                 "%s must keep the type pointed to, but casts %s to %s", val_spell_opcode(inst),
@@ -65,14 +74,14 @@ static uint64_t total_bits(const Validator *v, const Inst *type)
     return (uint64_t)type_width(v->module, type) * type_lanes(v->module, type);
 }
 
-static void check_bitcast(Validator *v, const Inst *inst)
+void val_check_bitcast(Validator *v, const Inst *inst)
 {
-    const Inst *from = val_type_at(v, 0), *to = inst->type;
+    const Inst *from = val_type_at(v, BITCAST_OPERAND), *to = inst->type;
 
     if ((from->traits | to->traits) & COOP)
-        val_expect(v, 0, SAME_SHAPE | SAME_WIDTH, to);
+        val_expect(v, BITCAST_OPERAND, SAME_SHAPE | SAME_WIDTH, to);
     else if (type_is_pointer(to))
-        expect_pointer_bits(v, 0);
+        expect_pointer_bits(v, BITCAST_OPERAND);
     else if (type_is_pointer(from))
         expect_pointer_bits(v, RESULT_TYPE_INDEX);
     else if ((from->traits | to->traits) & T_POINTER)
@@ -82,20 +91,4 @@ static void check_bitcast(Validator *v, const Inst *inst)
         val_require(v, !val_counts_differ(total_bits(v, from), total_bits(v, to)), NULL,
                     "OpBitcast must keep the number of bits, but casts %s to %s",
                     val_spell_type(v, from), val_spell_type(v, to));
-}
-
-void val_conversion_rules(Validator *v, const Inst *inst)
-{
-    switch (inst->opcode) {
-    case OpUConvert:
-    case OpSConvert:
-    case OpFConvert: check_width_changes(v, inst); break;
-    case OpConvertPtrToU: check_address(v, 0, RESULT_TYPE_INDEX); break;
-    case OpConvertUToPtr: check_address(v, RESULT_TYPE_INDEX, 0); break;
-    case OpPtrCastToGeneric: check_generic_cast(v, inst, 0); break;
-    case OpGenericCastToPtr:
-    case OpGenericCastToPtrExplicit: check_generic_cast(v, inst, RESULT_TYPE_INDEX); break;
-    case OpBitcast: check_bitcast(v, inst); break;
-    default: val_cooperative_rules(v, inst); break;
-    }
 }

@@ -39,7 +39,7 @@ bool val_matrices_match(const Validator *v, const Inst *a, const Inst *b)
            may_change_use(v, a);
 }
 
-static void check_matrix_type(Validator *v, const Inst *type)
+void val_check_cooperative_matrix_type(Validator *v, const Inst *type)
 {
     uint64_t scope;
 
@@ -58,16 +58,16 @@ static void check_matrix_type(Validator *v, const Inst *type)
                 enumerant_name(KindScope, (uint32_t)scope));
 }
 
-static void check_vector_type(Validator *v, const Inst *type)
+void val_check_cooperative_vector_type(Validator *v, const Inst *type)
 {
-    enum { COUNT = 1 };
+    const uint32_t index = TYPE_VECTOR_ID_EXT_COMPONENT_COUNT;
     uint64_t count;
 
     val_expect_component(v, val_has(v, CapabilityLongVectorEXT) ? T_NUMBER | BOOL
                                                                 : T_NUMBER | T_SCALAR);
-    val_expect(v, COUNT, I32 | CONSTANT, NULL);
-    if (ir_int_value(val_operand(v, type, COUNT), &count))
-        val_require(v, count && (count <= INT32_MAX || type_is(val_type_at(v, COUNT), T_UNSIGNED)),
+    val_expect(v, index, I32 | CONSTANT, NULL);
+    if (ir_int_value(val_operand(v, type, index), &count))
+        val_require(v, count && (count <= INT32_MAX || type_is(val_type_at(v, index), T_UNSIGNED)),
                     NULL, "a vector must have at least one component, but has %d", (int32_t)count);
 }
 
@@ -80,15 +80,16 @@ static void expect_use(Validator *v, uint32_t index, CooperativeMatrixUse use)
 }
 
 /* The result is A * B + C. */
-static void check_multiply_add(Validator *v, const Inst *inst)
+void val_check_multiply_add(Validator *v, const Inst *inst)
 {
-    enum { A, B, C };
-    const Inst *a = val_type_at(v, A), *b = val_type_at(v, B), *c = val_type_at(v, C);
+    const Inst *a = val_type_at(v, COOPERATIVE_MATRIX_MUL_ADD_KHR_A);
+    const Inst *b = val_type_at(v, COOPERATIVE_MATRIX_MUL_ADD_KHR_B);
+    const Inst *c = val_type_at(v, COOPERATIVE_MATRIX_MUL_ADD_KHR_C);
     const Inst *const matrices[] = {a, b, c, inst->type};
     bool is_khr = inst->opcode == OpCooperativeMatrixMulAddKHR;
 
     for (uint32_t i = 0; i < COUNT_OF(matrices); i++) {
-        uint32_t index = i <= C ? i : RESULT_TYPE_INDEX;
+        uint32_t index = i <= COOPERATIVE_MATRIX_MUL_ADD_KHR_C ? i : RESULT_TYPE_INDEX;
         val_expect_type_opcode(v, index,
                                is_khr ? OpTypeCooperativeMatrixKHR : OpTypeCooperativeMatrixNV);
         expect_use(v, index, MIN(i, CooperativeMatrixUseMatrixAccumulatorKHR));
@@ -101,7 +102,7 @@ static void check_multiply_add(Validator *v, const Inst *inst)
     bool fits =
         !differ(v, a, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS, b, TYPE_COOPERATIVE_MATRIX_KHR_ROWS) &&
         val_matrices_match(v, c, inst->type);
-    for (uint32_t sum = C; sum < COUNT_OF(matrices); sum++)
+    for (uint32_t sum = COOPERATIVE_MATRIX_MUL_ADD_KHR_C; sum < COUNT_OF(matrices); sum++)
         fits &= !differ(v, a, TYPE_COOPERATIVE_MATRIX_KHR_ROWS, matrices[sum],
                         TYPE_COOPERATIVE_MATRIX_KHR_ROWS) &&
                 !differ(v, b, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS, matrices[sum],
@@ -111,35 +112,37 @@ static void check_multiply_add(Validator *v, const Inst *inst)
                 val_spell_type(v, c), val_spell_type(v, inst->type));
 }
 
-static void check_transpose(Validator *v, const Inst *inst)
+void val_check_cooperative_transpose(Validator *v, const Inst *inst)
 {
-    const Inst *from = val_type_at(v, 0), *to = inst->type;
+    const Inst *from = val_type_at(v, COOPERATIVE_MATRIX_TRANSPOSE_NV_MATRIX), *to = inst->type;
 
     if (differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_ROWS, to,
                TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS) ||
         differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS, to,
                TYPE_COOPERATIVE_MATRIX_KHR_ROWS) ||
         differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE, to, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE))
-        val_fail_type(v, 0, NULL, "the result type with rows and columns swapped");
-    expect_use(v, 0, CooperativeMatrixUseMatrixAccumulatorKHR);
+        val_fail_type(v, COOPERATIVE_MATRIX_TRANSPOSE_NV_MATRIX, NULL,
+                      "the result type with rows and columns swapped");
+    expect_use(v, COOPERATIVE_MATRIX_TRANSPOSE_NV_MATRIX, CooperativeMatrixUseMatrixAccumulatorKHR);
     expect_use(v, RESULT_TYPE_INDEX, CooperativeMatrixUseMatrixBKHR);
 }
 
-static void check_change_of_use(Validator *v, const Inst *inst)
+void val_check_change_of_use(Validator *v, const Inst *inst)
 {
     uint64_t use;
 
-    expect_use(v, 0, CooperativeMatrixUseMatrixAccumulatorKHR);
+    expect_use(v, COOPERATIVE_MATRIX_CONVERT_USE_EXT_MATRIX,
+               CooperativeMatrixUseMatrixAccumulatorKHR);
     if (ir_int_value(parameter(v, inst->type, TYPE_COOPERATIVE_MATRIX_KHR_USE), &use) &&
         use == CooperativeMatrixUseMatrixAccumulatorKHR)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a matrix for use as MatrixAKHR or MatrixBKHR");
-    val_expect(v, 0, SAME_SHAPE, NULL);
+    val_expect(v, COOPERATIVE_MATRIX_CONVERT_USE_EXT_MATRIX, SAME_SHAPE, NULL);
 }
 
 const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *matrix, uint32_t arity)
 {
     const Inst *function = val_operand(v, v->inst, index);
-    const Inst *type = val_operand(v, function, 1);
+    const Inst *type = val_operand(v, function, FUNCTION_TYPE);
 
     val_require(v,
                 function->opcode == OpFunction &&
@@ -150,11 +153,10 @@ const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *matrix
     return type;
 }
 
-static void check_reduce(Validator *v, const Inst *inst)
+void val_check_cooperative_reduce(Validator *v, const Inst *inst)
 {
-    enum { MATRIX, REDUCE, COMBINE };
-    const Inst *from = val_type_at(v, MATRIX), *to = inst->type;
-    uint32_t reduce = inst->words[REDUCE];
+    const Inst *from = val_type_at(v, COOPERATIVE_MATRIX_REDUCE_EXT_MATRIX), *to = inst->type;
+    uint32_t reduce = inst->words[COOPERATIVE_MATRIX_REDUCE_EXT_REDUCE];
     bool fits =
         !differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE, to, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE);
     uint64_t before, after;
@@ -162,7 +164,7 @@ static void check_reduce(Validator *v, const Inst *inst)
     val_require(
         v, !(reduce & CooperativeMatrixReduce2x2Mask) || reduce == CooperativeMatrixReduce2x2Mask,
         NULL, "a 2x2 reduction cannot be by Row or Column as well");
-    expect_use(v, MATRIX, CooperativeMatrixUseMatrixAccumulatorKHR);
+    expect_use(v, COOPERATIVE_MATRIX_REDUCE_EXT_MATRIX, CooperativeMatrixUseMatrixAccumulatorKHR);
     expect_use(v, RESULT_TYPE_INDEX, CooperativeMatrixUseMatrixAccumulatorKHR);
     for (uint32_t side = TYPE_COOPERATIVE_MATRIX_KHR_ROWS;
          side <= TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS; side++) {
@@ -177,26 +179,29 @@ static void check_reduce(Validator *v, const Inst *inst)
     val_require(v, fits, NULL, "this reduction of %s cannot give %s", val_spell_type(v, from),
                 val_spell_type(v, to));
 
-    const Inst *combine = val_expect_callback(v, COMBINE, to, 2);
-    val_require(v, combine->words[1] == combine->words[0] && combine->words[2] == combine->words[0],
+    const Inst *component = type_scalar(v->module, to);
+    const Inst *combine = val_expect_callback(v, COOPERATIVE_MATRIX_REDUCE_EXT_COMBINE_FUNC, to, 2);
+    val_require(v,
+                val_parameter_type(v, combine, 0) == component &&
+                    val_parameter_type(v, combine, 1) == component,
                 NULL, "the CombineFunc of %s must take two components", val_spell_opcode(inst));
 }
 
 /* The function takes a row, a column, the element and then the further operands. */
-static void check_per_element(Validator *v, const Inst *inst)
+void val_check_per_element(Validator *v, const Inst *inst)
 {
-    enum { MATRIX, FUNCTION, FIRST_EXTRA };
-    enum { ROW = 1, COLUMN, ELEMENT };
+    enum { ROW, COLUMN, ELEMENT, FIRST_EXTRA };
+    const uint32_t extras = COOPERATIVE_MATRIX_PER_ELEMENT_OP_EXT_OPERANDS;
 
     val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeCooperativeMatrixKHR);
-    val_expect_type(v, MATRIX, inst->type);
+    val_expect_type(v, COOPERATIVE_MATRIX_PER_ELEMENT_OP_EXT_MATRIX, inst->type);
 
-    const Inst *type =
-        val_expect_callback(v, FUNCTION, inst->type, ELEMENT + inst->count - FIRST_EXTRA);
+    const Inst *type = val_expect_callback(v, COOPERATIVE_MATRIX_PER_ELEMENT_OP_EXT_FUNC,
+                                           inst->type, FIRST_EXTRA + inst->count - extras);
     val_require(v,
-                type_is(val_operand(v, type, ROW), I32) &&
-                    type_is(val_operand(v, type, COLUMN), I32) &&
-                    type->words[ELEMENT] == type->words[0],
+                type_is(val_parameter_type(v, type, ROW), I32) &&
+                    type_is(val_parameter_type(v, type, COLUMN), I32) &&
+                    val_parameter_type(v, type, ELEMENT) == type_scalar(v->module, inst->type),
                 NULL, "the Func of %s must first take two 32-bit integers and a component",
                 val_spell_opcode(inst));
 }
@@ -212,44 +217,31 @@ static void expect_lanes(Validator *v, uint32_t vector_index, uint32_t count_ind
                                    (uint32_t)count, val_spell_operand(v->inst, count_index)));
 }
 
-static void check_vector_product(Validator *v, const Inst *inst)
+void val_check_vector_product(Validator *v, const Inst *inst)
 {
-    enum { INPUT, INTERPRETATION, MATRIX, BIAS = 5, M = 5, BIAS_OPERANDS = 3 };
     bool has_bias = inst->opcode == OpCooperativeVectorMatrixMulAddNV;
-    uint32_t m = has_bias ? M + BIAS_OPERANDS : M;
+    uint32_t m =
+        has_bias ? COOPERATIVE_VECTOR_MATRIX_MUL_ADD_NV_M : COOPERATIVE_VECTOR_MATRIX_MUL_NV_M;
+    uint32_t k =
+        has_bias ? COOPERATIVE_VECTOR_MATRIX_MUL_ADD_NV_K : COOPERATIVE_VECTOR_MATRIX_MUL_NV_K;
     uint64_t interpretation;
 
-    val_expect_array_pointer(v, MATRIX);
+    val_expect_array_pointer(v, COOPERATIVE_VECTOR_MATRIX_MUL_NV_MATRIX);
     if (has_bias)
-        val_expect_array_pointer(v, BIAS);
+        val_expect_array_pointer(v, COOPERATIVE_VECTOR_MATRIX_MUL_ADD_NV_BIAS);
     if (!type_is(inst->type, T_INT | T_32) && !type_is(inst->type, T_FLOAT | T_16 | T_32))
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "of 32-bit integers, or 16- or 32-bit floats");
     expect_lanes(v, RESULT_TYPE_INDEX, m);
-    if (ir_int_value(val_operand(v, inst, INTERPRETATION), &interpretation) &&
+    if (ir_int_value(val_operand(v, inst, COOPERATIVE_VECTOR_MATRIX_MUL_NV_INPUT_INTERPRETATION),
+                     &interpretation) &&
         interpretation != ComponentTypeSignedInt8PackedNV &&
         interpretation != ComponentTypeUnsignedInt8PackedNV)
-        expect_lanes(v, INPUT, m + 1);
+        expect_lanes(v, COOPERATIVE_VECTOR_MATRIX_MUL_NV_INPUT, k);
 }
 
-void val_cooperative_rules(Validator *v, const Inst *inst)
+void val_check_matrix_length(Validator *v, const Inst *inst)
 {
-    switch (inst->opcode) {
-    case OpTypeCooperativeMatrixKHR:
-    case OpTypeCooperativeMatrixNV: check_matrix_type(v, inst); break;
-    case OpTypeVectorIdEXT: check_vector_type(v, inst); break;
-    case OpCooperativeMatrixMulAddKHR:
-    case OpCooperativeMatrixMulAddNV: check_multiply_add(v, inst); break;
-    case OpCooperativeMatrixConvertNV: check_change_of_use(v, inst); break;
-    case OpCooperativeMatrixTransposeNV: check_transpose(v, inst); break;
-    case OpCooperativeMatrixReduceNV: check_reduce(v, inst); break;
-    case OpCooperativeMatrixPerElementOpNV: check_per_element(v, inst); break;
-    case OpCooperativeMatrixLengthKHR: val_expect_opcode(v, 0, OpTypeCooperativeMatrixKHR); break;
-    case OpCooperativeMatrixLengthNV: val_expect_opcode(v, 0, OpTypeCooperativeMatrixNV); break;
-    case OpCooperativeVectorMatrixMulNV:
-    case OpCooperativeVectorMatrixMulAddNV: check_vector_product(v, inst); break;
-    default:
-        val_cooperative_memory_rules(v, inst);
-        val_cooperative_array_rules(v, inst);
-        break;
-    }
+    val_expect_opcode(v, COOPERATIVE_MATRIX_LENGTH_KHR_TYPE,
+                      inst->opcode == OpCooperativeMatrixLengthKHR ? OpTypeCooperativeMatrixKHR
+                                                                   : OpTypeCooperativeMatrixNV);
 }

@@ -4,9 +4,6 @@
 
 #include "val/code/code.h"
 
-InstructionRule val_cooperative_memory_rules;
-InstructionRule val_cooperative_array_rules;
-
 /* Returns the OpTypeFunction of an operand, which must give one component of the matrix. */
 const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *matrix, uint32_t arity);
 
@@ -16,10 +13,10 @@ void val_expect_array_pointer(Validator *v, uint32_t index);
 /* The subject declares a type, whose first operand must be a type of this class. */
 static inline void val_expect_component(Validator *v, TypeClass wanted)
 {
-    const Inst *component = val_operand(v, v->inst, 0);
+    const Inst *component = val_operand(v, v->inst, TYPE_VECTOR_COMPONENT_TYPE);
 
     val_require(v, type_is(component, wanted), NULL, "the %s of %s must be %s, but is %s",
-                val_spell_operand(v->inst, 0), val_spell_opcode(v->inst),
+                val_spell_operand(v->inst, TYPE_VECTOR_COMPONENT_TYPE), val_spell_opcode(v->inst),
                 val_spell_class(v, wanted), val_spell_type(v, component));
 }
 

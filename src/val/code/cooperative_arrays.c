@@ -11,7 +11,8 @@ static bool is_word_or_half(const Inst *scalar)
 /* Returns the element type. */
 static const Inst *expect_plain_array(Validator *v, uint32_t index)
 {
-    const Inst *element = val_operand(v, val_expect_type_opcode(v, index, OpTypeArray), 0);
+    const Inst *element =
+        val_operand(v, val_expect_type_opcode(v, index, OpTypeArray), TYPE_ARRAY_ELEMENT_TYPE);
 
     if (!is_word_or_half(element))
         val_fail_type(v, index, NULL, "an array of 32-bit integers, or of 16- or 32-bit floats");
@@ -20,30 +21,43 @@ static const Inst *expect_plain_array(Validator *v, uint32_t index)
 
 static uint64_t array_bits(const Validator *v, const Inst *array)
 {
-    return type_element_count(v->module, array) * type_width(v->module, val_operand(v, array, 0));
+    return type_element_count(v->module, array) *
+           type_width(v->module, val_operand(v, array, TYPE_ARRAY_ELEMENT_TYPE));
 }
 
-static void check_cast(Validator *v, const Inst *inst)
+void val_check_array_cast(Validator *v, const Inst *inst)
 {
     expect_plain_array(v, RESULT_TYPE_INDEX);
-    expect_plain_array(v, 0);
-    if (val_counts_differ(array_bits(v, val_type_at(v, 0)), array_bits(v, inst->type)))
-        val_fail_type(v, 0, NULL, "an array of as many bits as the result");
+    expect_plain_array(v, BIT_CAST_ARRAY_QCOM_SOURCE_ARRAY);
+    if (val_counts_differ(array_bits(v, val_type_at(v, BIT_CAST_ARRAY_QCOM_SOURCE_ARRAY)),
+                          array_bits(v, inst->type)))
+        val_fail_type(v, BIT_CAST_ARRAY_QCOM_SOURCE_ARRAY, NULL,
+                      "an array of as many bits as the result");
 }
 
-static void check_slice(Validator *v)
+void val_check_array_slice(Validator *v, const Inst *inst)
 {
-    if (expect_plain_array(v, 0) != expect_plain_array(v, RESULT_TYPE_INDEX))
-        val_fail_type(v, 0, NULL, "an array of the same elements as the result");
-    val_expect_class(v, 1, I32, NULL);
+    (void)inst;
+    if (expect_plain_array(v, EXTRACT_SUB_ARRAY_QCOM_SOURCE_ARRAY) !=
+        expect_plain_array(v, RESULT_TYPE_INDEX))
+        val_fail_type(v, EXTRACT_SUB_ARRAY_QCOM_SOURCE_ARRAY, NULL,
+                      "an array of the same elements as the result");
+    val_expect_class(v, EXTRACT_SUB_ARRAY_QCOM_INDEX, I32, NULL);
 }
 
 /* The array holds one row, or one column of B: as components, or packed into words. */
-static void check_line(Validator *v, uint32_t matrix_index, uint32_t array_index)
+void val_check_matrix_line(Validator *v, const Inst *inst)
 {
+    bool builds_matrix = inst->opcode == OpCompositeConstructCoopMatQCOM;
+    uint32_t matrix_index = builds_matrix
+                                ? RESULT_TYPE_INDEX
+                                : COMPOSITE_EXTRACT_COOP_MAT_QCOM_SOURCE_COOPERATIVE_MATRIX;
+    uint32_t array_index =
+        builds_matrix ? COMPOSITE_CONSTRUCT_COOP_MAT_QCOM_SOURCE_ARRAY : RESULT_TYPE_INDEX;
     const Inst *matrix = val_expect_type_opcode(v, matrix_index, OpTypeCooperativeMatrixKHR);
     const Inst *array = val_expect_type_opcode(v, array_index, OpTypeArray);
-    const Inst *component = type_scalar(v->module, matrix), *element = val_operand(v, array, 0);
+    const Inst *component = type_scalar(v->module, matrix),
+               *element = val_operand(v, array, TYPE_ARRAY_ELEMENT_TYPE);
     uint64_t scope, use, length = 0;
 
     if (ir_int_value(val_operand(v, matrix, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE), &scope) &&
@@ -74,15 +88,4 @@ static void check_line(Validator *v, uint32_t matrix_index, uint32_t array_index
     if (val_counts_differ(array_bits(v, array), bits))
         val_fail_type(v, array_index, NULL,
                       arena_printf(v->arena, "an array of %u bits", (uint32_t)bits));
-}
-
-void val_cooperative_array_rules(Validator *v, const Inst *inst)
-{
-    switch (inst->opcode) {
-    case OpBitCastArrayQCOM: check_cast(v, inst); break;
-    case OpExtractSubArrayQCOM: check_slice(v); break;
-    case OpCompositeConstructCoopMatQCOM: check_line(v, RESULT_TYPE_INDEX, 0); break;
-    case OpCompositeExtractCoopMatQCOM: check_line(v, 0, RESULT_TYPE_INDEX); break;
-    default: break;
-    }
 }

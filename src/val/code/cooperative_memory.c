@@ -1,6 +1,6 @@
 /* Loads and stores of cooperative matrices and vectors. */
 #include "val/code/cooperative.h"
-#include "val/memory/memory.h"
+#include "val/memory/pointers.h"
 
 static const Inst *expect_shared_pointer(Validator *v, uint32_t index, const char *vuid)
 {
@@ -30,7 +30,7 @@ static uint32_t check_memory_operands(Validator *v, const Inst *inst)
 
     while (index < inst->count && inst->kinds[index] != KindMemoryAccess)
         index++;
-    return val_check_memory_operands(v, index, val_type_at(v, 0),
+    return val_check_memory_operands(v, index, val_type_at(v, COOPERATIVE_MATRIX_LOAD_KHR_POINTER),
                                      inst->id ? ACCESS_READ : ACCESS_WRITE);
 }
 
@@ -79,21 +79,27 @@ static void check_layout(Validator *v, const Inst *inst, const Inst *matrix, uin
                              layout == CooperativeMatrixLayoutRowBlockedInterleavedARM);
 }
 
-static void check_matrix_access(Validator *v, const Inst *inst, bool is_khr)
+void val_check_matrix_access(Validator *v, const Inst *inst)
 {
-    const Inst *matrix =
-        val_expect_type_opcode(v, inst->id ? RESULT_TYPE_INDEX : 1,
-                               is_khr ? OpTypeCooperativeMatrixKHR : OpTypeCooperativeMatrixNV);
+    bool is_khr =
+        inst->opcode == OpCooperativeMatrixLoadKHR || inst->opcode == OpCooperativeMatrixStoreKHR;
+    const Inst *matrix = val_expect_type_opcode(
+        v, inst->id ? RESULT_TYPE_INDEX : COOPERATIVE_MATRIX_STORE_KHR_OBJECT,
+        is_khr ? OpTypeCooperativeMatrixKHR : OpTypeCooperativeMatrixNV);
     const Inst *pointer =
         is_khr && !v->is_vulkan
-            ? val_expect_accessible_pointer(v, 0)
-            : expect_shared_pointer(v, 0, is_khr ? STANDALONE("Pointer-08973") : NULL);
+            ? val_expect_accessible_pointer(v, COOPERATIVE_MATRIX_LOAD_KHR_POINTER)
+            : expect_shared_pointer(v, COOPERATIVE_MATRIX_LOAD_KHR_POINTER,
+                                    is_khr ? STANDALONE("Pointer-08973") : NULL);
 
     if (pointer->opcode == OpTypePointer &&
         !type_is(type_pointee(v->module, pointer), T_NUMBER | LANES))
-        val_fail_type(v, 0, NULL, "a pointer to a scalar or vector of numbers");
+        val_fail_type(v, COOPERATIVE_MATRIX_LOAD_KHR_POINTER, NULL,
+                      "a pointer to a scalar or vector of numbers");
     if (is_khr)
-        check_layout(v, inst, matrix, inst->id ? 1 : 2);
+        check_layout(v, inst, matrix,
+                     inst->id ? COOPERATIVE_MATRIX_LOAD_KHR_MEMORY_LAYOUT
+                              : COOPERATIVE_MATRIX_STORE_KHR_MEMORY_LAYOUT);
     check_memory_operands(v, inst);
 }
 
@@ -102,15 +108,17 @@ static void check_decoder(Validator *v, uint32_t index, const Inst *layout)
 {
     const Inst *type = val_expect_callback(v, index, v->inst->type, 3);
 
-    val_require(v, type_storage_class(val_operand(v, type, 1)) == StorageClassPhysicalStorageBuffer,
-                NULL,
-                "a DecodeFunc must first take a pointer into PhysicalStorageBuffer, but takes %s",
-                val_spell_type(v, val_operand(v, type, 1)));
-    for (uint32_t parameter = 2; parameter < type->count; parameter++) {
-        const Inst *array = val_operand(v, type, parameter);
+    val_require(
+        v, type_storage_class(val_parameter_type(v, type, 0)) == StorageClassPhysicalStorageBuffer,
+        NULL, "a DecodeFunc must first take a pointer into PhysicalStorageBuffer, but takes %s",
+        val_spell_type(v, val_parameter_type(v, type, 0)));
+    for (uint32_t parameter = 1; parameter < 3; parameter++) {
+        const Inst *array = val_parameter_type(v, type, parameter);
         val_require(v,
-                    array->opcode == OpTypeArray && type_is(val_operand(v, array, 0), I32) &&
-                        !val_constants_differ(val_operand(v, array, 1), val_operand(v, layout, 0)),
+                    array->opcode == OpTypeArray &&
+                        type_is(val_operand(v, array, TYPE_ARRAY_ELEMENT_TYPE), I32) &&
+                        !val_constants_differ(val_operand(v, array, TYPE_ARRAY_LENGTH),
+                                              val_operand(v, layout, TYPE_TENSOR_LAYOUT_NV_DIM)),
                     NULL,
                     "a DecodeFunc must take arrays with a 32-bit integer for each dimension of the "
                     "tensor, but takes %s",
@@ -118,12 +126,11 @@ static void check_decoder(Validator *v, uint32_t index, const Inst *layout)
     }
 }
 
-static void check_tensor_access(Validator *v, const Inst *inst)
+void val_check_matrix_tensor_access(Validator *v, const Inst *inst)
 {
-    enum { POINTER_OPERAND, OBJECT, LAYOUT };
-
-    val_expect_type_opcode(v, OBJECT, OpTypeCooperativeMatrixKHR);
-    expect_shared_pointer(v, POINTER_OPERAND, STANDALONE("Pointer-08973"));
+    val_expect_type_opcode(v, COOPERATIVE_MATRIX_LOAD_TENSOR_NV_OBJECT, OpTypeCooperativeMatrixKHR);
+    expect_shared_pointer(v, COOPERATIVE_MATRIX_LOAD_TENSOR_NV_POINTER,
+                          STANDALONE("Pointer-08973"));
 
     uint32_t index = check_memory_operands(v, inst);
     uint32_t addressing = ir_word(inst, index++);
@@ -132,26 +139,13 @@ static void check_tensor_access(Validator *v, const Inst *inst)
     if (addressing & TensorAddressingOperandsDecodeFuncMask) {
         val_require(v, inst->id, NULL, "a DecodeFunc is for loads, not for %s",
                     val_spell_opcode(inst));
-        check_decoder(v, index, val_type_at(v, LAYOUT));
+        check_decoder(v, index, val_type_at(v, COOPERATIVE_MATRIX_LOAD_TENSOR_NV_TENSOR_LAYOUT));
     }
 }
 
-void val_cooperative_memory_rules(Validator *v, const Inst *inst)
+void val_check_vector_access(Validator *v, const Inst *inst)
 {
-    switch (inst->opcode) {
-    case OpCooperativeMatrixLoadKHR:
-    case OpCooperativeMatrixStoreKHR: check_matrix_access(v, inst, true); break;
-    case OpCooperativeMatrixLoadNV:
-    case OpCooperativeMatrixStoreNV: check_matrix_access(v, inst, false); break;
-    case OpCooperativeMatrixLoadTensorNV:
-    case OpCooperativeMatrixStoreTensorNV: check_tensor_access(v, inst); break;
-    case OpCooperativeVectorLoadNV:
-    case OpCooperativeVectorStoreNV:
-        val_expect_array_pointer(v, 0);
+    val_expect_array_pointer(v, COOPERATIVE_VECTOR_LOAD_NV_POINTER);
+    if (inst->opcode == OpCooperativeVectorLoadNV || inst->opcode == OpCooperativeVectorStoreNV)
         check_memory_operands(v, inst);
-        break;
-    case OpCooperativeVectorOuterProductAccumulateNV:
-    case OpCooperativeVectorReduceSumAccumulateNV: val_expect_array_pointer(v, 0); break;
-    default: break;
-    }
 }

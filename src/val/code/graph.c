@@ -1,9 +1,5 @@
 /* SPV_ARM_graph. A graph is OpGraphARM, its inputs, its body, its outputs and OpGraphEndARM. */
 #include "val/code/code.h"
-#include "val/rules.h"
-
-/* The operands of OpTypeGraphARM. */
-enum { GRAPH_INPUT_COUNT, GRAPH_FIRST_PORT };
 
 typedef enum { PART_OUTSIDE, PART_INPUTS, PART_BODY, PART_OUTPUTS } Part;
 
@@ -15,34 +11,35 @@ typedef struct {
     HashSet names;
 } Walk;
 
-static void check_type(Validator *v, const Inst *type)
+void val_check_graph_type(Validator *v, const Inst *type)
 {
-    uint32_t ports = type->count - GRAPH_FIRST_PORT;
+    uint32_t ports = type->count - TYPE_GRAPH_ARM_IN_OUT_TYPES;
 
-    val_require(v, ports > type->words[GRAPH_INPUT_COUNT], NULL,
+    val_require(v, ports > type->words[TYPE_GRAPH_ARM_NUM_INPUTS], NULL,
                 "a graph needs a type for each of its %u inputs and for at least one output, but "
                 "has %u types",
-                type->words[GRAPH_INPUT_COUNT], ports);
-    for (uint32_t index = GRAPH_FIRST_PORT; index < type->count; index++) {
+                type->words[TYPE_GRAPH_ARM_NUM_INPUTS], ports);
+    for (uint32_t index = TYPE_GRAPH_ARM_IN_OUT_TYPES; index < type->count; index++) {
         const Inst *port = val_operand(v, type, index);
-        val_require(
-            v, (type_is_array(port) ? val_operand(v, port, 0) : port)->opcode == OpTypeTensorARM,
-            NULL, "a graph takes and gives tensors or arrays of them, but this one has %s",
-            val_spell_type(v, port));
+        val_require(v,
+                    (type_is_array(port) ? type_element(v->module, port, 0) : port)->opcode ==
+                        OpTypeTensorARM,
+                    NULL, "a graph takes and gives tensors or arrays of them, but this one has %s",
+                    val_spell_type(v, port));
     }
 }
 
-static void check_entry_point(Validator *v, const Inst *inst)
+void val_check_graph_entry_point(Validator *v, const Inst *inst)
 {
-    const Inst *graph = val_expect_opcode(v, 0, OpGraphARM);
-    uint32_t first = ir_next_operand(inst, 1);
+    const Inst *graph = val_expect_opcode(v, GRAPH_ENTRY_POINT_ARM_GRAPH, OpGraphARM);
+    uint32_t first = ir_next_operand(inst, GRAPH_ENTRY_POINT_ARM_NAME);
 
-    val_require(v, inst->count - first + GRAPH_FIRST_PORT == graph->type->count, NULL,
+    val_require(v, inst->count - first + TYPE_GRAPH_ARM_IN_OUT_TYPES == graph->type->count, NULL,
                 "the graph has %d inputs and outputs, but its entry point lists %u variables",
-                graph->type->count - GRAPH_FIRST_PORT, inst->count - first);
+                graph->type->count - TYPE_GRAPH_ARM_IN_OUT_TYPES, inst->count - first);
     for (uint32_t index = first; index < inst->count; index++) {
         const Inst *variable = val_operand(v, inst, index);
-        const Inst *port = val_operand(v, graph->type, GRAPH_FIRST_PORT + index - first);
+        const Inst *port = val_operand(v, graph->type, TYPE_GRAPH_ARM_IN_OUT_TYPES + index - first);
         val_require(v,
                     variable->opcode == OpVariable &&
                         type_storage_class(variable->type) == StorageClassUniformConstant &&
@@ -52,28 +49,28 @@ static void check_entry_point(Validator *v, const Inst *inst)
     }
 }
 
-static void check_indexes(Validator *v, const Inst *inst, uint32_t first, const char *vuid)
+static uint32_t first_index(const Inst *port)
 {
-    for (uint32_t index = first; index < inst->count; index++) {
+    return port->opcode == OpGraphInputARM ? GRAPH_INPUT_ARM_INPUT_INDEX
+                                           : GRAPH_SET_OUTPUT_ARM_OUTPUT_INDEX;
+}
+
+void val_check_graph_indexes(Validator *v, const Inst *inst)
+{
+    const char *vuid = inst->opcode == OpGraphInputARM ? STANDALONE("OpGraphInputARM-09931")
+                                                       : STANDALONE("OpGraphSetOutputARM-09932");
+
+    for (uint32_t index = first_index(inst); index < inst->count; index++) {
         val_expect_class(v, index, I32, NULL);
         if (v->is_vulkan)
             val_expect_constant(v, index, vuid);
     }
 }
 
-void val_graph_rules(Validator *v, const Inst *inst)
+void val_check_graph_value(Validator *v, const Inst *inst)
 {
-    switch (inst->opcode) {
-    case OpTypeGraphARM: check_type(v, inst); break;
-    case OpGraphConstantARM: val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeTensorARM); break;
-    case OpGraphARM: val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeGraphARM); break;
-    case OpGraphEntryPointARM: check_entry_point(v, inst); break;
-    case OpGraphInputARM: check_indexes(v, inst, 0, STANDALONE("OpGraphInputARM-09931")); break;
-    case OpGraphSetOutputARM:
-        check_indexes(v, inst, 1, STANDALONE("OpGraphSetOutputARM-09932"));
-        break;
-    default: break;
-    }
+    val_expect_type_opcode(v, RESULT_TYPE_INDEX,
+                           inst->opcode == OpGraphARM ? OpTypeGraphARM : OpTypeTensorARM);
 }
 
 /* A port is taken either whole, once, or an element at a time. */
@@ -94,8 +91,9 @@ static void check_port(Validator *v, Walk *walk, const Inst *inst)
 {
     bool is_input = inst->opcode == OpGraphInputARM;
     const Inst *graph_type = walk->graph->type;
-    uint32_t inputs = ir_word(graph_type, GRAPH_INPUT_COUNT), index = is_input ? 0 : 1;
-    uint32_t count = is_input ? inputs : graph_type->count - GRAPH_FIRST_PORT - inputs;
+    uint32_t inputs = ir_word(graph_type, TYPE_GRAPH_ARM_NUM_INPUTS);
+    uint32_t index = first_index(inst);
+    uint32_t count = is_input ? inputs : graph_type->count - TYPE_GRAPH_ARM_IN_OUT_TYPES - inputs;
     uint64_t number, element;
 
     if (!ir_int_value(val_operand(v, inst, index), &number))
@@ -103,7 +101,7 @@ static void check_port(Validator *v, Walk *walk, const Inst *inst)
     val_require(v, number < count, NULL, "the graph has %u %s, so there is none of index %u", count,
                 is_input ? "inputs" : "outputs", (uint32_t)number);
 
-    uint32_t port = GRAPH_FIRST_PORT + (is_input ? 0 : inputs) + (uint32_t)number;
+    uint32_t port = TYPE_GRAPH_ARM_IN_OUT_TYPES + (is_input ? 0 : inputs) + (uint32_t)number;
     const Inst *type = val_operand(v, graph_type, port);
     if (index + 1 == inst->count) {
         take_port(v, walk, port, NULL);
@@ -118,20 +116,23 @@ static void check_port(Validator *v, Walk *walk, const Inst *inst)
         }
         type = type_element(v->module, type, 0);
     }
-    val_expect_type(v, is_input ? RESULT_TYPE_INDEX : 0, type);
+    val_expect_type(v, is_input ? RESULT_TYPE_INDEX : GRAPH_SET_OUTPUT_ARM_VALUE, type);
 }
 
 static bool has_same_name(const void *entry, const void *other)
 {
-    return strcmp(ir_string(entry, 1), ir_string(other, 1)) == 0;
+    return strcmp(ir_string(entry, GRAPH_ENTRY_POINT_ARM_NAME),
+                  ir_string(other, GRAPH_ENTRY_POINT_ARM_NAME)) == 0;
 }
 
 static void check_name_is_new(Validator *v, Walk *walk, Inst *entry)
 {
-    uint32_t hash = hash_bytes(ir_string(entry, 1), strlen(ir_string(entry, 1)));
+    uint32_t hash = hash_bytes(ir_string(entry, GRAPH_ENTRY_POINT_ARM_NAME),
+                               strlen(ir_string(entry, GRAPH_ENTRY_POINT_ARM_NAME)));
 
     val_require(v, !hash_set_find(&walk->names, hash, has_same_name, entry), NULL,
-                "two graph entry points have the name %s", val_spell_string(v, entry, 1));
+                "two graph entry points have the name %s",
+                val_spell_string(v, entry, GRAPH_ENTRY_POINT_ARM_NAME));
     hash_set_add(v->arena, &walk->names, hash, entry);
 }
 
@@ -185,8 +186,12 @@ void val_check_graphs(Validator *v)
     ir_for_each_in_section (inst, v->module, SECTION_GLOBALS) {
         v->inst = inst;
         if (inst->opcode == OpGraphConstantARM)
-            val_require(v, !map_at(v->arena, &walk.constants, inst->words[0])->number++, NULL,
-                        "two graph constants have the GraphConstantID %u", inst->words[0]);
+            val_require(v,
+                        !map_at(v->arena, &walk.constants,
+                                inst->words[GRAPH_CONSTANT_ARM_GRAPH_CONSTANT_ID])
+                             ->number++,
+                        NULL, "two graph constants have the GraphConstantID %u",
+                        inst->words[GRAPH_CONSTANT_ARM_GRAPH_CONSTANT_ID]);
     }
     ir_for_each_in_section (inst, v->module, SECTION_GRAPHS) {
         v->inst = inst;

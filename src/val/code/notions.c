@@ -13,7 +13,8 @@ static const uint16_t notion_types[] = {
     AT(RESERVE_ID) = OpTypeReserveId,
     AT(NAMED_BARRIER) = OpTypeNamedBarrier,
     AT(PIPE_STORAGE) = OpTypePipeStorage,
-
+    AT(SAMPLER) = OpTypeSampler,
+    AT(SAMPLED_IMAGE) = OpTypeSampledImage,
     AT(ACCELERATION) = OpTypeAccelerationStructureKHR,
     AT(TENSOR_LAYOUT) = OpTypeTensorLayoutNV,
     AT(TENSOR_VIEW) = OpTypeTensorViewNV,
@@ -22,6 +23,18 @@ static const uint16_t notion_types[] = {
     AT(RAY_QUERY) = OpTypeRayQueryKHR,
     AT(HIT_OBJECT_NV) = OpTypeHitObjectNV,
     AT(HIT_OBJECT) = OpTypeHitObjectEXT,
+};
+
+static const Stages notion_stages[] = {
+    AT(IN_FRAGMENT) = STAGE_FRAGMENT,
+    AT(IN_GEOMETRY) = STAGE_GEOMETRY,
+    AT(IN_TASK) = STAGE_TASK_EXT,
+    AT(IN_MESH) = STAGE_MESH_EXT,
+    AT(IN_RAY_GENERATION) = STAGE_RAY_GENERATION,
+    AT(IN_INTERSECTION) = STAGE_INTERSECTION,
+    AT(IN_ANY_HIT) = STAGE_ANY_HIT,
+    AT(IN_TRACING) = STAGES_THAT_TRACE,
+    AT(IN_CALLING) = STAGES_THAT_TRACE | STAGE_CALLABLE,
 };
 
 static void expect_size_t(Validator *v, uint32_t index)
@@ -60,7 +73,7 @@ static void expect_64_bits(Validator *v, uint32_t index)
 
 static void expect_pipe(Validator *v, uint32_t index, AccessQualifier access)
 {
-    if (ir_word(val_expect_type_opcode(v, index, OpTypePipe), 0) != access)
+    if (ir_word(val_expect_type_opcode(v, index, OpTypePipe), TYPE_PIPE_QUALIFIER) != access)
         val_fail_type(
             v, index, NULL,
             arena_printf(v->arena, "a %s pipe", enumerant_name(KindAccessQualifier, access)));
@@ -125,7 +138,8 @@ void val_expect_notion(Validator *v, uint32_t index, Expectation notion)
     case BIT_FIELD_BASE: expect_bit_field_base(v, index); break;
     case BITS_64: expect_64_bits(v, index); break;
     case PIPE:
-        if (ir_word(val_expect_type_opcode(v, index, OpTypePipe), 0) == AccessQualifierReadWrite)
+        if (ir_word(val_expect_type_opcode(v, index, OpTypePipe), TYPE_PIPE_QUALIFIER) ==
+            AccessQualifierReadWrite)
             val_fail_type(v, index, NULL, "a ReadOnly or WriteOnly pipe");
         break;
     case READ_PIPE: expect_pipe(v, index, AccessQualifierReadOnly); break;
@@ -142,7 +156,7 @@ void val_expect_notion(Validator *v, uint32_t index, Expectation notion)
     case HIT_OBJECT_NV:
     case HIT_OBJECT:
         expect_pointer_to(v, index, notion_types[number]);
-        val_expect_stages(v, STAGES_THAT_TRACE, NULL, NULL);
+        val_expect_reached_from(v, STAGES_THAT_TRACE);
         break;
     case RAY_PAYLOAD:
         expect_variable(v, index, StorageClassRayPayloadKHR, StorageClassIncomingRayPayloadKHR);
@@ -167,6 +181,10 @@ void val_expect_notion(Validator *v, uint32_t index, Expectation notion)
     case TWO_POSITIONS: expect_several(v, index, OpTypeArray, 2, F32_VEC3); break;
     case TWO_RADII: expect_several(v, index, OpTypeArray, 2, F32); break;
     case RAY_FLAGS: expect_ray_flags(v, index); break;
-    default: val_expect_type_opcode(v, index, notion_types[number]); break;
+    default:
+        if (number < COUNT_OF(notion_stages) && notion_stages[number])
+            val_expect_reached_from(v, notion_stages[number]);
+        else
+            val_expect_type_opcode(v, index, notion_types[number]);
     }
 }

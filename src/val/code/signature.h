@@ -65,6 +65,20 @@ enum {
     TWO_POSITIONS = 34 << NOTION_SHIFT,
     TWO_RADII = 35 << NOTION_SHIFT,
     RAY_FLAGS = 36 << NOTION_SHIFT,
+
+    /* With the result: the stages that may reach the instruction. */
+    IN_FRAGMENT = 37 << NOTION_SHIFT,
+    IN_GEOMETRY = 38 << NOTION_SHIFT,
+    IN_TASK = 39 << NOTION_SHIFT,
+    IN_MESH = 40 << NOTION_SHIFT,
+    IN_RAY_GENERATION = 41 << NOTION_SHIFT,
+    IN_INTERSECTION = 42 << NOTION_SHIFT,
+    IN_ANY_HIT = 43 << NOTION_SHIFT,
+    IN_TRACING = 44 << NOTION_SHIFT,
+    IN_CALLING = 45 << NOTION_SHIFT,
+
+    SAMPLER = 46 << NOTION_SHIFT,
+    SAMPLED_IMAGE = 47 << NOTION_SHIFT,
 };
 
 /* Common classes. A plural is a scalar or a vector. Floats are IEEE 754 unless they are ANY_. */
@@ -106,10 +120,6 @@ void val_check_signature(Validator *v, const Expectation *signature, uint32_t le
 
 void val_expect_notion(Validator *v, uint32_t index, Expectation notion);
 
-/* Both scalars, vectors of one length, or cooperative matrices of one kind. What specialization has
- * yet to decide is given the benefit of the doubt. */
-bool val_same_shape(const Validator *v, const Inst *a, const Inst *b);
-
 /* Whether two integer constants are known to differ. */
 bool val_constants_differ(const Inst *a, const Inst *b);
 
@@ -117,6 +127,71 @@ bool val_constants_differ(const Inst *a, const Inst *b);
 static inline bool val_counts_differ(uint64_t a, uint64_t b)
 {
     return a && b && a != b;
+}
+
+/* The rare parts of what follows. */
+bool val_same_long_shape(const Validator *v, const Inst *a, const Inst *b);
+void val_expect_sized_into_class(Validator *v, uint32_t index, TypeClass wanted);
+void val_expect_alike(Validator *v, uint32_t index, const Inst *other);
+COLD _Noreturn void val_fail_relation(Validator *v, uint32_t index, const char *aspect,
+                                      const Inst *other);
+
+/* Both scalars, vectors of one length, or cooperative matrices of one kind. What specialization has
+ * yet to decide is given the benefit of the doubt. */
+static inline bool val_same_shape(const Validator *v, const Inst *a, const Inst *b)
+{
+    return (a->traits & b->traits & (T_SCALAR | T_VEC2 | T_VEC3 | T_VEC4)) ||
+           val_same_long_shape(v, a, b);
+}
+
+static inline bool val_same_width(const Validator *v, const Inst *a, const Inst *b)
+{
+    return (a->traits & b->traits & (T_8 | T_16 | T_32 | T_64)) ||
+           type_width(v->module, a) == type_width(v->module, b);
+}
+
+static ALWAYS_INLINE void val_expect_of(Validator *v, uint32_t index, Expectation expected,
+                                        const Inst *type, const Inst *other)
+{
+    if ((expected & CLASS_BITS) && !type_is(type, expected & CLASS_BITS))
+        val_expect_sized_into_class(v, index, expected & CLASS_BITS);
+    if (!(expected & ~CLASS_BITS))
+        return;
+    if (type != other) {
+        if (expected & SAME)
+            val_expect_alike(v, index, other);
+        if ((expected & SAME_SHAPE) && !val_same_shape(v, type, other))
+            val_fail_relation(v, index, "shape", other);
+        if ((expected & SAME_WIDTH) && !val_same_width(v, type, other))
+            val_fail_relation(v, index, "bit width", other);
+        if ((expected & SAME_COMPONENT) &&
+            type_scalar(v->module, type) != type_scalar(v->module, other))
+            val_fail_relation(v, index, "component type", other);
+    }
+    if (expected & CONSTANT)
+        val_expect_constant(v, index, NULL);
+    if (expected >> NOTION_SHIFT)
+        val_expect_notion(v, index, expected >> NOTION_SHIFT << NOTION_SHIFT);
+}
+
+/* val_check_signature in line, where a constant signature folds into a few tests. */
+static ALWAYS_INLINE void val_expect_signature(Validator *v, const Inst *inst,
+                                               const Expectation *signature, uint32_t length,
+                                               uint32_t first)
+{
+    const Inst *previous = inst->type;
+
+    val_expect_of(v, RESULT_TYPE_INDEX, signature[0], inst->type, inst->type);
+    UNROLL_TWICE
+    for (uint32_t i = 1; i < length; i++) {
+        uint32_t index = first + i - 1;
+        if (index >= inst->count)
+            break;
+        const Inst *type = ir_def(v->module, inst->words[index])->type;
+        val_expect_of(v, index, signature[i], type,
+                      signature[i] & AS_PREVIOUS ? previous : inst->type);
+        previous = type;
+    }
 }
 
 #endif

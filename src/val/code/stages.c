@@ -1,45 +1,9 @@
 /* Instructions that only some stages may reach, or only entry points with some execution mode. */
-#include "val/code/code.h"
+
 #include "val/declarations/declarations.h"
 
 /* What an entry point may lack. */
 enum { LACKS_DERIVATIVE_GROUP = 1 << 0, LACKS_INTERLOCK = 1 << 1, LACKS_REPACKING = 1 << 2 };
-
-static Stages stages_allowed(const Validator *v, Opcode opcode)
-{
-    switch (opcode) {
-    case OpKill:
-    case OpTerminateInvocation:
-    case OpDemoteToHelperInvocation:
-    case OpIsHelperInvocationEXT:
-    case OpBeginInvocationInterlockEXT:
-    case OpEndInvocationInterlockEXT: return STAGE_FRAGMENT;
-    case OpEmitVertex:
-    case OpEndPrimitive:
-    case OpEmitStreamVertex:
-    case OpEndStreamPrimitive: return STAGE_GEOMETRY;
-    case OpEmitMeshTasksEXT: return STAGE_TASK_EXT;
-    case OpSetMeshOutputsEXT: return STAGE_MESH_EXT;
-    case OpReportIntersectionKHR: return STAGE_INTERSECTION;
-    case OpIgnoreIntersectionKHR:
-    case OpTerminateRayKHR: return STAGE_ANY_HIT;
-    case OpTraceRayKHR:
-    case OpTraceRayMotionNV: return STAGES_THAT_TRACE;
-    case OpExecuteCallableKHR: return STAGES_THAT_TRACE | STAGE_CALLABLE;
-    case OpReorderThreadWithHintNV:
-    case OpReorderThreadWithHintEXT:
-    case OpReorderThreadWithHitObjectNV:
-    case OpReorderThreadWithHitObjectEXT:
-    case OpHitObjectReorderExecuteShaderEXT:
-    case OpHitObjectTraceReorderExecuteEXT:
-    case OpHitObjectTraceMotionReorderExecuteEXT: return STAGE_RAY_GENERATION;
-    case OpControlBarrier:
-        return v->module->version >= SPIRV_VERSION(1, 3)
-                   ? STAGES_ALL
-                   : STAGE_TESS_CONTROL | STAGE_KERNEL | STAGES_WITH_WORKGROUPS;
-    default: return STAGES_ALL;
-    }
-}
 
 static uint32_t modes_lacking(const EntryPoint *entry)
 {
@@ -121,10 +85,12 @@ static void find_mesh_limits(Validator *v)
     v->mesh_limits = limits;
 }
 
-static void check_mesh_outputs(Validator *v, const Inst *inst)
+void val_check_mesh_outputs(Validator *v, const Inst *inst)
 {
     uint64_t count;
 
+    if (!v->stages)
+        return;
     if (!v->mesh_limits)
         find_mesh_limits(v);
     for (uint32_t index = 0; index < COUNT_OF(mesh_modes); index++) {
@@ -138,27 +104,35 @@ static void check_mesh_outputs(Validator *v, const Inst *inst)
     }
 }
 
-void val_stage_rules(Validator *v, const Inst *inst)
+void val_check_derivative(Validator *v, const Inst *inst)
 {
-    if (opcode_info(inst->opcode)->opcode_class == ClassDerivative) {
-        if (!type_is(inst->type, T_16) || !ir_has_extension(v->module, AMD_gpu_shader_half_float))
-            val_expect_class(v, RESULT_TYPE_INDEX, FLOATS | T_32, NULL);
-        val_expect_derivatives(v);
-        return;
-    }
-    val_expect_stages(v, stages_allowed(v, inst->opcode), NULL, NULL);
-    if (opcode_is(inst->opcode, FAMILY_REPACK))
+    if (!type_is(inst->type, T_16) || !ir_has_extension(v->module, AMD_gpu_shader_half_float))
+        val_expect_class(v, RESULT_TYPE_INDEX, FLOATS | T_32, NULL);
+    val_expect_derivatives(v);
+}
+
+void val_check_control_barrier(Validator *v, const Inst *inst)
+{
+    if (v->module->version < SPIRV_VERSION(1, 3))
+        val_expect_stages(v, STAGE_TESS_CONTROL | STAGE_KERNEL | STAGES_WITH_WORKGROUPS, NULL,
+                          val_spell_opcode(inst));
+}
+
+void val_check_interlock(Validator *v, const Inst *inst)
+{
+    val_require(v, !(callers_lack(v) & LACKS_INTERLOCK), NULL,
+                "%s needs an interlock execution mode, such as PixelInterlockOrderedEXT, on "
+                "each entry point that reaches it",
+                val_spell_opcode(inst));
+}
+
+void val_expect_reached_from(Validator *v, Stages allowed)
+{
+    val_expect_stages(v, allowed, NULL, NULL);
+    if (opcode_is(v->inst->opcode, FAMILY_REPACK))
         val_require(v, !(callers_lack(v) & LACKS_REPACKING),
                     STANDALONE("MaximallyReconvergesKHR-09565"),
                     "%s may move an invocation to another subgroup, but an entry point with "
                     "MaximallyReconvergesKHR reaches it",
-                    val_spell_opcode(inst));
-    if (inst->opcode == OpSetMeshOutputsEXT && v->stages)
-        check_mesh_outputs(v, inst);
-    if (inst->opcode == OpBeginInvocationInterlockEXT ||
-        inst->opcode == OpEndInvocationInterlockEXT)
-        val_require(v, !(callers_lack(v) & LACKS_INTERLOCK), NULL,
-                    "%s needs an interlock execution mode, such as PixelInterlockOrderedEXT, on "
-                    "each entry point that reaches it",
-                    val_spell_opcode(inst));
+                    val_spell_opcode(v->inst));
 }

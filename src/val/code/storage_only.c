@@ -25,14 +25,23 @@ static void expect_computable(Validator *v, const Inst *value)
                 val_spell_id(v, value), val_spell_opcode(v->inst));
 }
 
-void val_check_storage_only(Validator *v, const Inst *inst)
+void val_check_storage_only_use(Validator *v, const Inst *value)
 {
-    switch (inst->opcode) {
+    switch (v->inst->opcode) {
     case OpStore:
     case OpCopyObject:
     case OpFConvert:
     case OpUConvert:
-    case OpSConvert: return;
+    case OpSConvert: break;
+    default:
+        if (v->inst->section >= SECTION_GLOBALS)
+            expect_computable(v, value);
+    }
+}
+
+void val_check_storage_only_result(Validator *v, const Inst *inst)
+{
+    switch (inst->opcode) {
     case OpUndef:
     case OpConvertFToU:
     case OpConvertFToS:
@@ -40,9 +49,13 @@ void val_check_storage_only(Validator *v, const Inst *inst)
     case OpConvertUToF:
     case OpCompositeConstruct:
     case OpCompositeConstructReplicateEXT: expect_computable(v, inst); break;
-    default: break;
+    default:
+        val_require(v,
+                    !opcode_is(inst->opcode, FAMILY_CONSTANT) ||
+                        !type_is_storage_only(v->module, inst->type),
+                    NULL,
+                    "a constant of type %s needs the capability Int8, Int16 or Float16: one for "
+                    "storage is not enough",
+                    val_spell_type(v, inst->type));
     }
-    if (inst->section >= SECTION_GLOBALS)
-        ir_for_each_id_operand (index, inst)
-            expect_computable(v, val_operand(v, inst, index));
 }

@@ -20,13 +20,14 @@ static void expect_one_per_dimension(Validator *v, uint32_t index, const Inst *t
 {
     const Inst *array = val_type_at(v, index);
 
-    if (array->opcode != OpTypeArray || !type_is(val_operand(v, array, 0), INT) ||
-        val_constants_differ(val_operand(v, array, 1),
+    if (array->opcode != OpTypeArray ||
+        !type_is(val_operand(v, array, TYPE_ARRAY_ELEMENT_TYPE), INT) ||
+        val_constants_differ(val_operand(v, array, TYPE_ARRAY_LENGTH),
                              val_operand(v, tensor, TYPE_TENSOR_ARM_RANK)))
         val_fail_type(v, index, NULL, "an array with an integer for each dimension of the tensor");
 }
 
-static void check_tensor_type(Validator *v, const Inst *type)
+void val_check_tensor_type(Validator *v, const Inst *type)
 {
     uint64_t value;
 
@@ -45,35 +46,36 @@ static void check_tensor_type(Validator *v, const Inst *type)
                     "dimension %u of a tensor's Shape must be at least 1, but is 0", dimension);
 }
 
-static const Inst *expect_ranked(Validator *v)
+static const Inst *expect_ranked(Validator *v, const Inst *inst)
 {
-    const Inst *tensor = val_type_at(v, 0);
+    const Inst *tensor = val_operand_type(v, inst, TENSOR_READ_ARM_TENSOR);
 
     if (tensor->opcode != OpTypeTensorARM || tensor->count <= TYPE_TENSOR_ARM_RANK)
-        val_fail_type(v, 0, NULL, "a tensor with a rank");
+        val_fail_type(v, TENSOR_READ_ARM_TENSOR, NULL, "a tensor with a rank");
     return tensor;
 }
 
-static void check_access(Validator *v, const Inst *inst)
+void val_check_tensor_access(Validator *v, const Inst *inst)
 {
-    enum { TENSOR, COORDINATES, OBJECT };
     enum {
         AVAILABLE = TensorOperandsMakeElementAvailableARMMask,
         VISIBLE = TensorOperandsMakeElementVisibleARMMask,
         OUT_OF_BOUNDS = TensorOperandsOutOfBoundsValueARMMask,
     };
     bool is_read = inst->opcode == OpTensorReadARM;
-    const Inst *tensor = expect_ranked(v);
+    const Inst *tensor = expect_ranked(v, inst);
     const Inst *element = val_operand(v, tensor, TYPE_TENSOR_ARM_ELEMENT_TYPE);
-    uint32_t data_index = is_read ? RESULT_TYPE_INDEX : OBJECT;
+    uint32_t data_index = is_read ? RESULT_TYPE_INDEX : TENSOR_WRITE_ARM_OBJECT;
     const Inst *data = val_type_at(v, data_index);
-    uint32_t mask_index = is_read ? OBJECT : OBJECT + 1;
+    uint32_t mask_index =
+        is_read ? TENSOR_READ_ARM_TENSOR_OPERANDS : TENSOR_WRITE_ARM_TENSOR_OPERANDS;
     uint32_t mask = ir_word(inst, mask_index);
     uint32_t forbidden = mask & (is_read ? AVAILABLE : VISIBLE | OUT_OF_BOUNDS);
 
-    if ((data->opcode == OpTypeArray ? val_operand(v, data, 0) : data) != element)
+    if ((data->opcode == OpTypeArray ? val_operand(v, data, TYPE_ARRAY_ELEMENT_TYPE) : data) !=
+        element)
         val_fail_type(v, data_index, NULL, "the tensor's element type, or an array of it");
-    expect_one_per_dimension(v, COORDINATES, tensor);
+    expect_one_per_dimension(v, TENSOR_READ_ARM_COORDINATES, tensor);
     val_require(v, !forbidden, NULL, "%s cannot have the %s operand", val_spell_opcode(inst),
                 enumerant_name(KindTensorOperands, forbidden & -forbidden));
     val_require(v,
@@ -84,12 +86,12 @@ static void check_access(Validator *v, const Inst *inst)
         val_expect_type(v, mask_index + 1, element);
 }
 
-static void check_size_query(Validator *v)
+void val_check_tensor_size(Validator *v, const Inst *inst)
 {
     uint64_t rank, dimension;
 
-    if (ir_int_value(val_operand(v, expect_ranked(v), TYPE_TENSOR_ARM_RANK), &rank))
-        expect_in_range(v, 1, 0, rank - 1, &dimension);
+    if (ir_int_value(val_operand(v, expect_ranked(v, inst), TYPE_TENSOR_ARM_RANK), &rank))
+        expect_in_range(v, TENSOR_QUERY_SIZE_ARM_DIMENSION, 0, rank - 1, &dimension);
 }
 
 /* Returns 0 if it is not yet known. */
@@ -97,30 +99,34 @@ static uint32_t expect_dimensions(Validator *v)
 {
     uint64_t count;
 
-    val_expect(v, 0, I32 | CONSTANT, NULL);
-    return expect_in_range(v, 0, 1, MOST_LAYOUT_DIMENSIONS, &count) ? (uint32_t)count : 0;
+    val_expect(v, TYPE_TENSOR_LAYOUT_NV_DIM, I32 | CONSTANT, NULL);
+    return expect_in_range(v, TYPE_TENSOR_LAYOUT_NV_DIM, 1, MOST_LAYOUT_DIMENSIONS, &count)
+               ? (uint32_t)count
+               : 0;
 }
 
-static void check_layout_type(Validator *v)
+void val_check_tensor_layout_type(Validator *v, const Inst *type)
 {
     uint64_t mode;
 
+    (void)type;
     expect_dimensions(v);
-    val_expect(v, 1, I32 | CONSTANT, NULL);
-    expect_in_range(v, 1, TensorClampModeUndefined, TensorClampModeRepeatMirrored, &mode);
+    val_expect(v, TYPE_TENSOR_LAYOUT_NV_CLAMP_MODE, I32 | CONSTANT, NULL);
+    expect_in_range(v, TYPE_TENSOR_LAYOUT_NV_CLAMP_MODE, TensorClampModeUndefined,
+                    TensorClampModeRepeatMirrored, &mode);
 }
 
-static void check_view_type(Validator *v, const Inst *type)
+void val_check_tensor_view_type(Validator *v, const Inst *type)
 {
-    enum { HAS_DIMENSIONS = 1, PERMUTATION };
-    uint32_t dimensions = expect_dimensions(v), count = type->count - PERMUTATION, seen = 0;
+    uint32_t dimensions = expect_dimensions(v), count = type->count - TYPE_TENSOR_VIEW_NV_P,
+             seen = 0;
     uint64_t value;
 
-    val_expect(v, HAS_DIMENSIONS, BOOL | CONSTANT, NULL);
+    val_expect(v, TYPE_TENSOR_VIEW_NV_HAS_DIMENSIONS, BOOL | CONSTANT, NULL);
     val_require(v, !dimensions || count == dimensions, NULL,
                 "a tensor view of %u dimensions must permute as many, but lists %u", dimensions,
                 count);
-    for (uint32_t index = PERMUTATION; index < type->count; index++) {
+    for (uint32_t index = TYPE_TENSOR_VIEW_NV_P; index < type->count; index++) {
         val_expect(v, index, I32 | CONSTANT, NULL);
         if (!expect_in_range(v, index, 0, MIN(count, MOST_LAYOUT_DIMENSIONS) - 1, &value))
             continue;
@@ -130,33 +136,16 @@ static void check_view_type(Validator *v, const Inst *type)
     }
 }
 
-static void check_setter(Validator *v, const Inst *inst, uint32_t per_dimension)
+void val_check_tensor_setter(Validator *v, const Inst *inst)
 {
+    uint32_t per_dimension = inst->opcode == OpTensorLayoutSliceNV ? 2 : 1;
+    uint32_t count = inst->count - TENSOR_LAYOUT_SLICE_NV_OPERANDS;
     uint64_t dimensions;
 
-    if (ir_int_value(val_operand(v, inst->type, 0), &dimensions))
-        val_require(v, inst->count - 1U == dimensions * per_dimension, NULL,
-                    "%s needs %u values for %u dimensions, but has %d", val_spell_opcode(inst),
-                    (uint32_t)dimensions * per_dimension, (uint32_t)dimensions, inst->count - 1);
-    for (uint32_t index = 1; index < inst->count; index++)
+    if (ir_int_value(val_operand(v, inst->type, TYPE_TENSOR_LAYOUT_NV_DIM), &dimensions))
+        val_require(v, count == dimensions * per_dimension, NULL,
+                    "%s needs %u values for %u dimensions, but has %u", val_spell_opcode(inst),
+                    (uint32_t)dimensions * per_dimension, (uint32_t)dimensions, count);
+    for (uint32_t index = TENSOR_LAYOUT_SLICE_NV_OPERANDS; index < inst->count; index++)
         val_expect_class(v, index, I32, NULL);
-}
-
-void val_tensor_rules(Validator *v, const Inst *inst)
-{
-    switch (inst->opcode) {
-    case OpTypeTensorARM: check_tensor_type(v, inst); break;
-    case OpTensorReadARM:
-    case OpTensorWriteARM: check_access(v, inst); break;
-    case OpTensorQuerySizeARM: check_size_query(v); break;
-    case OpTypeTensorLayoutNV: check_layout_type(v); break;
-    case OpTypeTensorViewNV: check_view_type(v, inst); break;
-    case OpTensorLayoutSetDimensionNV:
-    case OpTensorLayoutSetStrideNV:
-    case OpTensorLayoutSetBlockSizeNV:
-    case OpTensorViewSetDimensionNV:
-    case OpTensorViewSetStrideNV: check_setter(v, inst, 1); break;
-    case OpTensorLayoutSliceNV: check_setter(v, inst, 2); break;
-    default: break;
-    }
 }

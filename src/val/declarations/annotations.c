@@ -1,7 +1,6 @@
 /* Instructions that annotate: names, lines, decorations and groups, each with what it may target.
  * How the decorations of one target agree with each other is in decorated.c. */
 
-#include "val/code/code.h"
 #include "val/declarations/declarations.h"
 
 typedef enum {
@@ -56,7 +55,7 @@ typedef struct {
     uint8_t target, members, storage;
 } DecorationRule;
 
-static DecorationRule rule_for(Decoration kind)
+static ALWAYS_INLINE DecorationRule rule_for(Decoration kind)
 {
     switch (kind) {
     case DecorationSpecId: return (DecorationRule){ON_SPEC_CONSTANT, NO_MEMBERS};
@@ -134,7 +133,8 @@ static bool is_target(const Validator *v, const Inst *inst, Target wanted)
         return type_is_array(inst) || type_is_pointer(inst) || opcode == OpTypeNodePayloadArrayAMDX;
     case ON_ARRAY: return type_is_array(inst);
     case ON_TEXT:
-        return type_is_array(inst) && type_is(val_operand(v, inst, 0), T_INT | T_SCALAR | T_8);
+        return type_is_array(inst) &&
+               type_is(type_element(v->module, inst, 0), T_INT | T_SCALAR | T_8);
     case ON_SPEC_CONSTANT:
         return opcode == OpSpecConstant || opcode == OpSpecConstantTrue ||
                opcode == OpSpecConstantFalse || opcode == OpSpecConstantDataKHR;
@@ -188,7 +188,7 @@ static void check_target(Validator *v, const Inst *inst, Decoration kind, const 
     DecorationRule rule = rule_for(kind);
     StorageClass storage = type_storage_class(target->type);
 
-    if (kind == DecorationBuiltIn && inst->words[2] == BuiltInWorkgroupSize &&
+    if (kind == DecorationBuiltIn && inst->words[DECORATE_PARAMETERS] == BuiltInWorkgroupSize &&
         val_has(v, CapabilityShader))
         require_target(v, kind, target, opcode_is(target->opcode, FAMILY_CONSTANT),
                        "a constant, where it is a shader's WorkgroupSize");
@@ -205,7 +205,7 @@ static void check_target(Validator *v, const Inst *inst, Decoration kind, const 
 }
 
 /* The operand is a struct, and the next one the number of a member. */
-static void check_member_reference(Validator *v, const Inst *inst, uint32_t index)
+static inline void check_member_reference(Validator *v, const Inst *inst, uint32_t index)
 {
     const Inst *type = val_expect_opcode(v, index, OpTypeStruct);
     uint32_t member = inst->words[index + 1];
@@ -216,7 +216,7 @@ static void check_member_reference(Validator *v, const Inst *inst, uint32_t inde
 
 static void check_id_arguments(Validator *v, const Inst *inst, Decoration kind, uint32_t first)
 {
-    const Inst *target = val_operand(v, inst, 0);
+    const Inst *target = val_own_operand(v, inst, DECORATE_TARGET);
     bool takes_ids = first < inst->count && kind_is_id(inst->kinds[first]);
     bool gives_ids = inst->opcode == OpDecorateId || inst->opcode == OpMemberDecorateIdEXT;
 
@@ -237,17 +237,17 @@ static void check_id_arguments(Validator *v, const Inst *inst, Decoration kind, 
     }
 }
 
-static void check_decoration(Validator *v, const Inst *inst)
+void val_check_decoration(Validator *v, const Inst *inst)
 {
     uint32_t index = ir_decoration_index(inst);
     Decoration kind = inst->words[index];
-    const Inst *target = val_operand(v, inst, 0);
+    const Inst *target = val_own_operand(v, inst, DECORATE_TARGET);
 
     val_require(v, !v->is_vulkan || (kind != DecorationGLSLShared && kind != DecorationGLSLPacked),
                 STANDALONE("GLSLShared-04669"), "Vulkan does not allow %s", spell_decoration(kind));
     check_id_arguments(v, inst, kind, index + 1);
     if (opcode_is(inst->opcode, FAMILY_MEMBER_DECORATE)) {
-        check_member_reference(v, inst, 0);
+        check_member_reference(v, inst, MEMBER_DECORATE_STRUCTURE_TYPE);
         val_require(v, rule_for(kind).members == MEMBERS_TOO, NULL,
                     "%s cannot decorate a member of a struct", spell_decoration(kind));
     } else if (target->opcode != OpDecorationGroup) {
@@ -259,11 +259,11 @@ static void check_decoration(Validator *v, const Inst *inst)
         val_expect_execution_scope(v, index + 1);
 }
 
-static void check_group_targets(Validator *v, const Inst *inst)
+void val_check_group_targets(Validator *v, const Inst *inst)
 {
     Map seen = {0};
 
-    for (uint32_t index = 1; index < inst->count; index++) {
+    for (uint32_t index = GROUP_DECORATE_TARGETS; index < inst->count; index++) {
         const Inst *target = val_operand(v, inst, index);
         val_require(v, target->opcode != OpDecorationGroup, NULL,
                     "OpGroupDecorate cannot decorate a group");
@@ -272,28 +272,27 @@ static void check_group_targets(Validator *v, const Inst *inst)
     }
 }
 
-void val_check_annotation(Validator *v, const Inst *inst)
+void val_check_group_members(Validator *v, const Inst *inst)
 {
+    for (uint32_t index = GROUP_MEMBER_DECORATE_TARGETS; index < inst->count; index += 2)
+        check_member_reference(v, inst, index);
+}
 
-    switch (inst->opcode) {
-    case OpLine: val_expect_opcode(v, LINE_FILE, OpString); break;
-    case OpSource:
-        if (inst->count > SOURCE_FILE)
-            val_expect_opcode(v, SOURCE_FILE, OpString);
-        break;
-    case OpSourceContinued:
-        val_require(v,
-                    ir_prev(inst)->opcode == OpSource || ir_prev(inst)->opcode == OpSourceContinued,
-                    NULL, "OpSourceContinued must follow OpSource or another OpSourceContinued");
-        break;
-    case OpMemberName: check_member_reference(v, inst, 0); break;
-    case OpGroupDecorate: check_group_targets(v, inst); break;
-    case OpGroupMemberDecorate:
-        for (uint32_t index = 1; index < inst->count; index += 2)
-            check_member_reference(v, inst, index);
-        break;
-    default:
-        if (opcode_is(inst->opcode, FAMILY_DECORATE | FAMILY_MEMBER_DECORATE))
-            check_decoration(v, inst);
-    }
+void val_check_member_name(Validator *v, const Inst *inst)
+{
+    check_member_reference(v, inst, MEMBER_NAME_TYPE);
+}
+
+void val_check_file(Validator *v, const Inst *inst)
+{
+    uint32_t file = inst->opcode == OpLine ? LINE_FILE : SOURCE_FILE;
+
+    if (file < inst->count)
+        val_expect_opcode(v, file, OpString);
+}
+
+void val_check_continued_source(Validator *v, const Inst *inst)
+{
+    val_require(v, ir_prev(inst)->opcode == OpSource || ir_prev(inst)->opcode == OpSourceContinued,
+                NULL, "OpSourceContinued must follow OpSource or another OpSourceContinued");
 }

@@ -4,7 +4,7 @@
 
 void val_check_literal(Validator *v, const Inst *type, uint32_t index)
 {
-    uint32_t used_bits = type->words[0] % 32;
+    uint32_t used_bits = type->words[TYPE_INT_WIDTH] % 32;
     uint32_t top = v->inst->words[ir_next_operand(v->inst, index) - 1];
     bool is_signed = type_is(type, T_SIGNED);
 
@@ -74,8 +74,10 @@ static void check_constituent_count(Validator *v, const Inst *inst)
                 (unsigned long long)count, val_spell_opcode(inst), inst->count);
 }
 
-static void check_composite(Validator *v, const Inst *inst, bool is_replicated)
+void val_check_constant_composite(Validator *v, const Inst *inst)
 {
+    bool is_replicated = inst->opcode == OpConstantCompositeReplicateEXT ||
+                         inst->opcode == OpSpecConstantCompositeReplicateEXT;
     const Inst *type = inst->type;
     bool is_tensor = type->opcode == OpTypeTensorARM && type->count > TYPE_TENSOR_ARM_SHAPE;
 
@@ -93,10 +95,11 @@ static void check_composite(Validator *v, const Inst *inst, bool is_replicated)
     }
     if (is_replicated && type->opcode == OpTypeStruct)
         for (uint32_t member = 1; member < type->count; member++)
-            val_expect_type(v, 0, val_operand(v, type, member));
+            val_expect_type(v, CONSTANT_COMPOSITE_REPLICATE_EXT_VALUE,
+                            val_operand(v, type, member));
 }
 
-static void check_data(Validator *v, const Inst *inst)
+void val_check_constant_data(Validator *v, const Inst *inst)
 {
     const Inst *element = type_element(v->module, inst->type, 0);
     uint64_t length = type_element_count(v->module, inst->type);
@@ -107,15 +110,16 @@ static void check_data(Validator *v, const Inst *inst)
                 "the data of %s is packed, so its type cannot have a stride",
                 val_spell_opcode(inst));
 
-    uint64_t words = (length * element->words[0] + 31) / 32;
+    uint64_t words = (length * element->words[TYPE_INT_WIDTH] + 31) / 32;
     val_require(v, !length || inst->count == words, NULL, "%s takes %llu words, but %s gives %u",
                 val_spell_type(v, inst->type), (unsigned long long)words, val_spell_opcode(inst),
                 inst->count);
 }
 
-static void check_function_pointer(Validator *v, const Inst *inst)
+void val_check_function_pointer(Validator *v, const Inst *inst)
 {
-    const Inst *function_type = val_operand(v, val_operand(v, inst, 0), 1);
+    const Inst *function_type = val_operand(
+        v, val_operand(v, inst, CONSTANT_FUNCTION_POINTER_INTEL_FUNCTION), FUNCTION_TYPE);
 
     if (type_pointee(v->module, inst->type) != function_type)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a pointer to the function's type");
@@ -165,49 +169,36 @@ static uint32_t capability_for_operation(Validator *v, uint32_t opcode)
     val_fail(v, NULL, "OpSpecConstantOp cannot compute %s", opcode_name(opcode));
 }
 
-/* Its operands are judged with those of code. */
-static void check_operation(Validator *v, const Inst *inst)
+/* The operation obeys the same rules as it would in a function. An access chain is let through, as
+ * spirv-val does. */
+void val_check_spec_operation(Validator *v, const Inst *inst)
 {
-    uint32_t capability = capability_for_operation(v, inst->words[0]);
+    Inst *operation = arena_copy(v->arena, inst, sizeof *inst);
+    Opcode opcode = inst->words[SPEC_CONSTANT_OP_OPCODE];
+    uint32_t capability = capability_for_operation(v, opcode);
 
     val_require(v, capability == ANY_MODULE || val_has(v, capability), NULL,
-                "in OpSpecConstantOp, %s needs the capability %s", opcode_name(inst->words[0]),
+                "in OpSpecConstantOp, %s needs the capability %s", opcode_name(opcode),
                 enumerant_name(KindCapability, capability));
+    if (opcode_is(opcode, FAMILY_ACCESS_CHAIN))
+        return;
+    operation->opcode = (uint16_t)opcode;
+    operation->words++;
+    operation->kinds++;
+    operation->count--;
+    v->inst = operation;
+    val_check_row(v, operation);
+    v->inst = inst;
 }
 
-void val_check_constant_value(Validator *v, const Inst *inst)
+void val_check_number(Validator *v, const Inst *inst)
 {
-    switch (inst->opcode) {
-    case OpConstantTrue:
-    case OpConstantFalse:
-    case OpSpecConstantTrue:
-    case OpSpecConstantFalse:
-        val_expect_class(v, RESULT_TYPE_INDEX, T_BOOL | T_SCALAR, NULL);
-        break;
-    case OpConstant:
-    case OpSpecConstant: val_check_literal(v, inst->type, 0); break;
-    case OpConstantComposite:
-    case OpSpecConstantComposite: check_composite(v, inst, false); break;
-    case OpConstantCompositeReplicateEXT:
-    case OpSpecConstantCompositeReplicateEXT: check_composite(v, inst, true); break;
-    case OpConstantSampler: val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeSampler); break;
-    case OpConstantNull:
-        val_require(v, !(val_type_facts(v, inst->type).holds & HOLDS_NO_NULL), NULL,
-                    "%s has no null value", val_spell_type(v, inst->type));
-        break;
-    case OpConstantDataKHR:
-    case OpSpecConstantDataKHR: check_data(v, inst); break;
-    case OpConstantFunctionPointerINTEL: check_function_pointer(v, inst); break;
-    case OpSpecConstantOp: check_operation(v, inst); break;
-    default: break;
-    }
+    if (!(inst->type->traits & (T_32 | T_64)))
+        val_check_literal(v, inst->type, CONSTANT_VALUE);
 }
 
-void val_check_constant(Validator *v, const Inst *inst)
+void val_check_null(Validator *v, const Inst *inst)
 {
-    val_check_constant_value(v, inst);
-    val_require(v, !type_is_storage_only(v->module, inst->type), NULL,
-                "a constant of type %s needs the capability Int8, Int16 or Float16: one for "
-                "storage is not enough",
-                val_spell_type(v, inst->type));
+    val_require(v, !(val_type_facts(v, inst->type).holds & HOLDS_NO_NULL), NULL,
+                "%s has no null value", val_spell_type(v, inst->type));
 }

@@ -2,9 +2,7 @@
 #ifndef SPVSLIM_VAL_DECLARATIONS_DECLARATIONS_H
 #define SPVSLIM_VAL_DECLARATIONS_DECLARATIONS_H
 
-#include "val/rules.h"
-
-bool val_has_extension_for(Validator *v, const Requirement *requirement);
+#include "val/code/code.h"
 
 /* The subject's literal number at this index, whose width is that of the type. */
 void val_check_literal(Validator *v, const Inst *type, uint32_t index);
@@ -13,10 +11,5 @@ void val_check_literal(Validator *v, const Inst *type, uint32_t index);
 bool val_is_import(const Decor *linkage);
 
 bool val_is_interlock_mode(ExecutionMode mode);
-
-/* float_controls.c */
-void val_check_fast_math(Validator *v, uint32_t mask);
-InstructionRule val_check_fast_math_default;
-void val_check_rounded(Validator *v, const Inst *inst, const Decor *rounding_mode);
 
 #endif

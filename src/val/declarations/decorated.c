@@ -14,9 +14,10 @@ static bool may_repeat(const Inst *target, const Decor *decor)
 {
     Decoration kind = decor->kind;
 
-    return decor->inst->words[0] != target->id || decor->inst->opcode == OpDecorateId ||
-           kind == DecorationUserSemantic || kind == DecorationFuncParamAttr ||
-           kind == DecorationCacheControlLoadINTEL || kind == DecorationCacheControlStoreINTEL;
+    return decor->inst->words[DECORATE_TARGET] != target->id ||
+           decor->inst->opcode == OpDecorateId || kind == DecorationUserSemantic ||
+           kind == DecorationFuncParamAttr || kind == DecorationCacheControlLoadINTEL ||
+           kind == DecorationCacheControlStoreINTEL;
 }
 
 static bool is_repeat(Validator *v, const Inst *target, uint32_t member, const Decor *decor)
@@ -58,7 +59,8 @@ static bool can_wrap(const Inst *inst)
 
 static void check_linkage(Validator *v, const Inst *target, const Decor *decor)
 {
-    uint32_t initializer = target->opcode == OpVariable ? 1 : 2;
+    uint32_t initializer =
+        target->opcode == OpVariable ? VARIABLE_INITIALIZER : UNTYPED_VARIABLE_KHR_INITIALIZER;
 
     if (opcode_is(target->opcode, FAMILY_VARIABLE) && val_is_import(decor))
         val_require(v, target->count <= initializer, NULL,
@@ -77,7 +79,7 @@ static void check_meaning(Validator *v, const Inst *target, uint32_t member, con
         break;
     case DecorationBlock:
     case DecorationBufferBlock:
-        if (decor->inst->words[0] != target->id && target->opcode != OpTypeStruct)
+        if (decor->inst->words[DECORATE_TARGET] != target->id && target->opcode != OpTypeStruct)
             objection = "through a group, as it is no struct type";
         break;
     case DecorationRelaxedPrecision:

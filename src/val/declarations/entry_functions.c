@@ -3,7 +3,9 @@
 
 void val_check_entry_function(Validator *v, const Inst *inst)
 {
-    uint32_t model_index = inst->opcode == OpConditionalEntryPointINTEL ? 1 : 0;
+    uint32_t model_index = inst->opcode == OpConditionalEntryPointINTEL
+                               ? CONDITIONAL_ENTRY_POINT_INTEL_EXECUTION_MODEL
+                               : ENTRY_POINT_EXECUTION_MODEL;
     const Inst *function = val_operand(v, inst, model_index + 1);
     const CallNode *node = &ir_call_graph(v->module)->nodes[ir_function_of(function)->index];
 
@@ -12,7 +14,8 @@ void val_check_entry_function(Validator *v, const Inst *inst)
                 val_spell_type(v, function->type));
     val_require(v,
                 inst->words[model_index] == ExecutionModelKernel ||
-                    val_operand(v, function, 1)->count == 1,
+                    val_operand(v, function, FUNCTION_TYPE)->count ==
+                        TYPE_FUNCTION_PARAMETER_0_TYPE,
                 STANDALONE("None-04633"), "a shader's entry point takes no parameters, but %s does",
                 val_spell_id(v, function));
     val_require(v, !ir_decoration(v->module, function, DecorationLinkageAttributes), NULL,
@@ -35,7 +38,7 @@ void val_check_entry_points_differ(Validator *v)
             continue;
         if (hash_set_find(&entries, hash, entry_points_match, entry))
             val_fail_at(v, entry->inst, NULL, "another %s entry point is already named %s",
-                        val_spell_model(entry), val_spell_string(v, entry->inst, 2));
+                        val_spell_model(entry), val_spell_string(v, entry->inst, ENTRY_POINT_NAME));
         hash_set_add(v->arena, &entries, hash, entry);
     }
 }

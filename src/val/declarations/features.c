@@ -1,4 +1,4 @@
-/* What a module declares at its start: capabilities, extensions, imported sets and its memory
+/* What a module declares at its start: capabilities, extensions and its memory
  * model, and which of them each environment allows. */
 #include "val/declarations/declarations.h"
 
@@ -93,7 +93,7 @@ static bool environment_allows(Validator *v, Capability capability)
            (v->is_opencl && val_has(v, CapabilityImageBasic) && opencl_images_bring(v, capability));
 }
 
-static void check_capability(Validator *v, const Inst *inst)
+void val_check_capability(Validator *v, const Inst *inst)
 {
     Capability capability = inst->words[inst->count - 1];
 
@@ -105,9 +105,11 @@ static void check_capability(Validator *v, const Inst *inst)
                     "in a shader, CooperativeMatrixKHR needs the capability VulkanMemoryModel");
 }
 
-static void check_extension(Validator *v, const Inst *inst)
+void val_check_extension(Validator *v, const Inst *inst)
 {
-    uint32_t name_index = inst->opcode == OpConditionalExtensionINTEL ? 1 : 0;
+    uint32_t name_index = inst->opcode == OpConditionalExtensionINTEL
+                              ? CONDITIONAL_EXTENSION_INTEL_NAME
+                              : EXTENSION_NAME;
     uint32_t extension = 0;
 
     if (extension_by_name(ir_string(inst, name_index), &extension))
@@ -116,40 +118,16 @@ static void check_extension(Validator *v, const Inst *inst)
                     extension_versions[extension]);
 }
 
-static void check_import(Validator *v, const Inst *inst)
-{
-    val_require(
-        v, inst->ext_set != ExtSetUnknown, NULL,
-        "the set %s is unknown: it is invalid, or newer than our grammar (SPIRV-Headers %s)",
-        val_spell_string(v, inst, 0), GRAMMAR_RELEASE);
-    if (ext_set_is_non_semantic(inst->ext_set))
-        val_require(v,
-                    v->module->version >= SPIRV_VERSION(1, 6) ||
-                        ir_has_extension(v->module, KHR_non_semantic_info),
-                    NULL, "the set %s needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info",
-                    val_spell_string(v, inst, 0));
-}
-
-static void check_forward_references(Validator *v, const Inst *inst)
-{
-    val_require(v, ir_is_non_semantic(inst), NULL,
-                "OpExtInstWithForwardRefsKHR is for non-semantic sets only");
-    ir_for_each_id_operand (index, inst)
-        if (val_operand(v, inst, index)->order >= inst->order)
-            return;
-    val_fail(v, NULL, "OpExtInstWithForwardRefsKHR refers to nothing later, so must be OpExtInst");
-}
-
 static void require_single(Validator *v, const Inst *inst)
 {
     val_require(v, inst == ir_first_in_section(v->module, inst->section), NULL,
                 "a module may have only one %s", val_spell_opcode(inst));
 }
 
-static void check_memory_model(Validator *v, const Inst *inst)
+void val_check_memory_model(Validator *v, const Inst *inst)
 {
-    AddressingModel addressing = inst->words[0];
-    MemoryModel memory = inst->words[1];
+    AddressingModel addressing = inst->words[MEMORY_MODEL_ADDRESSING_MODEL];
+    MemoryModel memory = inst->words[MEMORY_MODEL_MEMORY_MODEL];
     bool is_physical =
         addressing == AddressingModelPhysical32 || addressing == AddressingModelPhysical64;
 
@@ -163,26 +141,13 @@ static void check_memory_model(Validator *v, const Inst *inst)
                 "OpenCL needs Physical32 or Physical64 addressing, and the OpenCL memory model");
 }
 
-static void check_sampler_addressing(Validator *v, const Inst *inst)
+void val_check_sampler_addressing(Validator *v, const Inst *inst)
 {
-    require_single(v, inst);
-    val_require(v, inst->words[0] == 32 || inst->words[0] == 64, NULL,
-                "bindless handles must be 32 or 64 bits wide, not %u", inst->words[0]);
-}
+    uint32_t width = inst->words[SAMPLER_IMAGE_ADDRESSING_MODE_NV_BIT_WIDTH];
 
-void val_check_feature(Validator *v, const Inst *inst)
-{
-    switch (inst->opcode) {
-    case OpCapability:
-    case OpConditionalCapabilityINTEL: check_capability(v, inst); break;
-    case OpExtension:
-    case OpConditionalExtensionINTEL: check_extension(v, inst); break;
-    case OpExtInstImport: check_import(v, inst); break;
-    case OpExtInstWithForwardRefsKHR: check_forward_references(v, inst); break;
-    case OpMemoryModel: check_memory_model(v, inst); break;
-    case OpSamplerImageAddressingModeNV: check_sampler_addressing(v, inst); break;
-    default: break;
-    }
+    require_single(v, inst);
+    val_require(v, width == 32 || width == 64, NULL,
+                "bindless handles must be 32 or 64 bits wide, not %u", width);
 }
 
 static bool has_section(const Validator *v, Section section)

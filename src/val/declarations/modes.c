@@ -235,7 +235,6 @@ static void check_exclusion(Validator *v, const EntryPoint *entry, ExecutionMode
 
 void val_check_entry_point(Validator *v, const EntryPoint *entry)
 {
-
     check_choices(v, entry);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeContractionOff, NULL);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeSignedZeroInfNanPreserve,

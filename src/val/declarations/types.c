@@ -39,14 +39,14 @@ static bool has_8_bit_storage(const Validator *v)
 static void require_width(Validator *v, const Inst *type, Capability capability, bool is_excused)
 {
     val_require(v, is_excused || val_has(v, capability), NULL,
-                "the %u-bit type %s needs the capability %s", type->words[0],
+                "the %u-bit type %s needs the capability %s", type->words[TYPE_INT_WIDTH],
                 val_spell_type(v, type), enumerant_name(KindCapability, capability));
 }
 
-static void check_int(Validator *v, const Inst *type)
+void val_check_int_type(Validator *v, const Inst *type)
 {
-    uint32_t width = type->words[0];
-    uint32_t signedness = type->words[1];
+    uint32_t width = type->words[TYPE_INT_WIDTH];
+    uint32_t signedness = type->words[TYPE_INT_SIGNEDNESS];
     bool has_any_width = val_has(v, CapabilityArbitraryPrecisionIntegersALTERA);
 
     val_require(v, width > 0, NULL, "an integer type cannot be 0 bits wide");
@@ -67,12 +67,13 @@ static void check_int(Validator *v, const Inst *type)
                 "with the capability Kernel, a 32-bit integer's signedness must be 0");
 }
 
-static void check_float(Validator *v, const Inst *type)
+void val_check_float_type(Validator *v, const Inst *type)
 {
-    uint32_t width = type->words[0];
+    uint32_t width = type->words[TYPE_FLOAT_WIDTH];
 
-    if (type->count > 1) {
-        uint32_t encoded_width = type->words[1] == FPEncodingBFloat16KHR ? 16 : 8;
+    if (type->count > TYPE_FLOAT_FLOATING_POINT_ENCODING) {
+        uint32_t encoded_width =
+            type->words[TYPE_FLOAT_FLOATING_POINT_ENCODING] == FPEncodingBFloat16KHR ? 16 : 8;
         val_require(v, width == encoded_width, NULL, "%s is %u bits wide, not %u",
                     val_spell_type(v, type), encoded_width, width);
     } else if (width == 16) {
@@ -88,11 +89,11 @@ static void check_float(Validator *v, const Inst *type)
     }
 }
 
-static void check_vector(Validator *v, const Inst *type)
+void val_check_vector_type(Validator *v, const Inst *type)
 {
-    const Inst *component = type_operand(v, type, 0);
+    const Inst *component = type_operand(v, type, TYPE_VECTOR_COMPONENT_TYPE);
     TypeClass pointers = val_has(v, CapabilityMaskedGatherScatterINTEL) ? T_POINTER : 0;
-    uint32_t lanes = type->words[1];
+    uint32_t lanes = type->words[TYPE_VECTOR_COMPONENT_COUNT];
 
     val_require(v, type_is(component, T_SCALAR | T_NUMBER | T_BOOL | pointers), NULL,
                 "a vector's components must be numbers or booleans, but are %s",
@@ -107,20 +108,21 @@ static void check_vector(Validator *v, const Inst *type)
                 lanes);
 }
 
-static void check_matrix(Validator *v, const Inst *type)
+void val_check_matrix_type(Validator *v, const Inst *type)
 {
-    const Inst *column = type_operand(v, type, 0);
+    const Inst *column = type_operand(v, type, TYPE_MATRIX_COLUMN_TYPE);
+    uint32_t columns = type->words[TYPE_MATRIX_COLUMN_COUNT];
 
     val_require(v, type_is(column, T_VECTOR | T_FLOAT), NULL,
                 "a matrix's columns must be float vectors, but are %s", val_spell_type(v, column));
-    val_require(v, type->words[1] >= 2 && type->words[1] <= 4, NULL,
-                "a matrix must have 2, 3 or 4 columns, not %u", type->words[1]);
+    val_require(v, columns >= 2 && columns <= 4, NULL,
+                "a matrix must have 2, 3 or 4 columns, not %u", columns);
 }
 
 static void check_array_length(Validator *v)
 {
-    const Inst *length = val_expect_constant(v, 1, NULL);
-    const Inst *type = val_expect_class(v, 1, T_INT | T_SCALAR, NULL);
+    const Inst *length = val_expect_constant(v, TYPE_ARRAY_LENGTH, NULL);
+    const Inst *type = val_expect_class(v, TYPE_ARRAY_LENGTH, T_INT | T_SCALAR, NULL);
     uint32_t any_bits = 0;
 
     if (length->opcode != OpConstant && length->opcode != OpConstantNull)
@@ -132,9 +134,9 @@ static void check_array_length(Validator *v)
                 any_bits ? "negative" : "0");
 }
 
-static void check_array(Validator *v, const Inst *type)
+void val_check_array_type(Validator *v, const Inst *type)
 {
-    const Inst *element = data_type_operand(v, type, 0);
+    const Inst *element = data_type_operand(v, type, TYPE_ARRAY_ELEMENT_TYPE);
 
     val_require(v, !v->is_vulkan || element->opcode != OpTypeRuntimeArray,
                 STANDALONE("OpTypeRuntimeArray-04680"),
@@ -150,7 +152,8 @@ static void check_array(Validator *v, const Inst *type)
 
 static bool may_hold_struct(const Validator *v, const Inst *type)
 {
-    return !((type_is_array(type) ? val_operand(v, type, 0) : type)->traits & T_ANY_COMPONENT);
+    return !((type_is_array(type) ? val_operand(v, type, TYPE_ARRAY_ELEMENT_TYPE) : type)->traits &
+             T_ANY_COMPONENT);
 }
 
 /* Returns the depth of the structs in it. */
@@ -192,7 +195,7 @@ static void check_opaque_members(Validator *v, const Inst *type)
                      val_spell_type(v, val_operand(v, type, member)));
 }
 
-static void check_struct(Validator *v, const Inst *type)
+void val_check_struct_type(Validator *v, const Inst *type)
 {
     const ValLimits *limits = &v->options->limits;
     uint32_t built_ins = 0, depth = 0;
@@ -240,12 +243,12 @@ static bool vulkan_has_untyped(const Validator *v, StorageClass storage)
     }
 }
 
-static void check_pointer(Validator *v, const Inst *type)
+void val_check_pointer_type(Validator *v, const Inst *type)
 {
-    StorageClass storage = type->words[0];
+    StorageClass storage = type->words[TYPE_POINTER_STORAGE_CLASS];
 
     if (type->opcode == OpTypePointer)
-        type_operand(v, type, 1);
+        type_operand(v, type, TYPE_POINTER_TYPE);
     else if (v->is_vulkan)
         val_require(v, vulkan_has_untyped(v, storage), STANDALONE("OpTypeUntypedPointerKHR-11417"),
                     "in Vulkan an untyped pointer needs memory with an explicit layout, which %s "
@@ -255,10 +258,12 @@ static void check_pointer(Validator *v, const Inst *type)
                 "Vulkan has no storage class %s", val_spell_storage(storage));
 }
 
-static void check_forward_pointer(Validator *v, const Inst *inst)
+void val_check_forward_pointer(Validator *v, const Inst *inst)
 {
-    const Inst *pointer = val_operand(v, inst, 0);
-    StorageClass storage = inst->words[1];
+    const Inst *pointer = val_operand(v, inst, TYPE_FORWARD_POINTER_TYPE);
+    StorageClass storage = inst->words[TYPE_FORWARD_POINTER_STORAGE_CLASS];
+
+    val_check_unique(v, inst);
 
     val_require(v, type_storage_class(pointer) == storage, NULL,
                 "OpTypeForwardPointer announces a pointer to %s, but %s is %s",
@@ -271,10 +276,10 @@ static void check_forward_pointer(Validator *v, const Inst *inst)
                 val_spell_storage(storage));
 }
 
-static void check_function_type(Validator *v, const Inst *type)
+void val_check_function_type(Validator *v, const Inst *type)
 {
-    type_operand(v, type, 0);
-    for (uint32_t index = 1; index < type->count; index++)
+    type_operand(v, type, TYPE_FUNCTION_RETURN_TYPE);
+    for (uint32_t index = TYPE_FUNCTION_PARAMETER_0_TYPE; index < type->count; index++)
         data_type_operand(v, type, index);
     val_expect_within(v, "--max-function-args", "the number of parameters", type->count - 1U,
                       v->options->limits.function_arguments);
@@ -289,7 +294,7 @@ static bool is_same_declaration(const void *object, const void *wanted)
 }
 
 /* Aggregates and pointers may repeat, because they may be decorated differently. */
-static void check_unique(Validator *v, const Inst *type)
+void val_check_unique(Validator *v, const Inst *type)
 {
     if (type->opcode == OpTypeStruct || type_is_array(type) || type_is_pointer(type) ||
         type->opcode == OpTypeNodePayloadArrayAMDX)
@@ -302,24 +307,4 @@ static void check_unique(Validator *v, const Inst *type)
     else if (earlier != type && !ir_has_extension(v->module, VALIDATOR_ignore_type_decl_unique))
         val_fail(v, NULL, "this type may be declared only once, but the module already has %s",
                  val_spell_inst(v, earlier));
-}
-
-void val_check_type(Validator *v, const Inst *inst)
-{
-    if (opcode_is(inst->opcode, FAMILY_TYPE) || inst->opcode == OpTypeForwardPointer)
-        check_unique(v, inst);
-    switch (inst->opcode) {
-    case OpTypeInt: check_int(v, inst); break;
-    case OpTypeFloat: check_float(v, inst); break;
-    case OpTypeVector: check_vector(v, inst); break;
-    case OpTypeMatrix: check_matrix(v, inst); break;
-    case OpTypeArray:
-    case OpTypeRuntimeArray: check_array(v, inst); break;
-    case OpTypeStruct: check_struct(v, inst); break;
-    case OpTypePointer:
-    case OpTypeUntypedPointerKHR: check_pointer(v, inst); break;
-    case OpTypeForwardPointer: check_forward_pointer(v, inst); break;
-    case OpTypeFunction: check_function_type(v, inst); break;
-    default: break;
-    }
 }

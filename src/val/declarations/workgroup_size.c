@@ -31,12 +31,13 @@ static WorkgroupSize find_built_in(Validator *v)
     WorkgroupSize size = {0};
 
     ir_for_each_in_section (inst, v->module, SECTION_ANNOTATIONS) {
-        if (ir_word(inst, 2) != BuiltInWorkgroupSize || inst->opcode != OpDecorate ||
-            inst->words[1] != DecorationBuiltIn)
+        if (ir_word(inst, DECORATE_PARAMETERS) != BuiltInWorkgroupSize ||
+            inst->opcode != OpDecorate || inst->words[DECORATE_DECORATION] != DecorationBuiltIn)
             continue;
-        const Inst *target = val_operand(v, inst, 0);
-        size = target->opcode == OpConstantComposite ? read_size(v, target, 0)
-                                                     : (WorkgroupSize){target};
+        const Inst *target = val_operand(v, inst, DECORATE_TARGET);
+        size = target->opcode == OpConstantComposite
+                   ? read_size(v, target, CONSTANT_COMPOSITE_CONSTITUENTS)
+                   : (WorkgroupSize){target};
     }
     return size;
 }
@@ -103,6 +104,21 @@ static void check_shared_matrix(Validator *v, const EntryPoint *entry, const Ins
                     val_spell_id(v, val_operand(v, by_id, index)));
 }
 
+static void check_built_in_uses(Validator *v)
+{
+    ir_for_each_function (function, v->module) {
+        val_turn_to(v, function->inst);
+        if (!(v->stages & ~(Stages)STAGES_WITH_WORKGROUPS))
+            continue;
+        ir_for_each_in_function (inst, function) {
+            v->inst = inst;
+            ir_for_each_id_operand (index, inst)
+                if (opcode_is(val_operand(v, inst, index)->opcode, FAMILY_CONSTANT))
+                    val_built_in_constant_rules(v, val_operand(v, inst, index));
+        }
+    }
+}
+
 void val_check_workgroup_sizes(Validator *v)
 {
     const Inst *matrix = find_shared_matrix(v);
@@ -113,4 +129,6 @@ void val_check_workgroup_sizes(Validator *v)
         if (matrix)
             check_shared_matrix(v, entry, matrix);
     }
+    if (built_in.source && v->is_vulkan)
+        check_built_in_uses(v);
 }

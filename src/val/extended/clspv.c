@@ -83,17 +83,17 @@ static bool is_entry_point(Validator *v, const EntryPoint *wanted)
 
 static void check_kernel(Validator *v, const Inst *inst)
 {
-    const Inst *name = val_operand(v, inst, SECOND);
-    EntryPoint kernel = {.function = val_operand(v, inst, FIRST)->block->function,
-                         .name = ir_string(name, 0)};
+    const Inst *name = val_operand(v, inst, CLSPV_KERNEL_NAME);
+    EntryPoint kernel = {.function = val_operand(v, inst, CLSPV_KERNEL_KERNEL)->block->function,
+                         .name = ir_string(name, STRING_STRING)};
     Stages others =
         ir_call_graph(v->module)->stages[kernel.function->index] & ~(Stages)STAGE_COMPUTE;
 
-    if (inst->count > THIRD)
+    if (inst->count > CLSPV_KERNEL_NUM_ARGUMENTS)
         val_expect_set_version(v, KERNEL_ATTRIBUTES_VERSION);
     val_require(v, is_entry_point(v, &kernel), NULL,
                 "a Kernel must describe an entry point, but %s is none named %s",
-                val_spell_id(v, kernel.function->inst), val_spell_string(v, name, 0));
+                val_spell_id(v, kernel.function->inst), val_spell_string(v, name, STRING_STRING));
     val_require(v, !others, NULL,
                 "a Kernel must describe a GLCompute entry point, but %s is for %s shaders",
                 val_spell_id(v, kernel.function->inst), val_spell_stages(v, others));
@@ -114,8 +114,8 @@ void val_clspv_rules(Validator *v, const Inst *inst)
     if (number >= COUNT_OF(rows))
         return;
     val_expect_set_version(v, rows[number].version);
-    for (uint32_t index = FIRST; index < inst->count; index++) {
-        uint32_t position = index - FIRST;
+    for (uint32_t index = EXT_INST_OPERAND_1; index < inst->count; index++) {
+        uint32_t position = index - EXT_INST_OPERAND_1;
         OperandSort sort =
             position < COUNT_OF(rows->operands) ? rows[number].operands[position] : NUMBER;
         if (!is_of_sort(inst, val_operand(v, inst, index), sort))

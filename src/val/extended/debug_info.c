@@ -192,7 +192,7 @@ static void check_operands(Validator *v, const Inst *inst, const uint32_t *row)
     const uint32_t *repeated = NULL;
     uint32_t position = 0;
 
-    for (uint32_t index = FIRST; index < inst->count; index++, row++) {
+    for (uint32_t index = EXT_INST_OPERAND_1; index < inst->count; index++, row++) {
         if (is_shader && (*row & OPENCL_ONLY))
             row++;
         if (!*row && !repeated)
@@ -213,10 +213,11 @@ static void check_operands(Validator *v, const Inst *inst, const uint32_t *row)
 
 static void check_dimension(Validator *v)
 {
-    uint32_t count = val_debug_number(v, v->inst, SECOND);
+    uint32_t count = val_debug_number(v, v->inst, DEBUG_TYPE_VECTOR_COMPONENT_COUNT);
 
     val_require(v, count >= 1 && count <= 4, NULL, "the %s of %s must be from 1 to 4, but is %u",
-                val_spell_operand(v->inst, SECOND), val_spell_opcode(v->inst), count);
+                val_spell_operand(v->inst, DEBUG_TYPE_VECTOR_COMPONENT_COUNT),
+                val_spell_opcode(v->inst), count);
 }
 
 static bool is_array_length(const Validator *v, const Inst *length)
@@ -229,18 +230,18 @@ static bool is_array_length(const Validator *v, const Inst *length)
                (v->inst->ext_set == ExtSetShaderDebugInfo ||
                 (ir_int_value(length, &value) && value));
 
-    const Inst *type = val_operand(v, length, SECOND);
-    if (!ir_is_debug_inst(type, DebugTypeBasic) || type->count <= THIRD ||
-        !ir_int_value(val_operand(v, type, SECOND), &value))
+    const Inst *type = val_operand(v, length, DEBUG_LOCAL_VARIABLE_TYPE);
+    if (!ir_is_debug_inst(type, DebugTypeBasic) || type->count <= DEBUG_TYPE_BASIC_ENCODING ||
+        !ir_int_value(val_operand(v, type, DEBUG_TYPE_BASIC_SIZE), &value))
         return false;
 
-    uint32_t encoding = val_debug_number(v, type, THIRD);
+    uint32_t encoding = val_debug_number(v, type, DEBUG_TYPE_BASIC_ENCODING);
     return encoding == DebugBaseTypeAttributeEncodingUnsigned && (value == 32 || value == 64);
 }
 
 static void check_array(Validator *v, const Inst *inst)
 {
-    for (uint32_t index = SECOND; index < inst->count; index++)
+    for (uint32_t index = DEBUG_TYPE_ARRAY_COMPONENT_COUNTS; index < inst->count; index++)
         if (!is_array_length(v, val_operand(v, inst, index)))
             val_fail_operand(v, index, NULL,
                              "a length: a 32- or 64-bit integer constant or unsigned variable");
@@ -248,29 +249,29 @@ static void check_array(Validator *v, const Inst *inst)
 
 static void check_enum_size(Validator *v, const Inst *inst)
 {
-    enum { SIZE = FIRST + 6 };
     uint64_t size;
 
-    if (!ir_int_value(val_operand(v, inst, SIZE), &size) || !size)
-        val_fail_operand(v, SIZE, NULL, "an integer above 0");
+    if (!ir_int_value(val_operand(v, inst, DEBUG_TYPE_ENUM_SIZE), &size) || !size)
+        val_fail_operand(v, DEBUG_TYPE_ENUM_SIZE, NULL, "an integer above 0");
 }
 
 static void check_line(Validator *v, const Inst *inst)
 {
-    enum { LINE_START = SECOND, LINE_END, COLUMN_START, COLUMN_END };
-    uint32_t first_line = val_debug_number(v, inst, LINE_START);
-    uint32_t last_line = val_debug_number(v, inst, LINE_END);
-    uint32_t first_column = val_debug_number(v, inst, COLUMN_START);
-    uint32_t last_column = val_debug_number(v, inst, COLUMN_END);
+    uint32_t first_line = val_debug_number(v, inst, DEBUG_LINE_START);
+    uint32_t last_line = val_debug_number(v, inst, DEBUG_LINE_END);
+    uint32_t first_column = val_debug_number(v, inst, DEBUG_LINE_COLUMN_START);
+    uint32_t last_column = val_debug_number(v, inst, DEBUG_LINE_COLUMN_END);
 
     val_require(v, first_line, NULL, "lines are counted from 1, but DebugLine starts at line 0");
     val_require(v,
                 first_line < last_line || (first_line == last_line && first_column <= last_column),
                 NULL, "DebugLine ends at %u:%u, before it starts at %u:%u", last_line, last_column,
                 first_line, first_column);
-    val_expect_source_position(v, val_operand(v, inst, FIRST), LINE_END, COLUMN_END);
+    val_expect_source_position(v, val_operand(v, inst, DEBUG_LINE_SOURCE), DEBUG_LINE_END,
+                               DEBUG_LINE_COLUMN_END);
     if (first_line != last_line)
-        val_expect_source_position(v, val_operand(v, inst, FIRST), LINE_START, COLUMN_START);
+        val_expect_source_position(v, val_operand(v, inst, DEBUG_LINE_SOURCE), DEBUG_LINE_START,
+                                   DEBUG_LINE_COLUMN_START);
 }
 
 static void check_definition(Validator *v, const Inst *inst)
@@ -279,8 +280,9 @@ static void check_definition(Validator *v, const Inst *inst)
 
     val_require(v, function && inst->block == function->first_block, NULL,
                 "DebugFunctionDefinition must be in the first block of its function");
-    if (ir_operand_function(v->module, inst, SECOND) != function)
-        val_fail_operand(v, SECOND, NULL, "the function that holds it");
+    if (ir_operand_function(v->module, inst, DEBUG_FUNCTION_DEFINITION_DEFINITION) != function)
+        val_fail_operand(v, DEBUG_FUNCTION_DEFINITION_DEFINITION, NULL,
+                         "the function that holds it");
 }
 
 void val_debug_info_rules(Validator *v, const Inst *inst)
@@ -297,8 +299,8 @@ void val_debug_info_rules(Validator *v, const Inst *inst)
     case DebugTypeEnum: check_enum_size(v, inst); break;
     case DebugTypedef:
         if (inst->ext_set == ExtSetOpenCLDebugInfo &&
-            !(sorts_of(val_operand(v, inst, SECOND)) & BASIC_TYPE))
-            fail_sorts(v, SECOND, BASIC_TYPE);
+            !(sorts_of(val_operand(v, inst, DEBUG_TYPEDEF_BASE_TYPE)) & BASIC_TYPE))
+            fail_sorts(v, DEBUG_TYPEDEF_BASE_TYPE, BASIC_TYPE);
         break;
     case DebugLine: check_line(v, inst); break;
     case DebugFunctionDefinition: check_definition(v, inst); break;

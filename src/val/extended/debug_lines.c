@@ -6,7 +6,7 @@ typedef WordVec LineLengths;
 
 static void add_text(Validator *v, LineLengths *lines, const Inst *string)
 {
-    const char *text = ir_string(string, 0);
+    const char *text = ir_string(string, STRING_STRING);
 
     for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
         vec_last(lines) += (uint32_t)(end - text) + 1;
@@ -23,15 +23,15 @@ static COLD void measure_sources(Validator *v)
     v->source_lines = ARENA_NEW(v->arena, Map);
     ir_for_each_in_section (inst, v->module, SECTION_GLOBALS) {
         if (ir_is_debug_inst(inst, DebugSource)) {
-            const Inst *text = val_operand(v, inst, SECOND);
-            lines = *ir_string(text, 0) ? ARENA_NEW(v->arena, LineLengths) : NULL;
+            const Inst *text = val_operand(v, inst, DEBUG_SOURCE_TEXT);
+            lines = *ir_string(text, STRING_STRING) ? ARENA_NEW(v->arena, LineLengths) : NULL;
             map_at(v->arena, v->source_lines, inst->id)->pointer = lines;
             if (lines) {
                 vec_push(v->arena, lines, 0);
                 add_text(v, lines, text);
             }
         } else if (lines && ir_is_ext_inst(inst, ExtSetShaderDebugInfo, DebugSourceContinued)) {
-            add_text(v, lines, val_operand(v, inst, FIRST));
+            add_text(v, lines, val_operand(v, inst, DEBUG_SOURCE_CONTINUED_TEXT));
         }
     }
 }

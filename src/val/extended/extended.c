@@ -3,28 +3,41 @@
 
 #include <stdlib.h>
 
-#include "val/rules.h"
-
 enum { FIRST_SHADER_DEBUG_VERSION = 100, LAST_CLSPV_VERSION = 7 };
 
 /* The number after the last dot; 0 if that is no number. */
 static unsigned long set_version(const Inst *import)
 {
-    const char *dot = strrchr(ir_string(import, 0), '.');
+    const char *dot = strrchr(ir_string(import, EXT_INST_IMPORT_NAME), '.');
 
     return dot && !dot[1 + strspn(dot + 1, "0123456789")] ? strtoul(dot + 1, NULL, 10) : 0;
 }
 
-void val_check_import_version(Validator *v, const Inst *import)
+static void check_import_version(Validator *v, const Inst *import)
 {
     if (import->ext_set == ExtSetShaderDebugInfo)
         val_require(v, set_version(import) >= FIRST_SHADER_DEBUG_VERSION, NULL,
                     "the name of this set must end in a version from %d on, but is %s",
-                    FIRST_SHADER_DEBUG_VERSION, val_spell_string(v, import, 0));
+                    FIRST_SHADER_DEBUG_VERSION, val_spell_string(v, import, EXT_INST_IMPORT_NAME));
     if (import->ext_set == ExtSetClspv)
         val_require(v, set_version(import) >= 1 && set_version(import) <= LAST_CLSPV_VERSION, NULL,
                     "the name of this set must end in a version from 1 to %d, but is %s",
-                    LAST_CLSPV_VERSION, val_spell_string(v, import, 0));
+                    LAST_CLSPV_VERSION, val_spell_string(v, import, EXT_INST_IMPORT_NAME));
+}
+
+void val_check_import(Validator *v, const Inst *inst)
+{
+    val_require(
+        v, inst->ext_set != ExtSetUnknown, NULL,
+        "the set %s is unknown: it is invalid, or newer than our grammar (SPIRV-Headers %s)",
+        val_spell_string(v, inst, EXT_INST_IMPORT_NAME), GRAMMAR_RELEASE);
+    if (ext_set_is_non_semantic(inst->ext_set))
+        val_require(v,
+                    v->module->version >= SPIRV_VERSION(1, 6) ||
+                        ir_has_extension(v->module, KHR_non_semantic_info),
+                    NULL, "the set %s needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info",
+                    val_spell_string(v, inst, EXT_INST_IMPORT_NAME));
+    check_import_version(v, inst);
 }
 
 void val_expect_set_version(Validator *v, uint32_t version)
@@ -33,7 +46,8 @@ void val_expect_set_version(Validator *v, uint32_t version)
 
     val_require(v, set_version(import) >= version, NULL,
                 "this form of %s needs version %u of its set, but the import is %s",
-                val_spell_opcode(v->inst), version, val_spell_string(v, import, 0));
+                val_spell_opcode(v->inst), version,
+                val_spell_string(v, import, EXT_INST_IMPORT_NAME));
 }
 
 /* The reader takes any number of ids for a non-semantic instruction, and a later version of its set
@@ -45,9 +59,9 @@ static bool check_record(Validator *v, const Inst *inst)
     val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeVoid);
     if (!info)
         return false;
-    val_require(v, inst->count - FIRST >= info->least_operands, NULL,
+    val_require(v, inst->count - EXT_INST_OPERAND_1 >= info->least_operands, NULL,
                 "%s needs at least %u operands, but has %d", val_spell_opcode(inst),
-                info->least_operands, inst->count - FIRST);
+                info->least_operands, inst->count - EXT_INST_OPERAND_1);
     return true;
 }
 
@@ -67,4 +81,17 @@ void val_check_extended(Validator *v, const Inst *inst)
         break;
     default: break;
     }
+}
+
+void val_check_forward_references(Validator *v, const Inst *inst)
+{
+    bool refers_ahead = false;
+
+    val_require(v, ir_is_non_semantic(inst), NULL,
+                "OpExtInstWithForwardRefsKHR is for non-semantic sets only");
+    ir_for_each_id_operand (index, inst)
+        refers_ahead |= val_operand(v, inst, index)->order >= inst->order;
+    val_require(v, refers_ahead, NULL,
+                "OpExtInstWithForwardRefsKHR refers to nothing later, so must be OpExtInst");
+    val_check_extended(v, inst);
 }

@@ -4,9 +4,6 @@
 
 #include "val/code/code.h"
 
-/* Operand indexes of an extended instruction's arguments. */
-enum { FIRST = EXT_INST_OPERAND_1, SECOND, THIRD };
-
 /* These see only instructions that the grammar knows, with all the operands that it requires. */
 InstructionRule val_glsl_rules;
 InstructionRule val_opencl_rules;
@@ -19,7 +16,7 @@ void val_expect_set_version(Validator *v, uint32_t version);
 /* A number in debug info: a literal in the OpenCL set, and a constant in the shader set. */
 static inline uint32_t val_debug_number(const Validator *v, const Inst *inst, uint32_t index)
 {
-    return kind_is_id(inst->kinds[index]) ? ir_word(val_operand(v, inst, index), 0)
+    return kind_is_id(inst->kinds[index]) ? ir_word(val_operand(v, inst, index), CONSTANT_VALUE)
                                           : inst->words[index];
 }
 

@@ -88,16 +88,17 @@ static const Expectation signatures[][4] = {
 
 static void expect_square(Validator *v)
 {
-    const Inst *matrix = val_type_at(v, FIRST);
+    const Inst *matrix = val_type_at(v, GLSL_DETERMINANT_X);
 
-    if (matrix->words[1] != type_lanes(v->module, val_operand(v, matrix, 0)))
-        val_fail_type(v, FIRST, NULL, "a square matrix");
+    if (matrix->words[TYPE_MATRIX_COLUMN_COUNT] !=
+        type_lanes(v->module, val_operand(v, matrix, TYPE_MATRIX_COLUMN_TYPE)))
+        val_fail_type(v, GLSL_DETERMINANT_X, NULL, "a square matrix");
 }
 
 /* Whether a type can hold the second result: the whole part in Modf, the exponent in Frexp. */
 static bool holds_second_result(const Validator *v, const Inst *type, bool is_exponent)
 {
-    const Inst *argument = val_type_at(v, FIRST);
+    const Inst *argument = val_type_at(v, GLSL_MODF_X);
 
     if (!is_exponent)
         return type == argument;
@@ -108,19 +109,20 @@ static bool holds_second_result(const Validator *v, const Inst *type, bool is_ex
 
 static void check_result_pointer(Validator *v, bool is_exponent)
 {
-    const Inst *pointer = val_type_at(v, SECOND);
+    const Inst *pointer = val_type_at(v, GLSL_MODF_I);
 
     if (pointer->opcode == OpTypePointer &&
         !holds_second_result(v, type_pointee(v->module, pointer), is_exponent))
-        val_fail_type(v, SECOND, NULL,
+        val_fail_type(v, GLSL_MODF_I, NULL,
                       is_exponent ? "a pointer to a 32-bit integer for each component of x"
                                   : "a pointer to the result type");
 }
 
 static void check_result_struct(Validator *v, const Inst *pair, bool is_exponent)
 {
-    if (pair->count != 2 || val_operand(v, pair, 0) != val_type_at(v, FIRST) ||
-        !holds_second_result(v, val_operand(v, pair, 1), is_exponent))
+    if (pair->count != 2 ||
+        type_element(v->module, pair, 0) != val_type_at(v, GLSL_MODF_STRUCT_X) ||
+        !holds_second_result(v, type_element(v->module, pair, 1), is_exponent))
         val_fail_type(v, RESULT_TYPE_INDEX, NULL,
                       is_exponent ? "a struct of the type of x and as many 32-bit integers"
                                   : "a struct of two members of the type of x");
@@ -128,21 +130,22 @@ static void check_result_struct(Validator *v, const Inst *pair, bool is_exponent
 
 static void check_interpolation(Validator *v, const Inst *inst)
 {
-    const Inst *interpolant = val_operand(v, inst, FIRST);
+    const Inst *interpolant = val_operand(v, inst, GLSL_INTERPOLATE_AT_OFFSET_INTERPOLANT);
 
     if (!ir_has_extension(v->module, AMD_gpu_shader_half_float)) {
         val_expect_class(v, RESULT_TYPE_INDEX, FLOATS | T_32, NULL);
         if (inst->words[EXT_INST_INSTRUCTION] == GlslInterpolateAtOffset)
-            val_expect_class(v, SECOND, F32_VEC2, NULL);
+            val_expect_class(v, GLSL_INTERPOLATE_AT_OFFSET_OFFSET, F32_VEC2, NULL);
     }
     /* HLSL compilers pass the value, and leave it to legalization to find the pointer. */
     if (v->options->awaits_legalization && interpolant->type == inst->type)
         return;
     if (v->options->before_hlsl_legalization && interpolant->opcode == OpLoad)
-        interpolant = val_operand(v, interpolant, 0);
+        interpolant = val_operand(v, interpolant, LOAD_POINTER);
     if (type_pointee(v->module, interpolant->type) != inst->type ||
         type_storage_class(interpolant->type) != StorageClassInput)
-        val_fail_type(v, FIRST, NULL, "a pointer to the result type in Input storage");
+        val_fail_type(v, GLSL_INTERPOLATE_AT_OFFSET_INTERPOLANT, NULL,
+                      "a pointer to the result type in Input storage");
     val_expect_stages(v, STAGE_FRAGMENT, NULL, NULL);
 }
 
@@ -151,7 +154,8 @@ void val_glsl_rules(Validator *v, const Inst *inst)
     uint32_t number = inst->words[EXT_INST_INSTRUCTION];
 
     if (number < COUNT_OF(signatures))
-        val_check_signature(v, signatures[number], COUNT_OF(signatures[number]), FIRST);
+        val_check_signature(v, signatures[number], COUNT_OF(signatures[number]),
+                            EXT_INST_OPERAND_1);
     switch (number) {
     case GlslDeterminant:
     case GlslMatrixInverse: expect_square(v); break;

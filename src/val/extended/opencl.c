@@ -108,34 +108,35 @@ static void check_integer_output(Validator *v, const Inst *inst)
 static void check_vector_load(Validator *v, const Inst *inst, bool is_of_halves)
 {
     if (is_of_halves)
-        expect_pointer_to_class(v, SECOND, READABLE, FLOAT | T_16);
+        expect_pointer_to_class(v, CL_VLOADN_P, READABLE, FLOAT | T_16);
     else
-        expect_pointer_to(v, SECOND, READABLE, type_scalar(v->module, inst->type));
-    if (inst->count > THIRD)
-        val_require(v, inst->words[THIRD] == type_lanes(v->module, inst->type), NULL,
+        expect_pointer_to(v, CL_VLOADN_P, READABLE, type_scalar(v->module, inst->type));
+    if (inst->count > CL_VLOADN_N)
+        val_require(v, inst->words[CL_VLOADN_N] == type_lanes(v->module, inst->type), NULL,
                     "%s loads %u components, but its result type is %s", val_spell_opcode(inst),
-                    inst->words[THIRD], val_spell_type(v, inst->type));
+                    inst->words[CL_VLOADN_N], val_spell_type(v, inst->type));
 }
 
 /* The grammar has no number for this extension, since it adds no instruction or enumerant. */
 static bool relaxes_formats(const Validator *v)
 {
     ir_for_each_in_section (extension, v->module, SECTION_EXTENSIONS)
-        if (strcmp(ir_string(extension, 0), "SPV_EXT_relaxed_printf_string_address_space") == 0)
+        if (strcmp(ir_string(extension, EXTENSION_NAME),
+                   "SPV_EXT_relaxed_printf_string_address_space") == 0)
             return true;
     return false;
 }
 
 static void check_format(Validator *v)
 {
-    StorageClass storage = type_storage_class(val_type_at(v, FIRST));
+    StorageClass storage = type_storage_class(val_type_at(v, CL_PRINTF_FORMAT));
     bool is_relaxed = storage != StorageClassUniformConstant && relaxes_formats(v);
-    const Inst *text = expect_pointer_into(v, FIRST, is_relaxed ? READABLE : READ_ONLY);
+    const Inst *text = expect_pointer_into(v, CL_PRINTF_FORMAT, is_relaxed ? READABLE : READ_ONLY);
 
     if (text->opcode == OpTypeArray)
         text = type_element(v->module, text, 0);
     if (!ir_is_none(text) && !type_is(text, INT | T_8))
-        val_fail_type(v, FIRST, NULL, "a pointer to 8-bit integers");
+        val_fail_type(v, CL_PRINTF_FORMAT, NULL, "a pointer to 8-bit integers");
 }
 
 static void expect_even_vector(Validator *v, uint32_t index)
@@ -157,39 +158,41 @@ void val_opencl_rules(Validator *v, const Inst *inst)
 
     if (inst->flags & INST_UNKNOWN)
         return;
-    val_check_signature(v, signature_of(number), COUNT_OF(on_floats), FIRST);
+    val_check_signature(v, signature_of(number), COUNT_OF(on_floats), EXT_INST_OPERAND_1);
     switch (number) {
     case ClFract:
     case ClModf:
-    case ClSincos: expect_pointer_to(v, SECOND, WRITABLE, inst->type); break;
+    case ClSincos: expect_pointer_to(v, CL_FRACT_PTR, WRITABLE, inst->type); break;
     case ClFrexp:
     case ClLgammaR:
     case ClRemquo: check_integer_output(v, inst); break;
     case ClUUpsample:
     case ClSUpsample:
-        if (type_width(v->module, val_type_at(v, FIRST)) * 2 != type_width(v->module, inst->type))
-            val_fail_type(v, FIRST, NULL, "half as wide as the result type");
+        if (type_width(v->module, val_type_at(v, CL_U_UPSAMPLE_HI)) * 2 !=
+            type_width(v->module, inst->type))
+            val_fail_type(v, CL_U_UPSAMPLE_HI, NULL, "half as wide as the result type");
         break;
     case ClVloadn:
     case ClVloadHalf:
     case ClVloadHalfn:
     case ClVloadaHalfn: check_vector_load(v, inst, number != ClVloadn); break;
     case ClVstoren:
-        expect_pointer_to(v, THIRD, WRITABLE, type_scalar(v->module, val_type_at(v, FIRST)));
+        expect_pointer_to(v, CL_VSTOREN_P, WRITABLE,
+                          type_scalar(v->module, val_type_at(v, CL_VSTOREN_DATA)));
         break;
     case ClVstoreHalf:
     case ClVstoreHalfR:
     case ClVstoreHalfn:
     case ClVstoreHalfnR:
     case ClVstoreaHalfn:
-    case ClVstoreaHalfnR: expect_pointer_to_class(v, THIRD, WRITABLE, FLOAT | T_16); break;
+    case ClVstoreaHalfnR: expect_pointer_to_class(v, CL_VSTOREN_P, WRITABLE, FLOAT | T_16); break;
     case ClShuffle:
     case ClShuffle2:
         expect_even_vector(v, RESULT_TYPE_INDEX);
-        expect_even_vector(v, FIRST);
+        expect_even_vector(v, CL_SHUFFLE_X);
         break;
     case ClPrintf: check_format(v); break;
-    case ClPrefetch: expect_pointer_to_class(v, FIRST, GLOBAL, NUMBERS); break;
+    case ClPrefetch: expect_pointer_to_class(v, CL_PREFETCH_PTR, GLOBAL, NUMBERS); break;
     default: break;
     }
 }

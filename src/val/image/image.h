@@ -18,7 +18,7 @@ typedef struct {
 static inline Image val_image(const Validator *v, const Inst *type)
 {
     if (type->opcode == OpTypeSampledImage)
-        type = val_operand(v, type, 0);
+        type = val_operand(v, type, TYPE_SAMPLED_IMAGE_TYPE);
     return (Image){type,
                    val_operand(v, type, TYPE_IMAGE_SAMPLED_TYPE),
                    (Dim)ir_word(type, TYPE_IMAGE_DIM),
@@ -89,18 +89,11 @@ TypeClass val_format_class(ImageFormat format);
 
 /* texels.c: 0 for any other opcode. */
 unsigned val_texel_access_kind(Opcode opcode);
-void val_texel_access(Validator *v, const Inst *inst, unsigned kind);
-InstructionRule val_attachment_read;
 
 /* operands.c: the subject's mask at `index`, which may be absent. */
 void val_check_image_operands(Validator *v, const TexelAccess *access, uint32_t index);
 
-/* queries.c */
-InstructionRule val_image_query;
-
 /* sampled.c */
-void val_sampled_image(Validator *v);
-InstructionRule val_image_processing;
 void val_check_sampled_image_use(Validator *v, const Inst *sampled_image);
 void val_check_ordinary_texture(Validator *v, const Inst *image);
 

@@ -2,8 +2,6 @@
 #include "val/code/code.h"
 #include "val/image/image.h"
 
-enum { IMAGE, SECOND_OPERAND };
-
 static void check_size(Validator *v, const Image *image)
 {
     const Inst *type = val_expect_class(v, RESULT_TYPE_INDEX, T_INT | T_SCALAR | T_VECTOR, NULL);
@@ -24,9 +22,8 @@ static void expect_levels(Validator *v, const Image *image)
 
 static void check_lod(Validator *v, const Image *image)
 {
-
     const Inst *coordinate =
-        val_expect_class(v, SECOND_OPERAND, T_FLOAT | T_SCALAR | T_VECTOR | T_32, NULL);
+        val_expect_class(v, IMAGE_QUERY_LOD_COORDINATE, T_FLOAT | T_SCALAR | T_VECTOR | T_32, NULL);
 
     val_expect_class(v, RESULT_TYPE_INDEX, T_FLOAT | T_VEC2, NULL);
     expect_levels(v, image);
@@ -39,23 +36,25 @@ static void check_lod(Validator *v, const Image *image)
 static void check_not_tile_attachment(Validator *v, const Inst *image)
 {
     val_require(v,
-                image->opcode != OpLoad || type_storage_class(val_operand_type(v, image, 0)) !=
-                                               StorageClassTileAttachmentQCOM,
+                image->opcode != OpLoad ||
+                    type_storage_class(val_operand_type(v, image, LOAD_POINTER)) !=
+                        StorageClassTileAttachmentQCOM,
                 STANDALONE("TileAttachmentQCOM-10697"), "a tile attachment cannot be queried");
 }
 
-void val_image_query(Validator *v, const Inst *inst)
+void val_check_image_query(Validator *v, const Inst *inst)
 {
     Opcode wanted = inst->opcode == OpImageQueryLod ? OpTypeSampledImage : OpTypeImage;
 
-    check_not_tile_attachment(v, val_operand(v, inst, IMAGE));
-    Image image = val_image(v, val_expect_type_opcode(v, IMAGE, wanted));
+    check_not_tile_attachment(v, val_operand(v, inst, IMAGE_QUERY_SIZE_IMAGE));
+    val_check_ordinary_texture(v, val_operand(v, inst, IMAGE_QUERY_SIZE_IMAGE));
+    Image image = val_image(v, val_expect_type_opcode(v, IMAGE_QUERY_SIZE_IMAGE, wanted));
     switch (inst->opcode) {
     case OpImageQueryLod: check_lod(v, &image); return;
     case OpImageQuerySizeLod:
         expect_levels(v, &image);
         val_expect_samples(v, &image, false, NULL);
-        val_expect_class(v, SECOND_OPERAND, I32, NULL);
+        val_expect_class(v, IMAGE_QUERY_SIZE_LOD_LEVEL_OF_DETAIL, I32, NULL);
         check_size(v, &image);
         return;
     case OpImageQuerySize:

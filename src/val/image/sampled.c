@@ -1,13 +1,10 @@
 /* Sampled images: making one, who may consume it, and the textures of QCOM image processing. */
 #include "val/image/image.h"
 
-enum { IMAGE, SAMPLER };
-enum { PROCESSED_TARGET = 0, PROCESSED_REFERENCE = 2, PROCESSED_WEIGHTS = 2 };
-
-void val_sampled_image(Validator *v)
+void val_check_sampled_image(Validator *v, const Inst *inst)
 {
-    Image result = val_image(v, val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeSampledImage));
-    Image image = val_image(v, val_expect_type_opcode(v, IMAGE, OpTypeImage));
+    Image result = val_image(v, inst->type);
+    Image image = val_image(v, val_expect_type_opcode(v, SAMPLED_IMAGE_IMAGE, OpTypeImage));
 
     val_require(v, image.sampled != SAMPLED_STORAGE, STANDALONE("OpTypeSampledImage-06671"),
                 "a storage image cannot be sampled");
@@ -21,7 +18,14 @@ void val_sampled_image(Validator *v)
                 NULL,
                 "the image is %s, but the result is made of %s, and only their Depth may differ",
                 val_spell_type(v, image.type), val_spell_type(v, result.type));
-    val_expect_type_opcode(v, SAMPLER, OpTypeSampler);
+}
+
+void val_check_image_of_sampled(Validator *v, const Inst *inst)
+{
+    const Inst *type = val_expect_type_opcode(v, IMAGE_SAMPLED_IMAGE, OpTypeSampledImage);
+
+    val_expect_type(v, RESULT_TYPE_INDEX, val_image(v, type).type);
+    val_check_ordinary_texture(v, val_operand(v, inst, IMAGE_SAMPLED_IMAGE));
 }
 
 static bool is_image_processing(Opcode opcode)
@@ -61,7 +65,7 @@ static const Inst *loaded_from(const Validator *v, const Inst *value, uint32_t p
 {
     if (value->opcode == OpSampledImage)
         value = val_operand(v, value, part);
-    return ir_def(v->module, value->opcode == OpLoad ? ir_word(value, 0) : 0);
+    return ir_def(v->module, value->opcode == OpLoad ? ir_word(value, LOAD_POINTER) : 0);
 }
 
 static void expect_decorated(Validator *v, uint32_t index, uint32_t part, Decoration decoration)
@@ -74,20 +78,23 @@ static void expect_decorated(Validator *v, uint32_t index, uint32_t part, Decora
         enumerant_name(KindDecoration, decoration));
 }
 
-void val_image_processing(Validator *v, const Inst *inst)
+void val_check_image_processing(Validator *v, const Inst *inst)
 {
-    if (!is_image_processing(inst->opcode) || inst->opcode == OpImageBoxFilterQCOM)
-        return;
     if (inst->opcode == OpImageSampleWeightedQCOM) {
-        expect_decorated(v, PROCESSED_WEIGHTS, IMAGE, DecorationWeightTextureQCOM);
+        expect_decorated(v, IMAGE_SAMPLE_WEIGHTED_QCOM_WEIGHTS, SAMPLED_IMAGE_IMAGE,
+                         DecorationWeightTextureQCOM);
         return;
     }
-    expect_decorated(v, PROCESSED_TARGET, IMAGE, DecorationBlockMatchTextureQCOM);
-    expect_decorated(v, PROCESSED_REFERENCE, IMAGE, DecorationBlockMatchTextureQCOM);
+    expect_decorated(v, IMAGE_BLOCK_MATCH_SSDQCOM_TARGET, SAMPLED_IMAGE_IMAGE,
+                     DecorationBlockMatchTextureQCOM);
+    expect_decorated(v, IMAGE_BLOCK_MATCH_SSDQCOM_REFERENCE, SAMPLED_IMAGE_IMAGE,
+                     DecorationBlockMatchTextureQCOM);
     if (inst->opcode == OpImageBlockMatchWindowSSDQCOM ||
         inst->opcode == OpImageBlockMatchWindowSADQCOM) {
-        expect_decorated(v, PROCESSED_TARGET, SAMPLER, DecorationBlockMatchSamplerQCOM);
-        expect_decorated(v, PROCESSED_REFERENCE, SAMPLER, DecorationBlockMatchSamplerQCOM);
+        expect_decorated(v, IMAGE_BLOCK_MATCH_SSDQCOM_TARGET, SAMPLED_IMAGE_SAMPLER,
+                         DecorationBlockMatchSamplerQCOM);
+        expect_decorated(v, IMAGE_BLOCK_MATCH_SSDQCOM_REFERENCE, SAMPLED_IMAGE_SAMPLER,
+                         DecorationBlockMatchSamplerQCOM);
     }
 }
 
@@ -98,10 +105,11 @@ void val_check_ordinary_texture(Validator *v, const Inst *image)
         !val_has(v, CapabilityTextureBlockMatch2QCOM))
         return;
 
-    const Inst *texture = loaded_from(v, image, IMAGE);
+    const Inst *texture = loaded_from(v, image, SAMPLED_IMAGE_IMAGE);
     if (ir_decoration(v->module, texture, DecorationWeightTextureQCOM) ||
         ir_decoration(v->module, texture, DecorationBlockMatchTextureQCOM) ||
-        ir_decoration(v->module, loaded_from(v, image, SAMPLER), DecorationBlockMatchSamplerQCOM))
+        ir_decoration(v->module, loaded_from(v, image, SAMPLED_IMAGE_SAMPLER),
+                      DecorationBlockMatchSamplerQCOM))
         val_fail_latent(v, NULL, "%s is decorated for QCOM image processing, so %s cannot use it",
                         val_spell_id(v, image), val_spell_opcode(v->inst));
 }

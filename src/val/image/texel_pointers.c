@@ -41,13 +41,15 @@ static void check_texel_position(Validator *v, const Image *image, uint32_t coor
                 NULL, "the sample must be the constant 0, since the image is not multisampled");
 }
 
-void val_texel_pointer_rules(Validator *v, const Inst *inst)
+void val_check_texel_pointer(Validator *v, const Inst *inst)
 {
     bool is_untyped = inst->opcode == OpUntypedImageTexelPointerEXT;
-    uint32_t pointer = is_untyped ? 1 : 0;
+    uint32_t pointer =
+        is_untyped ? UNTYPED_IMAGE_TEXEL_POINTER_EXT_IMAGE : IMAGE_TEXEL_POINTER_IMAGE;
     Opcode pointer_opcode = is_untyped ? OpTypeUntypedPointerKHR : OpTypePointer;
     const Inst *pointer_type = val_expect_type_opcode(v, pointer, pointer_opcode);
-    const Inst *type = is_untyped ? val_operand(v, inst, 0) : type_pointee(v->module, pointer_type);
+    const Inst *type = is_untyped ? val_operand(v, inst, UNTYPED_IMAGE_TEXEL_POINTER_EXT_IMAGE_TYPE)
+                                  : type_pointee(v->module, pointer_type);
     const Inst *texel = type_pointee(v->module, inst->type);
     Image image = val_image(v, type);
 

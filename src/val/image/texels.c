@@ -2,8 +2,6 @@
 #include "val/code/code.h"
 #include "val/image/image.h"
 
-enum { IMAGE, COORDINATE, THIRD_OPERAND };
-
 unsigned val_texel_access_kind(Opcode opcode)
 {
     switch (opcode) {
@@ -37,14 +35,14 @@ static const Inst *texel_type(Validator *v, unsigned kind)
     const Inst *result = v->inst->type;
 
     if (kind & TEXEL_WRITE)
-        return val_type_at(v, THIRD_OPERAND);
+        return val_type_at(v, IMAGE_WRITE_TEXEL);
     if (!(kind & TEXEL_SPARSE))
         return result;
     if (result->opcode != OpTypeStruct || result->count != 2 ||
-        val_operand(v, result, 0)->opcode != OpTypeInt)
+        type_element(v->module, result, 0)->opcode != OpTypeInt)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL,
                       "a struct of an integer residency code and a texel");
-    return val_operand(v, result, 1);
+    return type_element(v->module, result, 1);
 }
 
 static void expect_texel(Validator *v, const TexelAccess *access, TypeClass wanted,
@@ -88,7 +86,7 @@ static void check_coordinate(Validator *v, const TexelAccess *access)
         needed = 3; /* the layer and the face share the third */
 
     const Inst *type =
-        val_expect_class(v, COORDINATE, component | T_SCALAR | T_VECTOR | T_32, NULL);
+        val_expect_class(v, IMAGE_READ_COORDINATE, component | T_SCALAR | T_VECTOR | T_32, NULL);
     val_require(v, type_lanes(v->module, type) >= needed, NULL,
                 "the coordinate needs %u components, but is %s", needed, val_spell_type(v, type));
 }
@@ -105,13 +103,13 @@ static void check_filtering(Validator *v, const TexelAccess *access)
                     "projective sampling needs an image that is not arrayed");
     }
     if (access->kind & TEXEL_DREF) {
-        val_expect_class(v, THIRD_OPERAND, T_FLOAT | T_SCALAR | T_32, NULL);
+        val_expect_class(v, IMAGE_DREF_GATHER_DREF, T_FLOAT | T_SCALAR | T_32, NULL);
         if (v->is_vulkan)
             val_expect_dim(v, image, ~(unsigned)DIM_3D, dref_vuid, NULL);
     } else if (access->kind & TEXEL_GATHER) {
-        val_expect_class(v, THIRD_OPERAND, I32, NULL);
+        val_expect_class(v, IMAGE_GATHER_COMPONENT, I32, NULL);
         if (v->is_vulkan)
-            val_expect_constant(v, THIRD_OPERAND, STANDALONE("OpImageGather-04664"));
+            val_expect_constant(v, IMAGE_GATHER_COMPONENT, STANDALONE("OpImageGather-04664"));
     }
     if (access->kind & TEXEL_GATHER)
         val_expect_dim(v, image, DIM_2D | DIM_CUBE | DIM_RECT, NULL, NULL);
@@ -157,9 +155,10 @@ static void check_storage(Validator *v, const TexelAccess *access)
     }
     if (image->dim == DimSubpassData) {
         val_expect_stages(v, STAGE_FRAGMENT, NULL, "reading a subpass input");
-        val_require(v, !v->is_vulkan || is_zero_vector(v, val_operand(v, v->inst, COORDINATE)),
-                    STANDALONE("SubpassData-04660"),
-                    "the coordinate of a subpass input must be the constant (0, 0)");
+        val_require(
+            v, !v->is_vulkan || is_zero_vector(v, val_operand(v, v->inst, IMAGE_READ_COORDINATE)),
+            STANDALONE("SubpassData-04660"),
+            "the coordinate of a subpass input must be the constant (0, 0)");
     } else {
         expect_capability_if(v, v->is_vulkan && image->format == ImageFormatUnknown,
                              access->kind & TEXEL_READ ? CapabilityStorageImageReadWithoutFormat
@@ -168,10 +167,11 @@ static void check_storage(Validator *v, const TexelAccess *access)
     }
 }
 
-void val_texel_access(Validator *v, const Inst *inst, unsigned kind)
+void val_check_texel_access(Validator *v, const Inst *inst)
 {
-    const Inst *type =
-        val_expect_type_opcode(v, IMAGE, kind & TEXEL_FILTERED ? OpTypeSampledImage : OpTypeImage);
+    unsigned kind = val_texel_access_kind(inst->opcode);
+    const Inst *type = val_expect_type_opcode(
+        v, IMAGE_READ_IMAGE, kind & TEXEL_FILTERED ? OpTypeSampledImage : OpTypeImage);
     TexelAccess access = {val_image(v, type), kind, texel_type(v, kind)};
     bool has_third = kind & (TEXEL_DREF | TEXEL_GATHER | TEXEL_WRITE);
 
@@ -186,19 +186,22 @@ void val_texel_access(Validator *v, const Inst *inst, unsigned kind)
                     "%s needs an image whose Sampled is 1", val_spell_opcode(inst));
     }
     check_coordinate(v, &access);
-    val_check_image_operands(v, &access, THIRD_OPERAND + has_third);
+    val_check_image_operands(v, &access,
+                             has_third ? IMAGE_GATHER_IMAGE_OPERANDS : IMAGE_READ_IMAGE_OPERANDS);
+    val_check_ordinary_texture(v, val_operand(v, inst, IMAGE_READ_IMAGE));
 }
 
-void val_attachment_read(Validator *v, const Inst *inst)
+void val_check_attachment_read(Validator *v, const Inst *inst)
 {
-    uint32_t sample = 0;
+    uint32_t sample = DEPTH_ATTACHMENT_READ_EXT_SAMPLE;
 
     if (inst->opcode == OpColorAttachmentReadEXT) {
-        Image image = val_image(v, val_expect_type_opcode(v, IMAGE, OpTypeImage));
+        Image image = val_image(
+            v, val_expect_type_opcode(v, COLOR_ATTACHMENT_READ_EXT_ATTACHMENT, OpTypeImage));
         val_expect_class(v, RESULT_TYPE_INDEX, T_NUMBER | T_SCALAR | T_VECTOR, NULL);
         val_expect_sampled_type(v, &image, inst->type);
         val_expect_dim(v, &image, DIM_TILE, NULL, NULL);
-        sample = IMAGE + 1;
+        sample = COLOR_ATTACHMENT_READ_EXT_SAMPLE;
     } else {
         val_expect_class(
             v, RESULT_TYPE_INDEX,
@@ -206,5 +209,4 @@ void val_attachment_read(Validator *v, const Inst *inst)
     }
     if (sample < inst->count)
         val_expect_class(v, sample, I32, NULL);
-    val_expect_stages(v, STAGE_FRAGMENT, NULL, NULL);
 }

@@ -88,8 +88,9 @@ static void check_opencl_image(Validator *v, const Image *image)
     val_require(v, image->has_access, NULL, "an OpenCL image needs an access qualifier");
 }
 
-static void check_image(Validator *v, const Image *image)
+void val_check_image_type(Validator *v, const Inst *type)
 {
+    const Image operands = val_image(v, type), *image = &operands;
     const Inst *scalar = image->sampled_type;
 
     if (v->is_vulkan)
@@ -117,24 +118,14 @@ static void check_image(Validator *v, const Image *image)
         check_opencl_image(v, image);
 }
 
-static void check_sampled_image(Validator *v, const Image *image)
+void val_check_sampled_image_type(Validator *v, const Inst *type)
 {
-    val_require(v, image->type->opcode == OpTypeImage, NULL,
-                "a sampled image type needs an image type, not %s", val_spell_type(v, image->type));
-    val_require(v, image->sampled != SAMPLED_STORAGE, STANDALONE("OpTypeImage-04657"),
-                "a sampled image cannot be made of a storage image, whose Sampled is 2");
-    val_require(v, image->dim != DimBuffer || v->module->version < SPIRV_VERSION(1, 6), NULL,
-                "from SPIR-V 1.6, a sampled image cannot be made of a Buffer image");
-}
-
-void val_image_type_rules(Validator *v, const Inst *type)
-{
-    if (type->opcode != OpTypeImage && type->opcode != OpTypeSampledImage)
-        return;
-
     Image image = val_image(v, type);
-    if (type->opcode == OpTypeImage)
-        check_image(v, &image);
-    else
-        check_sampled_image(v, &image);
+
+    val_require(v, image.type->opcode == OpTypeImage, NULL,
+                "a sampled image type needs an image type, not %s", val_spell_type(v, image.type));
+    val_require(v, image.sampled != SAMPLED_STORAGE, STANDALONE("OpTypeImage-04657"),
+                "a sampled image cannot be made of a storage image, whose Sampled is 2");
+    val_require(v, image.dim != DimBuffer || v->module->version < SPIRV_VERSION(1, 6), NULL,
+                "from SPIR-V 1.6, a sampled image cannot be made of a Buffer image");
 }

@@ -1,9 +1,6 @@
 /* Loads, stores and copies, and their memory operands. */
 #include "val/code/code.h"
-#include "val/memory/memory.h"
-
-enum { ACCESS_POINTER = LOAD_POINTER };
-enum { COPY_TARGET, COPY_SOURCE, COPY_SIZE };
+#include "val/memory/pointers.h"
 
 static void check_alignment(Validator *v, uint32_t alignment, const Inst *pointer_type)
 {
@@ -40,9 +37,6 @@ uint32_t val_check_memory_operands(Validator *v, uint32_t index, const Inst *poi
     StorageClass storage = type_storage_class(pointer_type);
     uint32_t mask = ir_word(v->inst, index++);
 
-    if (!mask && storage != StorageClassPhysicalStorageBuffer)
-        return index;
-
     if (mask & MemoryAccessAlignedMask)
         check_alignment(v, ir_word(v->inst, index++), pointer_type);
     else
@@ -64,7 +58,14 @@ uint32_t val_check_memory_operands(Validator *v, uint32_t index, const Inst *poi
            !!(mask & MemoryAccessNoAliasINTELMaskMask);
 }
 
-static void check_small_access(Validator *v, const Inst *data)
+static inline void check_memory_operands(Validator *v, const Inst *inst, uint32_t index,
+                                         const Inst *pointer_type, Access access)
+{
+    if (index < inst->count || type_contains(pointer_type, HAS_BUFFER_POINTER))
+        val_check_memory_operands(v, index, pointer_type, access);
+}
+
+static inline void check_small_access(Validator *v, const Inst *data)
 {
     if (type_contains(data, HAS_SMALL_NUMBER) && !type_is(data, T_SCALAR | T_VECTOR | T_MATRIX))
         val_require(
@@ -74,29 +75,30 @@ static void check_small_access(Validator *v, const Inst *data)
             val_spell_opcode(v->inst), val_spell_type(v, data));
 }
 
-static void check_readable(Validator *v, const Inst *pointer_type)
+static inline void check_readable(Validator *v, const Inst *pointer_type)
 {
     if (v->stages & STAGE_MESH_EXT)
         val_require(v, type_storage_class(pointer_type) != StorageClassOutput,
                     STANDALONE("MeshEXT-07107"), "a MeshEXT shader cannot read its outputs");
 }
 
-void val_load(Validator *v, const Inst *inst)
+void val_check_load(Validator *v, const Inst *inst)
 {
-    const Inst *pointer_type = val_expect_accessible_pointer(v, ACCESS_POINTER);
+    const Inst *pointer = val_own_operand(v, inst, LOAD_POINTER);
+    const Inst *pointer_type = val_expect_accessible_pointer(v, LOAD_POINTER);
 
-    if (pointer_type->opcode == OpTypePointer)
+    if (pointer_type->opcode != OpTypePointer)
+        val_untyped_layout_rules(v, pointer, inst->type);
+    else if (pointer_type->words[TYPE_POINTER_TYPE] != inst->type->id)
         val_expect_type(v, RESULT_TYPE_INDEX, type_pointee(v->module, pointer_type));
-    else
-        val_untyped_layout_rules(v, val_operand(v, inst, ACCESS_POINTER), inst->type);
     if (type_contains(inst->type, HAS_RUNTIME_ARRAY) && !v->options->before_hlsl_legalization)
         val_fail_without(v, "--before-hlsl-legalization", NULL,
                          "%s has a runtime array, so it cannot be loaded",
                          val_spell_type(v, inst->type));
-    val_check_memory_operands(v, ACCESS_POINTER + 1, pointer_type, ACCESS_READ);
+    check_memory_operands(v, inst, LOAD_MEMORY_ACCESS, pointer_type, ACCESS_READ);
     check_small_access(v, inst->type);
     check_readable(v, pointer_type);
-    if (v->is_vulkan && type_contains(inst->type, HAS_OPAQUE))
+    if (type_contains(inst->type, HAS_OPAQUE) && v->is_vulkan)
         val_check_descriptor_load(v, inst);
 }
 
@@ -135,10 +137,8 @@ static bool layouts_agree(Validator *v, const Inst *first, const Inst *second)
     return true;
 }
 
-static void check_stored_type(Validator *v, const Inst *wanted, const Inst *found)
+static NO_INLINE void check_stored_type(Validator *v, const Inst *wanted, const Inst *found)
 {
-    if (wanted == found)
-        return;
     if (!layouts_agree(v, wanted, found))
         val_expect_type(v, STORE_OBJECT, wanted);
     if (!v->options->relax_struct_store)
@@ -148,7 +148,19 @@ static void check_stored_type(Validator *v, const Inst *wanted, const Inst *foun
             val_spell_type(v, wanted), val_spell_type(v, found));
 }
 
-static void check_writable(Validator *v, const Inst *pointer)
+static NO_INLINE void check_not_uniform_buffer(Validator *v, const Inst *pointer)
+{
+    const Inst *root = ir_pointer_root(v->module, pointer);
+    const Inst *block = type_without_arrays(v->module, ir_variable_data_type(v->module, root));
+
+    val_require(v,
+                !opcode_is(root->opcode, FAMILY_VARIABLE) ||
+                    !ir_decoration(v->module, block, DecorationBlock),
+                STANDALONE("Uniform-06925"), "%s is a uniform buffer, which is read-only",
+                val_spell_id(v, root));
+}
+
+static inline void check_writable(Validator *v, const Inst *pointer)
 {
     StorageClass storage = type_storage_class(pointer->type);
 
@@ -158,20 +170,13 @@ static void check_writable(Validator *v, const Inst *pointer)
     if (storage == StorageClassHitAttributeKHR && (v->stages & STAGES_HIT))
         val_expect_stages(v, STAGE_INTERSECTION, STANDALONE("HitAttributeKHR-04703"),
                           "writing a hit attribute");
-    if (storage == StorageClassUniform && v->is_vulkan) {
-        const Inst *root = ir_pointer_root(v->module, pointer);
-        const Inst *block = type_without_arrays(v->module, ir_variable_data_type(v->module, root));
-        val_require(v,
-                    !opcode_is(root->opcode, FAMILY_VARIABLE) ||
-                        !ir_decoration(v->module, block, DecorationBlock),
-                    STANDALONE("Uniform-06925"), "%s is a uniform buffer, which is read-only",
-                    val_spell_id(v, root));
-    }
+    if (storage == StorageClassUniform && v->is_vulkan)
+        check_not_uniform_buffer(v, pointer);
 }
 
-static void check_storable(Validator *v, const Inst *object_type)
+static inline void check_storable(Validator *v, const Inst *object_type)
 {
-    if (v->is_vulkan && type_contains(object_type, HAS_OPAQUE) &&
+    if (type_contains(object_type, HAS_OPAQUE) && v->is_vulkan &&
         !v->options->before_hlsl_legalization &&
         (val_type_facts(v, object_type).holds & HOLDS_HANDLE))
         val_fail_without(
@@ -180,19 +185,20 @@ static void check_storable(Validator *v, const Inst *object_type)
             val_spell_type(v, object_type));
 }
 
-void val_store(Validator *v, const Inst *inst)
+void val_check_store(Validator *v, const Inst *inst)
 {
-    const Inst *pointer_type = val_expect_accessible_pointer(v, ACCESS_POINTER);
-    const Inst *object_type = val_type_at(v, STORE_OBJECT);
+    const Inst *pointer = val_own_operand(v, inst, STORE_POINTER);
+    const Inst *pointer_type = val_expect_accessible_pointer(v, STORE_POINTER);
+    const Inst *object_type = val_own_operand(v, inst, STORE_OBJECT)->type;
 
     if (ir_is_none(object_type) || object_type->opcode == OpTypeVoid)
         val_fail_type(v, STORE_OBJECT, NULL, "an object");
-    check_writable(v, val_operand(v, inst, ACCESS_POINTER));
-    if (pointer_type->opcode == OpTypePointer)
+    check_writable(v, pointer);
+    if (pointer_type->opcode != OpTypePointer)
+        val_untyped_layout_rules(v, pointer, object_type);
+    else if (pointer_type->words[TYPE_POINTER_TYPE] != object_type->id)
         check_stored_type(v, type_pointee(v->module, pointer_type), object_type);
-    else
-        val_untyped_layout_rules(v, val_operand(v, inst, ACCESS_POINTER), object_type);
-    val_check_memory_operands(v, STORE_OBJECT + 1, pointer_type, ACCESS_WRITE);
+    check_memory_operands(v, inst, STORE_MEMORY_ACCESS, pointer_type, ACCESS_WRITE);
     check_small_access(v, object_type);
     check_storable(v, object_type);
 }
@@ -209,10 +215,10 @@ static uint32_t copy_unit(const Validator *v, const Inst *pointer_type)
 
 static void check_copy_size(Validator *v, const Inst *target, const Inst *source)
 {
-    const Inst *type = val_expect_class(v, COPY_SIZE, INT, NULL);
+    const Inst *type = val_expect_class(v, COPY_MEMORY_SIZED_SIZE, INT, NULL);
     uint64_t size = 0;
 
-    if (!ir_int_value(val_operand(v, v->inst, COPY_SIZE), &size))
+    if (!ir_int_value(val_operand(v, v->inst, COPY_MEMORY_SIZED_SIZE), &size))
         return;
     val_require(
         v, size && !(type_is(type, T_SIGNED) && sign_extend(size, type_width(v->module, type)) < 0),
@@ -257,17 +263,18 @@ static bool has_two_memory_operands(const Inst *inst, uint32_t first)
 }
 
 /* Passes turn a copy into a load and a store, so it must not reach what those may not. */
-void val_copy_memory(Validator *v, const Inst *inst)
+void val_check_copy(Validator *v, const Inst *inst)
 {
-    const Inst *target = val_expect_pointer(v, COPY_TARGET);
-    const Inst *source = val_expect_pointer(v, COPY_SOURCE);
-    uint32_t operands = inst->opcode == OpCopyMemory ? COPY_SOURCE + 1 : COPY_SIZE + 1;
+    const Inst *target = val_expect_pointer(v, COPY_MEMORY_TARGET);
+    const Inst *source = val_expect_pointer(v, COPY_MEMORY_SOURCE);
+    uint32_t operands =
+        inst->opcode == OpCopyMemory ? COPY_MEMORY_ACCESS : COPY_MEMORY_SIZED_MEMORY_ACCESS;
 
     if (inst->opcode == OpCopyMemory)
         check_copied_type(v, target, source);
     else
         check_copy_size(v, target, source);
-    check_writable(v, val_operand(v, inst, COPY_TARGET));
+    check_writable(v, val_operand(v, inst, COPY_MEMORY_TARGET));
     check_readable(v, source);
     if (has_two_memory_operands(inst, operands)) {
         val_require(v, v->module->version >= SPIRV_VERSION(1, 4), NULL,

@@ -3,8 +3,6 @@
 
 #include "val/memory/memory.h"
 
-enum { UNTYPED_BASE_TYPE };
-
 static bool is_untyped_chain(Opcode opcode)
 {
     return opcode == OpUntypedAccessChainKHR || opcode == OpUntypedInBoundsAccessChainKHR ||
@@ -13,11 +11,12 @@ static bool is_untyped_chain(Opcode opcode)
 
 Chain val_chain(const Validator *v, const Inst *inst)
 {
-    Chain chain = {.base = is_untyped_chain(inst->opcode) ? 1 : 0};
+    Chain chain = {.base = is_untyped_chain(inst->opcode) ? UNTYPED_ACCESS_CHAIN_KHR_BASE
+                                                          : ACCESS_CHAIN_BASE};
 
     chain.has_element = opcode_has_element(inst->opcode);
     chain.first_index = chain.base + 1 + chain.has_element;
-    chain.type = chain.base ? val_operand(v, inst, UNTYPED_BASE_TYPE)
+    chain.type = chain.base ? val_operand(v, inst, UNTYPED_ACCESS_CHAIN_KHR_BASE_TYPE)
                             : type_pointee(v->module, val_operand_type(v, inst, chain.base));
     return chain;
 }
@@ -32,17 +31,16 @@ static void check_negative_index(Validator *v, const Inst *index)
 }
 
 /* Returns the part of the composite that the index selects. */
-static const Inst *check_index(Validator *v, const Inst *composite, uint32_t operand)
+static ALWAYS_INLINE const Inst *check_index(Validator *v, const Inst *composite, const Inst *index)
 {
-    const Inst *index = val_operand(v, v->inst, operand);
     uint64_t value = 0;
 
     val_require(v, index->type->opcode == OpTypeInt, NULL,
                 "an index must be an integer scalar, but %s is %s", val_spell_id(v, index),
                 val_spell_type(v, index->type));
-    bool is_fixed = ir_int_value(index, &value);
+    bool is_fixed = !index->block && ir_int_value(index, &value);
     if (is_fixed && type_is(index->type, T_SIGNED) &&
-        sign_extend(value, ir_word(index->type, 0)) < 0)
+        sign_extend(value, ir_word(index->type, TYPE_INT_WIDTH)) < 0)
         check_negative_index(v, index);
     if (composite->opcode == OpTypeStruct) {
         val_require(v, is_fixed, NULL,
@@ -65,7 +63,7 @@ static void check_base_type(Validator *v, const Chain *chain)
 {
     const Inst *base = val_operand(v, v->inst, chain->base);
     const Inst *held = ir_variable_data_type(
-        v->module, base->opcode == OpCopyObject ? val_operand(v, base, 0) : base);
+        v->module, base->opcode == OpCopyObject ? val_operand(v, base, COPY_OBJECT_OPERAND) : base);
 
     val_require(v, opcode_is(chain->type->opcode, FAMILY_TYPE) && !type_is_pointer(chain->type),
                 NULL, "the base type must be a type other than a pointer, but is %s",
@@ -122,44 +120,72 @@ static void check_element(Validator *v, const Chain *chain, const Inst *base_typ
         check_element_storage(v, storage);
 }
 
-void val_access_chain(Validator *v, const Inst *inst)
+static ALWAYS_INLINE void check_same_storage(Validator *v, const Inst *inst, const Inst *base_type)
 {
-    Chain chain = val_chain(v, inst);
-    bool is_untyped = is_untyped_chain(inst->opcode);
-    const Inst *base_type = is_untyped ? val_expect_pointer(v, chain.base)
-                                       : val_expect_type_opcode(v, chain.base, OpTypePointer);
-    const Inst *type = chain.type;
-    uint32_t limit = v->options->limits.access_chain_indexes;
-
-    val_expect_type_opcode(v, RESULT_TYPE_INDEX,
-                           is_untyped ? OpTypeUntypedPointerKHR : OpTypePointer);
     val_require(v, type_storage_class(inst->type) == type_storage_class(base_type), NULL,
                 "the result points into the %s storage class, but the base into %s",
                 val_spell_storage(type_storage_class(inst->type)),
                 val_spell_storage(type_storage_class(base_type)));
-    if (is_untyped)
-        check_base_type(v, &chain);
-    if (chain.has_element)
-        check_element(v, &chain, base_type);
-    val_expect_within(v, "--max-access-chain-indexes", "the number of indexes",
-                      inst->count - chain.first_index, limit);
-    for (uint32_t index = chain.first_index; index < inst->count; index++)
-        type = check_index(v, type, index);
-    val_require(v, is_untyped || type == type_pointee(v->module, inst->type), NULL,
-                "the indexes select %s, but the result type points to %s", val_spell_type(v, type),
-                val_spell_type(v, type_pointee(v->module, inst->type)));
 }
 
-void val_raw_access_chain(Validator *v, const Inst *inst)
+static ALWAYS_INLINE void check_indexes(Validator *v, const Inst *inst, const Inst *type,
+                                        uint32_t first)
 {
-    enum { BASE, STRIDE, INDEX, OFFSET, ROBUSTNESS };
+    val_expect_within(v, "--max-access-chain-indexes", "the number of indexes", inst->count - first,
+                      v->options->limits.access_chain_indexes);
+    for (uint32_t index = first; index < inst->count; index++)
+        type = check_index(v, type, val_own_operand(v, inst, index));
+    val_require(
+        v, inst->type->opcode != OpTypePointer || type->id == inst->type->words[TYPE_POINTER_TYPE],
+        NULL, "the indexes select %s, but the result type points to %s", val_spell_type(v, type),
+        val_spell_type(v, type_pointee(v->module, inst->type)));
+}
+
+/* Returns the type that the base points to. */
+static ALWAYS_INLINE const Inst *check_typed_base(Validator *v, const Inst *inst)
+{
+    const Inst *base_type = val_own_operand(v, inst, ACCESS_CHAIN_BASE)->type;
+
+    if (base_type->opcode != OpTypePointer)
+        val_fail_type(v, ACCESS_CHAIN_BASE, NULL, val_spell_one(v, OpTypePointer));
+    val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypePointer);
+    check_same_storage(v, inst, base_type);
+    return type_pointee(v->module, base_type);
+}
+
+void val_check_chain(Validator *v, const Inst *inst)
+{
+    check_indexes(v, inst, check_typed_base(v, inst), ACCESS_CHAIN_INDEXES);
+}
+
+/* One that is untyped, has an Element, or both. */
+void val_check_pointer_chain(Validator *v, const Inst *inst)
+{
+    Chain chain = val_chain(v, inst);
+
+    if (is_untyped_chain(inst->opcode)) {
+        val_expect_pointer(v, chain.base);
+        val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeUntypedPointerKHR);
+        check_same_storage(v, inst, val_type_at(v, chain.base));
+        check_base_type(v, &chain);
+    } else {
+        check_typed_base(v, inst);
+    }
+    if (chain.has_element)
+        check_element(v, &chain, val_type_at(v, chain.base));
+    check_indexes(v, inst, chain.type, chain.first_index);
+}
+
+void val_check_raw_chain(Validator *v, const Inst *inst)
+{
     StorageClass storage =
         type_storage_class(val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypePointer));
     Opcode pointee = type_pointee(v->module, inst->type)->opcode;
-    bool per_component =
-        ir_word(inst, ROBUSTNESS) & RawAccessChainOperandsRobustnessPerComponentNVMask;
-    bool per_element = ir_word(inst, ROBUSTNESS) & RawAccessChainOperandsRobustnessPerElementNVMask;
-    const Inst *stride = val_operand(v, inst, STRIDE);
+    bool per_component = ir_word(inst, RAW_ACCESS_CHAIN_NV_RAW_ACCESS_CHAIN_OPERANDS) &
+                         RawAccessChainOperandsRobustnessPerComponentNVMask;
+    bool per_element = ir_word(inst, RAW_ACCESS_CHAIN_NV_RAW_ACCESS_CHAIN_OPERANDS) &
+                       RawAccessChainOperandsRobustnessPerElementNVMask;
+    const Inst *stride = val_operand(v, inst, RAW_ACCESS_CHAIN_NV_BYTE_STRIDE);
     uint64_t bytes = 0;
 
     val_require(v,
@@ -172,8 +198,8 @@ void val_raw_access_chain(Validator *v, const Inst *inst)
     val_require(v, stride->opcode == OpConstant && ir_int_value(stride, &bytes), NULL,
                 "the stride must be an integer OpConstant, which %s is not",
                 val_spell_id(v, stride));
-    val_expect_class(v, INDEX, T_INT | T_SCALAR | T_32, NULL);
-    val_expect_class(v, OFFSET, T_INT | T_SCALAR | T_32, NULL);
+    val_expect_class(v, RAW_ACCESS_CHAIN_NV_ELEMENT_INDEX, T_INT | T_SCALAR | T_32, NULL);
+    val_expect_class(v, RAW_ACCESS_CHAIN_NV_BYTE_OFFSET, T_INT | T_SCALAR | T_32, NULL);
     val_require(v, !per_element || bytes, NULL,
                 "robustness per element needs a stride other than 0");
     val_require(v, !per_element || !per_component, NULL,
@@ -182,15 +208,16 @@ void val_raw_access_chain(Validator *v, const Inst *inst)
                 NULL, "a PhysicalStorageBuffer pointer has no bounds to be robust against");
 }
 
-void val_array_length(Validator *v, const Inst *inst)
+void val_check_array_length(Validator *v, const Inst *inst)
 {
     bool is_untyped = inst->opcode == OpUntypedArrayLengthKHR;
-    uint32_t pointer = is_untyped ? 1 : 0;
-    uint32_t member = ir_word(inst, pointer + 1);
+    uint32_t pointer = is_untyped ? UNTYPED_ARRAY_LENGTH_KHR_POINTER : ARRAY_LENGTH_STRUCTURE;
+    uint32_t member =
+        inst->words[is_untyped ? UNTYPED_ARRAY_LENGTH_KHR_ARRAY_MEMBER : ARRAY_LENGTH_ARRAY_MEMBER];
     const Inst *pointer_type =
         val_expect_type_opcode(v, pointer, is_untyped ? OpTypeUntypedPointerKHR : OpTypePointer);
-    const Inst *structure =
-        is_untyped ? val_operand(v, inst, 0) : type_pointee(v->module, pointer_type);
+    const Inst *structure = is_untyped ? val_operand(v, inst, UNTYPED_ARRAY_LENGTH_KHR_STRUCTURE)
+                                       : type_pointee(v->module, pointer_type);
 
     val_expect_class(v, RESULT_TYPE_INDEX, T_UNSIGNED | T_SCALAR | T_32 | T_64, NULL);
     val_require(v,

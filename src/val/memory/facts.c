@@ -75,7 +75,7 @@ static bool has_null(const Inst *type)
     case OpTypeDeviceEvent:
     case OpTypeReserveId:
     case OpTypeQueue: return true;
-    case OpTypeTensorARM: return type->count > 2; /* with a shape */
+    case OpTypeTensorARM: return type->count > TYPE_TENSOR_ARM_SHAPE;
     default: return type_is(type, T_ANY_COMPONENT);
     }
 }

@@ -31,7 +31,7 @@ void val_check_descriptor_load(Validator *v, const Inst *load)
     default: return;
     }
 
-    const Inst *root = ir_pointer_root(v->module, val_operand(v, load, 0));
+    const Inst *root = ir_pointer_root(v->module, val_operand(v, load, LOAD_POINTER));
     StorageClass storage = type_storage_class(root->type);
     if (!opcode_is(root->opcode, FAMILY_VARIABLE) || storage == StorageClassFunction ||
         storage == StorageClassPrivate)
@@ -43,15 +43,15 @@ void val_check_descriptor_load(Validator *v, const Inst *load)
                         enumerant_name(KindBuiltIn, heap));
 }
 
-void val_buffer_pointer(Validator *v, const Inst *inst)
+void val_check_buffer_pointer(Validator *v, const Inst *inst)
 {
     StorageClass storage = type_storage_class(inst->type);
 
     if (storage != StorageClassUniform && storage != StorageClassStorageBuffer)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a Uniform or StorageBuffer pointer");
-    val_expect_type_opcode(v, 0, OpTypeUntypedPointerKHR);
+    val_expect_type_opcode(v, BUFFER_POINTER_EXT_BUFFER, OpTypeUntypedPointerKHR);
 
-    const Inst *root = ir_pointer_root(v->module, val_operand(v, inst, 0));
+    const Inst *root = ir_pointer_root(v->module, val_operand(v, inst, BUFFER_POINTER_EXT_BUFFER));
     val_require_traced(v,
                        !opcode_is(root->opcode, FAMILY_VARIABLE) ||
                            is_built_in(v, root, BuiltInResourceHeapEXT),
@@ -95,16 +95,16 @@ static void check_amounts(Validator *v, const Inst *type)
 void val_heap_declaration_rules(Validator *v, const Inst *inst)
 {
     if (inst->opcode == OpTypeBufferEXT) {
-        StorageClass storage = (StorageClass)ir_word(inst, 0);
+        StorageClass storage = (StorageClass)ir_word(inst, TYPE_BUFFER_EXT_STORAGE_CLASS);
         val_require(
             v, storage == StorageClassUniform || storage == StorageClassStorageBuffer, NULL,
             "a buffer descriptor must be for the Uniform or StorageBuffer storage class, not %s",
             val_spell_storage(storage));
     } else if (inst->opcode == OpConstantSizeOfEXT) {
         val_expect_class(v, RESULT_TYPE_INDEX, T_INT | T_SCALAR | T_32 | T_64, NULL);
-        val_require(v, val_is_heap_descriptor(val_operand(v, inst, 0)), NULL,
-                    "OpConstantSizeOfEXT needs the type of a descriptor, not %s",
-                    val_spell_type(v, val_operand(v, inst, 0)));
+        val_require(v, val_is_heap_descriptor(val_operand(v, inst, CONSTANT_SIZE_OF_EXT_TYPE)),
+                    NULL, "OpConstantSizeOfEXT needs the type of a descriptor, not %s",
+                    val_spell_type(v, val_operand(v, inst, CONSTANT_SIZE_OF_EXT_TYPE)));
     } else if (inst->opcode == OpTypeStruct || type_is_array(inst)) {
         check_amounts(v, inst);
     }

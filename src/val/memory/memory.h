@@ -26,14 +26,27 @@ typedef struct {
     char stages_vuid[48];
 } StorageInfo;
 
-const StorageInfo *val_storage_info(StorageClass storage);
+extern const StorageInfo val_core_storage[StorageClassStorageBuffer + 1];
+const StorageInfo *val_extension_storage(StorageClass storage);
+
+static inline const StorageInfo *val_storage_info(StorageClass storage)
+{
+    return storage < COUNT_OF(val_core_storage) ? &val_core_storage[storage]
+                                                : val_extension_storage(storage);
+}
 
 static inline bool val_storage_is(StorageClass storage, unsigned flags)
 {
     return val_storage_info(storage)->flags & flags;
 }
 
-void val_check_storage_stages(Validator *v, StorageClass storage);
+void val_check_forbidden_stages(Validator *v, StorageClass storage);
+
+static inline void val_check_storage_stages(Validator *v, StorageClass storage)
+{
+    if (v->stages & val_storage_info(storage)->forbidden_stages)
+        val_check_forbidden_stages(v, storage);
+}
 
 /* What types hold, beyond their traits: facts.c */
 
@@ -93,17 +106,10 @@ static inline Inst *val_expect_pointer(Validator *v, uint32_t index)
     return type;
 }
 
-/* The same, for one that memory is accessed through. */
-Inst *val_expect_accessible_pointer(Validator *v, uint32_t index);
-
 /* Whether the module may choose at run time between pointers into this class. */
 bool val_allows_variable_pointers(const Validator *v, StorageClass storage);
 
 bool val_makes_variable_pointer(Opcode opcode);
-
-void val_check_pointer_operand(Validator *v, Inst *pointer);
-void val_check_pointer_result(Validator *v);
-InstructionRule val_pointer_comparison;
 
 /* Loads and stores: access.c */
 
@@ -113,8 +119,6 @@ typedef enum { ACCESS_READ = 1 << 0, ACCESS_WRITE = 1 << 1 } Access;
  * Returns the index that follows them. */
 uint32_t val_check_memory_operands(Validator *v, uint32_t index, const Inst *pointer_type,
                                    Access access);
-
-InstructionRule val_load, val_store, val_copy_memory;
 
 /* Access chains: chains.c */
 
@@ -126,15 +130,9 @@ typedef struct {
 
 Chain val_chain(const Validator *v, const Inst *inst);
 
-InstructionRule val_access_chain, val_raw_access_chain, val_array_length;
-
-/* Variables: variables.c */
-
-InstructionRule val_variable;
-
 /* Descriptor heaps: heaps.c */
 
 bool val_is_heap(const Validator *v, const Inst *variable);
-InstructionRule val_check_descriptor_load, val_buffer_pointer;
+InstructionRule val_check_descriptor_load;
 
 #endif

@@ -9,7 +9,7 @@ enum {
 
 #define ONLY_IN(stages, vuid) .forbidden_stages = STAGES_ALL & ~(stages), .stages_vuid = vuid
 
-static const StorageInfo core_classes[] = {
+const StorageInfo val_core_storage[] = {
     [StorageClassUniformConstant] = {STORAGE_BOOLEANS | STORAGE_READ_ONLY},
     [StorageClassInput] = {STORAGE_READ_ONLY, CapabilityStorageInputOutput16},
     [StorageClassUniform] = {BUFFER | STORAGE_NON_PRIVATE,
@@ -67,24 +67,21 @@ static const struct {
     {StorageClassNodePayloadAMDX, {STORAGE_BOOLEANS}},
 };
 
-const StorageInfo *val_storage_info(StorageClass storage)
+const StorageInfo *val_extension_storage(StorageClass storage)
 {
     static const StorageInfo other = {0};
 
-    if (storage < COUNT_OF(core_classes))
-        return &core_classes[storage];
     for (size_t row = 0; row < COUNT_OF(extension_classes); row++)
         if (extension_classes[row].storage == storage)
             return &extension_classes[row].info;
     return &other;
 }
 
-void val_check_storage_stages(Validator *v, StorageClass storage)
+void val_check_forbidden_stages(Validator *v, StorageClass storage)
 {
     const StorageInfo *info = val_storage_info(storage);
 
-    if ((v->stages & info->forbidden_stages) &&
-        (v->is_vulkan || !(info->flags & STORAGE_VULKAN_STAGES)))
+    if (v->is_vulkan || !(info->flags & STORAGE_VULKAN_STAGES))
         val_expect_stages(
             v, STAGES_ALL & ~info->forbidden_stages,
             info->stages_vuid[0] ? info->stages_vuid : NULL,

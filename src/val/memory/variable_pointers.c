@@ -72,9 +72,9 @@ static void add_pointer(Flow *flow, Inst *inst)
         node->flags |= enters_matrix(v, inst, &chain) ? IN_MATRIX : 0;
         node->lost_flags = chain.first_index < inst->count ? AT_BLOCK_ARRAY : 0;
     } else if (inst->opcode == OpLoad) {
-        connect(flow, contents_of(flow, val_operand(v, inst, 0)), inst->id);
+        connect(flow, contents_of(flow, val_operand(v, inst, LOAD_POINTER)), inst->id);
     } else if (inst->opcode == OpFunctionCall) {
-        connect(flow, inst->words[0], inst->id);
+        connect(flow, inst->words[FUNCTION_CALL_FUNCTION], inst->id);
     } else if (inst->opcode == OpCopyObject || inst->opcode == OpSelect || inst->opcode == OpPhi) {
         vec_for_each (id, &((Words){inst->words, inst->count}))
             if (is_logical_pointer(ir_def(v->module, id)))
@@ -84,8 +84,8 @@ static void add_pointer(Flow *flow, Inst *inst)
 
 static void add_arguments(Flow *flow, const Inst *call)
 {
-    const Function *callee = ir_operand_function(flow->v->module, call, 0);
-    uint32_t argument = 1;
+    const Function *callee = ir_operand_function(flow->v->module, call, FUNCTION_CALL_FUNCTION);
+    uint32_t argument = FUNCTION_CALL_ARGUMENT_0;
 
     if (!callee)
         return;
@@ -104,12 +104,15 @@ static void add_instruction(Flow *flow, Inst *inst)
         add_pointer(flow, inst);
     if (inst->opcode == OpFunctionCall)
         add_arguments(flow, inst);
-    else if (inst->opcode == OpReturnValue && is_logical_pointer(val_operand(v, inst, 0)))
-        connect(flow, inst->words[0], ir_function_of(inst)->inst->id);
-    else if (inst->opcode == OpStore && is_logical_pointer(val_operand(v, inst, 1)))
-        connect(flow, inst->words[1], contents_of(flow, val_operand(v, inst, 0)));
-    else if (inst->opcode == OpVariable && is_logical_pointer(val_operand(v, inst, 1)))
-        connect(flow, inst->words[1], contents_of(flow, inst));
+    else if (inst->opcode == OpReturnValue &&
+             is_logical_pointer(val_operand(v, inst, RETURN_VALUE_VALUE)))
+        connect(flow, inst->words[RETURN_VALUE_VALUE], ir_function_of(inst)->inst->id);
+    else if (inst->opcode == OpStore && is_logical_pointer(val_operand(v, inst, STORE_OBJECT)))
+        connect(flow, inst->words[STORE_OBJECT],
+                contents_of(flow, val_operand(v, inst, STORE_POINTER)));
+    else if (inst->opcode == OpVariable &&
+             is_logical_pointer(val_operand(v, inst, VARIABLE_INITIALIZER)))
+        connect(flow, inst->words[VARIABLE_INITIALIZER], contents_of(flow, inst));
 }
 
 /* Returns whether `to` changed, which it can do five times at most. */
@@ -176,12 +179,14 @@ static void check_use(const Flow *flow, const Inst *inst)
 {
     Validator *v = flow->v;
 
-    if (inst->opcode == OpLoad && is_variable(flow, inst, 0)) {
+    if (inst->opcode == OpLoad && is_variable(flow, inst, LOAD_POINTER)) {
         check_target(v, inst->type);
-    } else if (inst->opcode == OpStore && is_variable(flow, inst, 0)) {
-        check_target(v, val_operand_type(v, inst, 1));
+    } else if (inst->opcode == OpStore && is_variable(flow, inst, STORE_POINTER)) {
+        check_target(v, val_operand_type(v, inst, STORE_OBJECT));
     } else if (inst->opcode == OpArrayLength || inst->opcode == OpUntypedArrayLengthKHR) {
-        val_require_traced(v, !is_variable(flow, inst, inst->opcode == OpArrayLength ? 0 : 1), NULL,
+        uint32_t pointer = inst->opcode == OpArrayLength ? ARRAY_LENGTH_STRUCTURE
+                                                         : UNTYPED_ARRAY_LENGTH_KHR_POINTER;
+        val_require_traced(v, !is_variable(flow, inst, pointer), NULL,
                            "%s cannot take a variable pointer", val_spell_opcode(inst));
     } else if (opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) &&
                flow->nodes[inst->id].flags & IS_VARIABLE) {

@@ -9,8 +9,6 @@ typedef struct {
     StorageClass storage;
 } Variable;
 
-enum { VARIABLE_STORAGE, UNTYPED_DATA_TYPE };
-
 static void check_place(Validator *v, const Variable *variable)
 {
     StorageClass storage = variable->storage;
@@ -275,17 +273,17 @@ static void check_vulkan_contents(Validator *v, const Variable *variable)
                     val_spell_id(v, variable->inst), val_spell_storage(storage));
 }
 
-void val_variable(Validator *v, const Inst *inst)
+void val_check_variable(Validator *v, const Inst *inst)
 {
     bool is_untyped = inst->opcode == OpUntypedVariableKHR;
-    uint32_t initializer = is_untyped ? UNTYPED_DATA_TYPE + 1 : VARIABLE_STORAGE + 1;
+    uint32_t initializer = is_untyped ? UNTYPED_VARIABLE_KHR_INITIALIZER : VARIABLE_INITIALIZER;
     Variable variable = {inst, ir_variable_data_type(v->module, inst),
-                         (StorageClass)ir_word(inst, VARIABLE_STORAGE)};
+                         (StorageClass)ir_word(inst, VARIABLE_STORAGE_CLASS)};
 
     val_expect_type_opcode(v, RESULT_TYPE_INDEX,
                            is_untyped ? OpTypeUntypedPointerKHR : OpTypePointer);
     check_place(v, &variable);
-    if (is_untyped && inst->count == UNTYPED_DATA_TYPE) {
+    if (is_untyped && inst->count == UNTYPED_VARIABLE_KHR_DATA_TYPE) {
         check_missing_data_type(v, &variable);
         return;
     }
@@ -308,4 +306,29 @@ void val_variable(Validator *v, const Inst *inst)
         expect_data(v, &variable,
                     is_image_of(v, without_one_array(v, variable.data), DimTileImageDataEXT),
                     STANDALONE("None-08724"), "tile images");
+}
+
+void val_check_local_variable_count(Validator *v, Function *function)
+{
+    uint32_t count = 0;
+
+    /* Each variable has an id, so few modules need counting. */
+    if (!function->first_block || v->module->id_limit <= v->options->limits.local_variables)
+        return;
+    ir_for_each_in_block (inst, function->first_block)
+        count += opcode_is(inst->opcode, FAMILY_VARIABLE);
+    val_expect_within(v, "--max-local-variables", "the number of local variables", count,
+                      v->options->limits.local_variables);
+}
+
+void val_check_global_variable_count(Validator *v)
+{
+    uint32_t count = 0;
+
+    if (v->module->id_limit <= v->options->limits.global_variables)
+        return;
+    ir_for_each_in_section (inst, v->module, SECTION_GLOBALS)
+        count += opcode_is(inst->opcode, FAMILY_VARIABLE);
+    val_expect_within(v, "--max-global-variables", "the number of global variables", count,
+                      v->options->limits.global_variables);
 }

@@ -22,43 +22,46 @@ static inline bool is_available(const Cfg *cfg, const Inst *def, const Block *bl
            cfg_dominates(cfg, def->block, block);
 }
 
-static inline void check_uses(Validator *v, const Cfg *cfg, const Inst *inst)
+void val_check_dominated(Validator *v, const Inst *def)
 {
-    ir_for_each_id_operand (index, inst) {
-        const Inst *def = ir_def(v->module, inst->words[index]);
-        if (!is_available(cfg, def, inst->block))
-            val_fail_at(v, inst, NULL,
-                        "%s is used in the block %s, which its definition in %s does not dominate",
-                        val_spell_id(v, def), val_spell_id(v, inst->block->label),
-                        val_spell_id(v, def->block->label));
-    }
+    const Inst *inst = v->inst;
+
+    if (inst->opcode == OpPhi || !ir_is_in_block(inst) || !def->block->prev)
+        return;
+
+    const Cfg *cfg = ir_cfg(v->module, v->function);
+    val_require(v, is_available(cfg, def, inst->block) || !cfg_is_reachable(cfg, inst->block), NULL,
+                "%s is used in the block %s, which its definition in %s does not dominate",
+                val_spell_id(v, def), val_spell_id(v, inst->block->label),
+                val_spell_id(v, def->block->label));
 }
 
-static void check_phi(Validator *v, const Cfg *cfg, const Inst *phi)
+void val_check_incoming_values(Validator *v, const Inst *phi)
 {
+    const Cfg *cfg = ir_cfg(v->module, v->function);
     Blocks predecessors = cfg_predecessors(cfg, phi->block);
 
     if (!v->awaiting_phis)
         v->awaiting_phis = ARENA_ARRAY(v->arena, Id, v->module->id_limit);
     if (phi->count != 2 * predecessors.count)
-        val_fail_at(v, phi, NULL, "OpPhi has %u incoming values, but its block has %u predecessors",
-                    phi->count / 2U, predecessors.count);
+        val_fail(v, NULL, "OpPhi has %u incoming values, but its block has %u predecessors",
+                 phi->count / 2U, predecessors.count);
     vec_for_each (predecessor, &predecessors)
         v->awaiting_phis[predecessor->label->id] = phi->id;
     for (uint32_t index = 0; index < phi->count; index += 2) {
         const Inst *value = val_operand(v, phi, index);
         const Block *parent = ir_operand_block(v->module, phi, index + 1);
         if (v->awaiting_phis[parent->label->id] != phi->id)
-            val_fail_at(v, phi, NULL,
-                        "OpPhi must name each predecessor once, but %s is repeated or is not one",
-                        val_spell_id(v, parent->label));
+            val_fail(v, NULL,
+                     "OpPhi must name each predecessor once, but %s is repeated or is not one",
+                     val_spell_id(v, parent->label));
         v->awaiting_phis[parent->label->id] = 0;
         if (cfg_is_reachable(cfg, parent) && !is_available(cfg, value, parent))
-            val_fail_at(v, phi, NULL,
-                        "OpPhi takes %s from the block %s, which its definition in %s does not "
-                        "dominate",
-                        val_spell_id(v, value), val_spell_id(v, parent->label),
-                        val_spell_id(v, value->block->label));
+            val_fail(v, NULL,
+                     "OpPhi takes %s from the block %s, which its definition in %s does not "
+                     "dominate",
+                     val_spell_id(v, value), val_spell_id(v, parent->label),
+                     val_spell_id(v, value->block->label));
     }
 }
 
@@ -68,17 +71,4 @@ void val_check_block_order(Validator *v, Function *function)
 
     ir_for_each_block (block, function)
         check_block(v, cfg, block);
-}
-
-void val_check_availability(Validator *v, const Inst *inst)
-{
-    /* The first block has no phis, and uses nothing from the others: they come later. */
-    if (!ir_is_in_block(inst) || !inst->block->prev)
-        return;
-
-    const Cfg *cfg = ir_cfg(v->module, inst->block->function);
-    if (inst->opcode == OpPhi)
-        check_phi(v, cfg, inst);
-    else if (cfg_is_reachable(cfg, inst->block))
-        check_uses(v, cfg, inst);
 }

@@ -6,22 +6,23 @@
 
 static bool has_shape(const Validator *v, const Inst *type)
 {
-    uint32_t size = ir_word(type, 1);
+    const Inst *part = type_element(v->module, type, 0);
+    bool has_parts = type_element_count(v->module, type) > 0;
 
     switch (type->opcode) {
-    case OpTypeInt: return type->words[0] > 0;
+    case OpTypeInt: return type->words[TYPE_INT_WIDTH] > 0;
     case OpTypeFloat:
         return type_is(type, T_16 | T_32 | T_64) || type_is(type, T_ENCODED_FLOAT | T_8);
-    case OpTypeVector: return size > 0 && type_is(val_operand(v, type, 0), T_SCALAR);
-    case OpTypeMatrix: return size > 0 && type_is(val_operand(v, type, 0), T_VECTOR | T_FLOAT);
+    case OpTypeVector: return has_parts && type_is(part, T_SCALAR);
+    case OpTypeMatrix: return has_parts && type_is(part, T_VECTOR | T_FLOAT);
     case OpTypeVectorIdEXT:
     case OpTypeCooperativeMatrixKHR:
-    case OpTypeCooperativeMatrixNV: return type_is(val_operand(v, type, 0), T_SCALAR);
+    case OpTypeCooperativeMatrixNV: return type_is(part, T_SCALAR);
     default: return true;
     }
 }
 
-static bool is_operation(const Inst *inst)
+static bool computes_value(const Inst *inst)
 {
     switch (opcode_info(inst->opcode)->opcode_class) {
     case ClassArithmetic:
@@ -29,7 +30,7 @@ static bool is_operation(const Inst *inst)
     case ClassRelationalAndLogical:
     case ClassConversion:
     case ClassComposite: return true;
-    default: return inst->opcode == OpSpecConstantOp;
+    default: return opcode_is(inst->opcode, FAMILY_CONSTANT);
     }
 }
 
@@ -41,17 +42,18 @@ void val_check_essentials(Validator *v, const Inst *inst)
         val_require(v, val_operand(v, inst, FUNCTION_TYPE)->opcode == OpTypeFunction, NULL,
                     "the function has no function type");
     if (inst->opcode == OpFunctionCall)
-        val_require(v, inst->count == val_operand(v, val_operand(v, inst, 0), FUNCTION_TYPE)->count,
-                    NULL, "the call has the wrong number of arguments");
+        val_require(
+            v,
+            inst->count ==
+                val_operand(v, val_operand(v, inst, FUNCTION_CALL_FUNCTION), FUNCTION_TYPE)->count,
+            NULL, "the call has the wrong number of arguments");
     val_require(v, has_shape(v, inst), NULL, "this is no type that numbers can have");
 
     /* HLSL that is not legal yet moves pointers and handles around under the wrong types. */
     if ((inst->flags & INST_UNKNOWN) || type_contains(inst->type, HAS_POINTER | HAS_OPAQUE))
         return;
-    if (opcode_is(inst->opcode, FAMILY_CONSTANT))
-        val_check_constant_value(v, inst);
-    if (is_operation(inst))
-        val_check_operation(v, inst);
+    if (computes_value(inst))
+        val_check_row(v, inst);
     else if (inst->opcode == OpExtInst && inst->ext_set == ExtSetGlsl)
         val_glsl_rules(v, inst);
 }

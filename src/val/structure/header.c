@@ -53,8 +53,9 @@ static const char *spell_unknown(Validator *v, const Inst *inst)
     OperandKind kind = inst->kinds[index];
     uint32_t word = inst->words[index];
     if (kind == KindLiteralExtInstInteger)
-        return arena_printf(v->arena, "instruction %u of the set %s", word,
-                            val_spell_string(v, val_operand(v, inst, EXT_INST_SET), 0));
+        return arena_printf(
+            v->arena, "instruction %u of the set %s", word,
+            val_spell_string(v, val_operand(v, inst, EXT_INST_SET), EXT_INST_IMPORT_NAME));
     if (kind == KindLiteralSpecConstantOpInteger)
         return arena_printf(v->arena, "opcode %u in OpSpecConstantOp", word);
     return arena_printf(v->arena,

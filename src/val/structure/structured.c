@@ -46,14 +46,15 @@ static Block *target_at(const Flow *flow, const Inst *inst, uint32_t index)
 
 static void check_merge_block(const Flow *flow, const Block *header, const Inst *merge)
 {
-    const Block *block = target_at(flow, merge, 0);
+    const Block *block = target_at(flow, merge, MERGE_BLOCK);
     BlockFacts *facts = &flow->facts[block->index];
 
     if (facts->merge_of)
         val_fail_at(flow->v, merge, NULL, "%s is already the merge block of %s",
                     spell_block(flow, block), spell_block(flow, facts->merge_of));
     facts->merge_of = header;
-    if (merge->opcode == OpLoopMerge && (block == header || block == target_at(flow, merge, 1)))
+    if (merge->opcode == OpLoopMerge &&
+        (block == header || block == target_at(flow, merge, LOOP_MERGE_CONTINUE_TARGET)))
         val_fail_at(flow->v, merge, NULL, "a loop's merge block cannot also be its %s",
                     block == header ? "header" : "continue target");
 }
@@ -70,9 +71,11 @@ static void require_dominated(const Flow *flow, const Inst *inst, const Block *b
 
 static void check_header(const Flow *flow, const Block *header, const Inst *merge)
 {
-    require_dominated(flow, merge, target_at(flow, merge, 0), "merge block");
-    if (merge->opcode == OpLoopMerge && target_at(flow, merge, 1) != header)
-        require_dominated(flow, merge, target_at(flow, merge, 1), "continue target");
+    require_dominated(flow, merge, target_at(flow, merge, MERGE_BLOCK), "merge block");
+    if (merge->opcode == OpLoopMerge &&
+        target_at(flow, merge, LOOP_MERGE_CONTINUE_TARGET) != header)
+        require_dominated(flow, merge, target_at(flow, merge, LOOP_MERGE_CONTINUE_TARGET),
+                          "continue target");
     if (header->last->opcode == OpSwitch)
         for_each_target_index (index, header->last)
             require_dominated(flow, header->last, target_at(flow, header->last, index), "case");
@@ -136,7 +139,7 @@ static void check_back_edge(const Flow *flow, const Block *from, const Block *he
                     spell_block(flow, from));
     facts->back_edge = from;
 
-    const Block *continue_target = target_at(flow, merge, 1);
+    const Block *continue_target = target_at(flow, merge, LOOP_MERGE_CONTINUE_TARGET);
     if (continue_target == header
             ? from != header
             : !source || source->kind != CONSTRUCT_CONTINUE || source->entry != continue_target)
@@ -232,16 +235,16 @@ static void check_continue_block(const Flow *flow, const Block *block, const Con
  * the list unless it shares a case's label, so falling into it counts as falling through it. */
 static void check_case_order(const Flow *flow, const Inst *branch)
 {
-    const Block *unlisted = target_at(flow, branch, 1);
+    const Block *unlisted = target_at(flow, branch, SWITCH_DEFAULT);
     const Block *previous = NULL;
     const Block *expected = NULL;
 
     for_each_target_index (index, branch)
-        if (index > 1 && target_at(flow, branch, index) == unlisted)
+        if (index > SWITCH_DEFAULT && target_at(flow, branch, index) == unlisted)
             unlisted = NULL;
     for_each_target_index (index, branch) {
         const Block *current = target_at(flow, branch, index);
-        if (index == 1 || current == previous)
+        if (index == SWITCH_DEFAULT || current == previous)
             continue;
         if (expected && current != expected)
             break;
@@ -314,7 +317,8 @@ static void check_loops_close(const Flow *flow)
 {
     ir_for_each_block (block, flow->cfg->function)
         if (is_loop_header(block) &&
-            cfg_is_reachable(flow->cfg, target_at(flow, ir_merge_inst(block), 1)) &&
+            cfg_is_reachable(flow->cfg,
+                             target_at(flow, ir_merge_inst(block), LOOP_MERGE_CONTINUE_TARGET)) &&
             !flow->facts[block->index].back_edge)
             val_fail_at(flow->v, ir_merge_inst(block), NULL, "the loop %s has no back edge",
                         spell_block(flow, block));

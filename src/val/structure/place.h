@@ -1,5 +1,8 @@
 /* Where an instruction may stand: its section, and its place in a function or block.
- * Each instruction is judged by its neighbours alone. */
+ * Each instruction is judged by its neighbours alone. This is a part of instruction.c. */
+#ifndef SPVSLIM_VAL_STRUCTURE_PLACE_H
+#define SPVSLIM_VAL_STRUCTURE_PLACE_H
+
 #include "val/rules.h"
 
 static const char section_names[][32] = {
@@ -86,18 +89,23 @@ static Section second_home(uint32_t opcode)
     }
 }
 
-static void check_outside_functions(Validator *v, const Inst *inst)
+static NO_INLINE void check_away_from_home(Validator *v, const Inst *inst, Section home)
 {
-    bool is_extended = opcode_is(inst->opcode, FAMILY_EXT_INST);
-    Section home = is_extended ? home_of_ext_inst(inst) : opcode_home(inst->opcode);
+    bool may_be_between_functions =
+        is_line_marker(inst) || (ir_is_non_semantic(inst) && !ir_is_debug_info(inst));
 
-    if (home == inst->section && home != SECTION_FUNCTIONS)
-        return;
-    if (inst->section >= SECTION_FUNCTIONS &&
-        (is_line_marker(inst) || (ir_is_non_semantic(inst) && !ir_is_debug_info(inst))))
-        return;
-    if (inst->section != second_home(inst->opcode))
+    if (inst->section != second_home(inst->opcode) &&
+        !(inst->section >= SECTION_FUNCTIONS && may_be_between_functions))
         fail_section(v, inst, home);
+}
+
+static ALWAYS_INLINE void check_outside_functions(Validator *v, const Inst *inst, Opcode opcode)
+{
+    bool is_extended = opcode == OpExtInst || opcode == OpExtInstWithForwardRefsKHR;
+    Section home = is_extended ? home_of_ext_inst(inst) : opcode_home(opcode);
+
+    if (home != inst->section || home == SECTION_FUNCTIONS)
+        check_away_from_home(v, inst, home);
 }
 
 static void check_function_start(Validator *v, const Inst *inst)
@@ -134,7 +142,7 @@ static void check_between_blocks(Validator *v, const Inst *inst)
                  val_spell_opcode(inst), val_spell_opcode(ir_prev(inst)));
 }
 
-static void check_variable(Validator *v, const Inst *inst)
+static void check_variable_place(Validator *v, const Inst *inst)
 {
     const Inst *before = previous_in_earnest(inst);
 
@@ -144,7 +152,7 @@ static void check_variable(Validator *v, const Inst *inst)
                 NULL, "a function's variables must be at the start of its first block");
 }
 
-static void check_phi(Validator *v, const Inst *inst)
+static void check_phi_place(Validator *v, const Inst *inst)
 {
     const Inst *before = previous_in_earnest(inst);
 
@@ -154,7 +162,7 @@ static void check_phi(Validator *v, const Inst *inst)
                 val_spell_opcode(before));
 }
 
-static void check_merge(Validator *v, const Inst *inst, Opcode beside_conditional)
+static void check_merge_place(Validator *v, const Inst *inst, Opcode beside_conditional)
 {
     const Inst *next = ir_next(inst);
 
@@ -163,21 +171,21 @@ static void check_merge(Validator *v, const Inst *inst, Opcode beside_conditiona
                 val_spell_opcode(inst), opcode_name(beside_conditional), val_spell_opcode(next));
 }
 
-static void check_in_block(Validator *v, const Inst *inst)
+static ALWAYS_INLINE void check_in_block(Validator *v, const Inst *inst, Opcode opcode)
 {
     Section home = SECTION_FUNCTIONS;
 
-    switch (inst->opcode) {
+    switch (opcode) {
     case OpLabel:
         val_require(v, opcode_is(inst->block->last->opcode, FAMILY_TERMINATOR), NULL,
                     "the block %s must end in a branch, a return or the like, but ends in %s",
                     val_spell_id(v, inst), val_spell_opcode(inst->block->last));
         break;
     case OpVariable:
-    case OpUntypedVariableKHR: check_variable(v, inst); break;
-    case OpPhi: check_phi(v, inst); break;
-    case OpSelectionMerge: check_merge(v, inst, OpSwitch); break;
-    case OpLoopMerge: check_merge(v, inst, OpBranch); break;
+    case OpUntypedVariableKHR: check_variable_place(v, inst); break;
+    case OpPhi: check_phi_place(v, inst); break;
+    case OpSelectionMerge: check_merge_place(v, inst, OpSwitch); break;
+    case OpLoopMerge: check_merge_place(v, inst, OpBranch); break;
     case OpFunctionParameter: check_parameter(v, inst); break;
     case OpExtInst:
     case OpExtInstWithForwardRefsKHR: home = home_of_ext_inst(inst); break;
@@ -186,21 +194,24 @@ static void check_in_block(Validator *v, const Inst *inst)
     case OpUndef:
     case OpConstantPipeStorage:
     case OpPoisonKHR: break;
-    default: home = opcode_home(inst->opcode);
+    default: home = opcode_home(opcode);
     }
     if (home != SECTION_FUNCTIONS)
         fail_section(v, inst, home);
-    if (opcode_is(inst->opcode, FAMILY_TERMINATOR))
+    if (opcode_is(opcode, FAMILY_TERMINATOR))
         val_require(v, inst == inst->block->last, NULL, "%s ends a block, but %s follows it",
                     val_spell_opcode(inst), val_spell_opcode(ir_next(inst)));
 }
 
-void val_check_place(Validator *v, const Inst *inst)
+static ALWAYS_INLINE void check_place(Validator *v, const Inst *inst, Opcode opcode,
+                                      bool is_in_block)
 {
-    if (!inst->block)
-        check_outside_functions(v, inst);
-    else if (inst->block->label)
-        check_in_block(v, inst);
-    else
+    if (is_in_block)
+        check_in_block(v, inst, opcode);
+    else if (inst->block)
         check_between_blocks(v, inst);
+    else
+        check_outside_functions(v, inst, opcode);
 }
+
+#endif

@@ -1,6 +1,6 @@
 /* Functions, their parameters, calls and returns. */
 
-#include "val/code/code.h"
+#include "ir/analysis/used_globals.h"
 #include "val/declarations/declarations.h"
 #include "val/memory/memory.h"
 
@@ -25,13 +25,15 @@ static void check_parameters(Validator *v, const Function *function, const Inst 
                 signature->count - 1U, count);
 }
 
-static void check_function(Validator *v, const Inst *inst)
+void val_check_function(Validator *v, const Inst *inst)
 {
     const Function *function = ir_function_of(inst);
     const Inst *signature = val_operand(v, inst, FUNCTION_TYPE);
     bool is_import = val_is_import(ir_decoration(v->module, inst, DecorationLinkageAttributes));
 
-    val_expect_type(v, RESULT_TYPE_INDEX, val_operand(v, signature, 0));
+    /* The rules for pointers note the variables that it uses. */
+    used_globals_adopt(v->used_globals, function);
+    val_expect_type(v, RESULT_TYPE_INDEX, val_operand(v, signature, TYPE_FUNCTION_RETURN_TYPE));
     check_parameters(v, function, signature);
     val_require(v, is_import == !function->first_block, NULL,
                 is_import ? "the function %s is imported, so it cannot have a body"
@@ -103,16 +105,16 @@ static bool is_legalizable(Validator *v, const Inst *found, const Inst *wanted)
            has_decorations_of(v->module, found_data, wanted_data);
 }
 
-static void check_call(Validator *v, const Inst *inst)
+void val_check_call(Validator *v, const Inst *inst)
 {
-    const Inst *callee = val_operand(v, inst, 0);
+    const Inst *callee = val_operand(v, inst, FUNCTION_CALL_FUNCTION);
     const Inst *signature = val_operand(v, callee, FUNCTION_TYPE);
     bool is_strict = val_is_logical(v) && !val_relaxes_pointers(v);
 
     val_expect_type(v, RESULT_TYPE_INDEX, callee->type);
     val_require(v, inst->count == signature->count, NULL, "%s takes %u arguments, but is given %u",
                 val_spell_id(v, callee), signature->count - 1U, inst->count - 1U);
-    for (uint32_t index = 1; index < inst->count; index++) {
+    for (uint32_t index = FUNCTION_CALL_ARGUMENT_0; index < inst->count; index++) {
         const Inst *argument = val_operand(v, inst, index);
         const Inst *wanted = val_operand(v, signature, index);
         val_require(v, argument->type == wanted || is_legalizable(v, argument->type, wanted), NULL,
@@ -121,37 +123,4 @@ static void check_call(Validator *v, const Inst *inst)
         if (is_strict && type_is_pointer(wanted))
             check_logical_argument(v, argument);
     }
-}
-
-void val_check_function_inst(Validator *v, const Inst *inst)
-{
-    if (inst->opcode == OpFunction)
-        check_function(v, inst);
-    else if (inst->opcode == OpFunctionCall)
-        check_call(v, inst);
-}
-
-void val_check_local_variable_count(Validator *v, Function *function)
-{
-    uint32_t count = 0;
-
-    /* Each variable has an id, so few modules need counting. */
-    if (!function->first_block || v->module->id_limit <= v->options->limits.local_variables)
-        return;
-    ir_for_each_in_block (inst, function->first_block)
-        count += opcode_is(inst->opcode, FAMILY_VARIABLE);
-    val_expect_within(v, "--max-local-variables", "the number of local variables", count,
-                      v->options->limits.local_variables);
-}
-
-void val_check_global_variable_count(Validator *v)
-{
-    uint32_t count = 0;
-
-    if (v->module->id_limit <= v->options->limits.global_variables)
-        return;
-    ir_for_each_in_section (inst, v->module, SECTION_GLOBALS)
-        count += opcode_is(inst->opcode, FAMILY_VARIABLE);
-    val_expect_within(v, "--max-global-variables", "the number of global variables", count,
-                      v->options->limits.global_variables);
 }

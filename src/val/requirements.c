@@ -1,6 +1,6 @@
 /* The capabilities, extensions and versions that the grammar asks for each opcode, enumerant and
  * extended instruction. */
-#include "val/declarations/declarations.h"
+#include "val/rules.h"
 
 static bool has_any(const Bitset *declared, Span alternatives)
 {
@@ -95,15 +95,22 @@ static NO_INLINE void check_opcode(Validator *v, const Inst *inst, const Require
         fail_version(v, opcode_name(inst->opcode), requirement);
 }
 
+/* Compilers declare all of gl_PerVertex, whatever the shader uses. Nothing else has the rows of
+ * these two built-ins. */
+static bool is_for_distances(uint32_t row)
+{
+    return row == enumerant_info(KindBuiltIn, BuiltInClipDistance)->requirement ||
+           row == enumerant_info(KindBuiltIn, BuiltInCullDistance)->requirement;
+}
+
 static bool needs_no_capability(Validator *v, OperandKind kind, uint32_t value)
 {
     switch (kind) {
     /* These imply the capabilities that the grammar lists. */
     case KindCapability: return true;
-    /* Compilers declare all of gl_PerVertex, whatever the shader uses. */
     case KindBuiltIn:
-        return value == BuiltInPointSize || value == BuiltInClipDistance ||
-               value == BuiltInCullDistance;
+        return value == BuiltInPointSize ||
+               is_for_distances(enumerant_info(kind, value)->requirement);
     case KindGroupOperation: return value <= GroupOperationExclusiveScan && has_amd_ballot(v);
     default: return false;
     }
@@ -160,7 +167,8 @@ bool val_meets_all_requirements(Validator *v)
 
     for (uint32_t row = bitset_next(rows, 0); row < rows->size; row = bitset_next(rows, row + 1)) {
         const Requirement *requirement = &grammar_requirements[row];
-        if (!has_capability_for(v, requirement) || !has_version_for(v, requirement) ||
+        if ((!has_capability_for(v, requirement) && !is_for_distances(row)) ||
+            !has_version_for(v, requirement) ||
             (requirement->first_minor_version == NO_MINOR_VERSION &&
              !requirement->extensions.count))
             return false;

@@ -1,5 +1,5 @@
 /* Rounding modes and fast-math flags, as decorations and as an entry point's default. */
-#include "val/declarations/declarations.h"
+#include "val/code/code.h"
 
 void val_check_fast_math(Validator *v, uint32_t mask)
 {
@@ -74,10 +74,10 @@ void val_check_rounded(Validator *v, const Inst *inst, const Decor *rounding_mod
 
 static bool stores_half_outside(Validator *v, const Inst *inst)
 {
-    if (inst->opcode != OpStore ||
-        !type_is(val_operand_type(v, inst, 1), T_FLOAT | T_16 | T_SCALAR | T_VECTOR | T_VECTOR_ID))
+    if (inst->opcode != OpStore || !type_is(val_operand_type(v, inst, STORE_OBJECT),
+                                            T_FLOAT | T_16 | T_SCALAR | T_VECTOR | T_VECTOR_ID))
         return false;
-    switch (type_storage_class(val_operand_type(v, inst, 0))) {
+    switch (type_storage_class(val_operand_type(v, inst, STORE_POINTER))) {
     case StorageClassStorageBuffer:
     case StorageClassPhysicalStorageBuffer:
     case StorageClassUniform:

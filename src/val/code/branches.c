@@ -2,10 +2,7 @@
 #include "val/declarations/declarations.h"
 #include "val/memory/memory.h"
 
-enum { CONDITION, TRUE_LABEL, FALSE_LABEL, FIRST_WEIGHT };
-enum { LOOP_CONTROL = 2, FIRST_LOOP_PARAMETER };
-
-static void check_phi(Validator *v, const Inst *phi)
+void val_check_phi(Validator *v, const Inst *phi)
 {
     const Inst *type = phi->type;
 
@@ -25,14 +22,14 @@ static void check_phi(Validator *v, const Inst *phi)
 static bool has_one_target(const Inst *branch)
 {
     return branch->opcode == OpBranchConditional &&
-           branch->words[TRUE_LABEL] == branch->words[FALSE_LABEL];
+           branch->words[BRANCH_CONDITIONAL_TRUE_LABEL] ==
+               branch->words[BRANCH_CONDITIONAL_FALSE_LABEL];
 }
 
-static void check_conditional(Validator *v, const Inst *inst)
+void val_check_conditional(Validator *v, const Inst *inst)
 {
-    uint32_t weights = inst->count - FIRST_WEIGHT;
+    uint32_t weights = inst->count - BRANCH_CONDITIONAL_BRANCH_WEIGHTS;
 
-    val_expect_class(v, CONDITION, T_BOOL | T_SCALAR, NULL);
     val_require(v, weights == 0 || weights == 2, NULL,
                 "OpBranchConditional takes two weights or none, but has %u", weights);
     val_require(v, v->module->version < SPIRV_VERSION(1, 6) || !has_one_target(inst), NULL,
@@ -58,9 +55,9 @@ static void check_case_is_new(Validator *v, HashSet *seen, uint32_t index)
     hash_set_add(v->arena, seen, hash, first_word);
 }
 
-static void check_switch(Validator *v, const Inst *inst)
+void val_check_switch(Validator *v, const Inst *inst)
 {
-    const Inst *type = val_expect_class(v, 0, T_INT | T_SCALAR, NULL);
+    const Inst *type = val_type_at(v, SWITCH_SELECTOR);
     HashSet seen = {0};
     uint32_t cases = 0;
 
@@ -75,22 +72,22 @@ static void check_switch(Validator *v, const Inst *inst)
                       v->options->limits.switch_branches);
 }
 
-static void check_loop_control(Validator *v, const Inst *inst)
+void val_check_loop_control(Validator *v, const Inst *inst)
 {
     const uint32_t unrolling =
         LoopControlUnrollMask | LoopControlPeelCountMask | LoopControlPartialCountMask;
     const uint32_t before_multiple = LoopControlDependencyLengthMask |
                                      LoopControlMinIterationsMask | LoopControlMaxIterationsMask;
-    uint32_t control = inst->words[LOOP_CONTROL];
+    uint32_t control = inst->words[LOOP_MERGE_LOOP_CONTROL];
 
     val_require(v, !(control & LoopControlDontUnrollMask) || !(control & unrolling), NULL,
                 "DontUnroll cannot go with Unroll, PeelCount or PartialCount");
     if (control & LoopControlIterationMultipleMask)
-        val_require(v, inst->words[FIRST_LOOP_PARAMETER + count_ones(control & before_multiple)],
+        val_require(v, inst->words[LOOP_MERGE_PARAMETERS + count_ones(control & before_multiple)],
                     NULL, "IterationMultiple must be at least 1");
 }
 
-static void check_return(Validator *v, const Inst *inst)
+void val_check_return(Validator *v, const Inst *inst)
 {
     const Inst *wanted = ir_function_of(inst)->inst->type;
 
@@ -102,31 +99,16 @@ static void check_return(Validator *v, const Inst *inst)
     val_require(v, inst->opcode == OpReturnValue, NULL,
                 "the function returns %s, so it needs OpReturnValue, not OpReturn",
                 val_spell_type(v, wanted));
-    val_expect_type(v, 0, wanted);
+    val_expect_type(v, RETURN_VALUE_VALUE, wanted);
 }
 
-static void check_lifetime(Validator *v, const Inst *inst)
+void val_check_lifetime(Validator *v, const Inst *inst)
 {
-    if (type_storage_class(val_type_at(v, 0)) != StorageClassFunction)
-        val_fail_type(v, 0, NULL, "a pointer to Function");
-    val_require(v, inst->words[1] == 0 || val_has(v, CapabilityAddresses), NULL,
+    if (type_storage_class(val_type_at(v, LIFETIME_START_POINTER)) != StorageClassFunction)
+        val_fail_type(v, LIFETIME_START_POINTER, NULL, "a pointer to Function");
+    val_require(v, inst->words[LIFETIME_START_SIZE] == 0 || val_has(v, CapabilityAddresses), NULL,
                 "without the capability Addresses, the size of %s must be 0",
                 val_spell_opcode(inst));
-}
-
-void val_check_branch(Validator *v, const Inst *inst)
-{
-    switch (inst->opcode) {
-    case OpPhi: check_phi(v, inst); break;
-    case OpBranchConditional: check_conditional(v, inst); break;
-    case OpSwitch: check_switch(v, inst); break;
-    case OpLoopMerge: check_loop_control(v, inst); break;
-    case OpReturn:
-    case OpReturnValue: check_return(v, inst); break;
-    case OpLifetimeStart:
-    case OpLifetimeStop: check_lifetime(v, inst); break;
-    default: break;
-    }
 }
 
 static void add_labels(Validator *v, Bitset *blocks, const Inst *inst)

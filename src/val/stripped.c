@@ -1,6 +1,6 @@
 /* The release gate, --require-stripped: nothing is left that the strip passes would remove. */
 #include "ir/keep.h"
-#include "val/declarations/declarations.h"
+#include "val/rules.h"
 
 typedef struct Gate {
     Keep keep;

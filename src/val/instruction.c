@@ -1,0 +1,235 @@
+/* All the rules of one instruction, and the sweep that applies them to a module.
+ *
+ * The rules are written once, for any opcode. For the common opcodes the sweep has the compiler
+ * make a copy with the opcode as a constant, in which the look-ups and switches fold away. So
+ * nothing here says what is valid, and an opcode left off those lists is only slower. */
+#include "val/code/signature.h"
+#include "val/image/image.h"
+#include "val/memory/pointers.h"
+#include "val/structure/ids.h"
+#include "val/structure/place.h"
+
+/* The signatures lie end to end, and an opcode finds its own by offset. */
+typedef struct {
+#define RULE(opcode, rule, ...) Expectation of_##opcode[COUNT_OF(((Expectation[]){__VA_ARGS__}))];
+#include "val/instructions.inc"
+} Signatures;
+
+static const union {
+    Signatures rows;
+    Expectation all[sizeof(Signatures) / sizeof(Expectation)];
+} signatures = {{
+#define RULE(opcode, rule, ...) {__VA_ARGS__},
+#include "val/instructions.inc"
+}};
+
+static const Span signature_spans[OPCODE_LIMIT] = {
+#define RULE(opcode, ...)                                                                          \
+    [opcode] = {offsetof(Signatures, of_##opcode) / sizeof(Expectation),                           \
+                COUNT_OF(signatures.rows.of_##opcode)},
+#include "val/instructions.inc"
+};
+
+/* It is read at compile time only. A table of pointers would need relocating at each start. */
+static const struct {
+#define RULE(opcode, ...) InstructionRule *of_##opcode;
+#include "val/instructions.inc"
+} rules = {
+#define RULE(opcode, rule, ...) rule,
+#include "val/instructions.inc"
+};
+
+void val_check_row(Validator *v, const Inst *inst)
+{
+    Span span = inst->opcode < OPCODE_LIMIT ? signature_spans[inst->opcode] : (Span){0};
+
+    if (span.count > 1 || (span.count && signatures.all[span.first] != ANY))
+        val_check_signature(v, &signatures.all[span.first], span.count, 0);
+    switch (inst->opcode) {
+#define RULE(opcode, rule, ...)                                                                    \
+    case opcode:                                                                                   \
+        rule(v, inst);                                                                             \
+        break;
+#include "val/instructions.inc"
+    default: break;
+    }
+}
+
+typedef enum {
+    STRUCTURE = 1 << 0, /* its place, and its ids */
+    USES = 1 << 1,      /* what the values that it takes ask of their users */
+    MEANING = 1 << 2,   /* its row of the table, and what its result's type and decorations ask */
+    EVERYTHING = STRUCTURE | USES | MEANING,
+} Aspects;
+
+/* What a copy of the rules is told of the subject. */
+typedef struct {
+    Opcode opcode;
+    bool is_in_block;
+    InstructionRule *rule;
+    const Expectation *signature; /* null if the rule checks that too */
+    uint32_t signature_length;
+} Known;
+
+static ALWAYS_INLINE void check_use(Validator *v, const Inst *inst, Known known, Inst *value)
+{
+    bool is_in_function = known.is_in_block || inst->block;
+
+    if (value->type->traits & T_POINTER) {
+        if (is_in_function)
+            val_check_pointer_operand(v, known.opcode, value);
+    } else if (value->type->traits & v->restricted_traits) {
+        if (value->opcode == OpSampledImage && is_in_function)
+            val_check_sampled_image_use(v, value);
+        if (v->has_storage_only_types)
+            val_check_storage_only_use(v, value);
+    }
+}
+
+static ALWAYS_INLINE void check_meaning(Validator *v, const Inst *inst, Known known)
+{
+    if (!v->meets_all_requirements)
+        val_check_requirements(v, inst);
+    if (known.signature)
+        val_expect_signature(v, inst, known.signature, known.signature_length, 0);
+    known.rule(v, inst);
+    if (!inst->id)
+        return;
+    if (!known.is_in_block && opcode_is(known.opcode, FAMILY_TYPE))
+        val_check_unique(v, inst);
+    if (inst->type->traits & T_POINTER)
+        val_check_pointer_result(v, known.opcode, inst);
+    else if (inst->type->traits & v->restricted_traits & HAS_SMALL_NUMBER)
+        val_check_storage_only_result(v, inst);
+    if (v->module->decorations[inst->id])
+        val_check_decorated(v, inst);
+}
+
+static ALWAYS_INLINE void check(Validator *v, const Inst *inst, Known known, Aspects aspects)
+{
+    const IdShape shape = id_shape(inst, known.opcode, known.is_in_block);
+
+    if (aspects & STRUCTURE) {
+        /* One misplaced instruction makes all that follow it look misplaced. */
+        if (aspects == EVERYTHING || !v->error_count)
+            check_place(v, inst, known.opcode, known.is_in_block);
+        check_result_type(v, inst, known.opcode);
+    }
+    for (uint32_t index = 0, end = inst->count - inst->literal_tail; index < end; index++) {
+        if (!kind_is_id(inst->kinds[index]))
+            continue;
+        Inst *def = ir_def(v->module, inst->words[index]);
+        if (aspects & STRUCTURE)
+            check_id(v, inst, index, def, sorts_at(shape, known.opcode, index));
+        if (aspects & USES)
+            check_use(v, inst, known, def);
+    }
+    if ((aspects & STRUCTURE) && known.opcode == OpPhi && v->checks_dominance)
+        val_check_incoming_values(v, inst);
+    if ((aspects & STRUCTURE) && known.opcode == OpTypeForwardPointer)
+        announce_forward_pointer(v, inst);
+    if (aspects & MEANING)
+        check_meaning(v, inst, known);
+}
+
+static ALWAYS_INLINE Known any_opcode(const Inst *inst)
+{
+    return (Known){inst->opcode, ir_is_in_block(inst), val_check_row};
+}
+
+void val_structure_rules(Validator *v, const Inst *inst)
+{
+    check(v, inst, any_opcode(inst), STRUCTURE);
+}
+
+/* An operand of the wrong type is better told so than that it is misused. */
+void val_meaning_rules(Validator *v, const Inst *inst)
+{
+    check(v, inst, any_opcode(inst), MEANING);
+    check(v, inst, any_opcode(inst), USES);
+}
+
+static NO_INLINE void check_uncommon(Validator *v, const Inst *inst)
+{
+    val_turn_to(v, inst);
+    check(v, inst, any_opcode(inst), EVERYTHING);
+    if (inst->opcode == OpFunctionEnd)
+        val_control_flow_rules(v, inst->block->function);
+}
+
+#define COMMON(opcode, is_in_block)                                                                \
+    case opcode:                                                                                   \
+        check(v, inst,                                                                             \
+              (Known){opcode, is_in_block, rules.of_##opcode, signatures.rows.of_##opcode,         \
+                      COUNT_OF(signatures.rows.of_##opcode)},                                      \
+              EVERYTHING);                                                                         \
+        break;
+#define CODE(opcode) COMMON(opcode, true)
+#define GLOBAL(opcode) COMMON(opcode, false)
+
+/* clang-format off */
+static HOT NO_INLINE void sweep_code(Validator *v, Range range)
+{
+    for (const Inst *inst = range.first; inst != range.end; inst = inst->next) {
+        v->inst = inst;
+        ir_prefetch_after(inst);
+        switch (ir_is_in_block(inst) ? inst->opcode : OpNop) {
+        CODE(OpVariable) CODE(OpLoad) CODE(OpStore) CODE(OpAccessChain)
+        CODE(OpLabel) CODE(OpBranch) CODE(OpBranchConditional) CODE(OpSelectionMerge)
+        CODE(OpCompositeConstruct) CODE(OpCompositeExtract) CODE(OpVectorShuffle) CODE(OpExtInst)
+        CODE(OpFAdd) CODE(OpFSub) CODE(OpFMul) CODE(OpFDiv) CODE(OpVectorTimesScalar) CODE(OpDot)
+        CODE(OpIAdd) CODE(OpISub) CODE(OpIMul) CODE(OpUDiv) CODE(OpULessThan)
+        CODE(OpBitwiseAnd) CODE(OpShiftRightLogical)
+        default: check_uncommon(v, inst);
+        }
+    }
+}
+
+static HOT NO_INLINE void sweep_declarations(Validator *v, Range range)
+{
+    for (const Inst *inst = range.first; inst != range.end; inst = inst->next) {
+        v->inst = inst;
+        switch (inst->block ? OpNop : inst->opcode) {
+        GLOBAL(OpName) GLOBAL(OpMemberName) GLOBAL(OpDecorate) GLOBAL(OpMemberDecorate)
+        GLOBAL(OpTypePointer) GLOBAL(OpTypeVector) GLOBAL(OpTypeStruct) GLOBAL(OpConstant)
+        GLOBAL(OpVariable)
+        default: check_uncommon(v, inst);
+        }
+    }
+}
+/* clang-format on */
+
+static bool names_functions(Range range)
+{
+    return range.first->section == SECTION_ENTRY_POINTS ||
+           range.first->section == SECTION_EXECUTION_MODES;
+}
+
+static void apply(Validator *v, Range range, InstructionRule *rule)
+{
+    for (const Inst *inst = range.first; inst != range.end; inst = inst->next) {
+        val_turn_to(v, inst);
+        rule(v, inst);
+    }
+}
+
+/* An instruction is judged in full as it is met, so its rules may meet a later type, value or
+ * function that is not sound. Two earlier refusals keep that safe. The header's rule refuses all
+ * that the grammar lacks, so each instruction has its operands. And a forward pointer must lead to
+ * a struct, so no walk through arrays reaches a type that is yet to be checked. */
+void val_sweep(Validator *v, const Suspects *suspects)
+{
+    v->checks_dominance = true;
+    vec_for_each (range, &suspects->ranges) {
+        val_turn_to(v, range.first);
+        if (names_functions(range))
+            apply(v, range, val_structure_rules);
+        else if (range.first->section < SECTION_FUNCTIONS)
+            sweep_declarations(v, range);
+        else
+            sweep_code(v, range);
+    }
+    vec_for_each (range, &suspects->ranges)
+        if (names_functions(range))
+            apply(v, range, val_meaning_rules);
+}
