@@ -8,14 +8,13 @@ enum { BAR_WIDTH = 40 };
 /* Debug info holds the shader's text in strings like any other. */
 static Bitset find_source_texts(Module *module)
 {
-    enum { SOURCE_TEXT = EXT_INST_OPERAND_1 + 1, CONTINUED_TEXT = EXT_INST_OPERAND_1 };
     Bitset texts = bitset_create(&module->scratch, module->id_limit);
 
     ir_for_each_in_section (inst, module, SECTION_GLOBALS) {
         if (ir_is_debug_inst(inst, DebugSource))
-            bitset_add(&texts, ir_word(inst, SOURCE_TEXT));
+            bitset_add(&texts, ir_word(inst, DEBUG_SOURCE_TEXT));
         if (ir_is_debug_inst(inst, DebugSourceContinued))
-            bitset_add(&texts, ir_word(inst, CONTINUED_TEXT));
+            bitset_add(&texts, ir_word(inst, DEBUG_SOURCE_CONTINUED_TEXT));
     }
     return texts;
 }
@@ -44,9 +43,10 @@ Census census_take(Module *module)
     ir_for_each_inst (inst, module) {
         census.bytes[part_of(inst, &source_texts)] += ir_word_count(inst) * sizeof(uint32_t);
         if (inst->opcode == OpCapability)
-            vec_push(arena, &census.capabilities, ir_word(inst, 0));
+            vec_push(arena, &census.capabilities, ir_word(inst, CAPABILITY_CAPABILITY));
         if (inst->opcode == OpExtension)
-            vec_push(arena, &census.extensions, arena_printf(arena, "%s", ir_string(inst, 0)));
+            vec_push(arena, &census.extensions,
+                     arena_printf(arena, "%s", ir_string(inst, EXTENSION_NAME)));
     }
     for (Part part = 0; part < PART_COUNT; part++)
         census.total += census.bytes[part];
@@ -101,7 +101,7 @@ void census_append_released(Text *text, const Census *before, Module *module)
     HashSet left_out = {0}; /* what is still declared, and what is already listed */
 
     ir_for_each_in_section (inst, module, SECTION_EXTENSIONS)
-        add_name(arena, &left_out, ir_string(inst, 0));
+        add_name(arena, &left_out, ir_string(inst, EXTENSION_NAME));
     vec_for_each (name, &before->extensions) {
         if (!add_name(arena, &left_out, name))
             continue;

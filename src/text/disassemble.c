@@ -82,15 +82,15 @@ static void collect_decorations(Listing *listing)
 
     listing->decorations = ARENA_ARRAY(arena, Text *, module->id_limit);
     ir_for_each_inst (inst, module) {
-        if (inst->opcode != OpDecorate || ir_word(inst, 0) >= module->id_limit)
+        if (inst->opcode != OpDecorate || ir_word(inst, DECORATE_TARGET) >= module->id_limit)
             continue;
-        Text **remarks = &listing->decorations[ir_word(inst, 0)];
+        Text **remarks = &listing->decorations[ir_word(inst, DECORATE_TARGET)];
         if (!*remarks) {
             *remarks = ARENA_NEW(arena, Text);
             **remarks = text_create(arena);
         }
         Printer printer = {next_remark(*remarks), listing->printer.names, STRINGS_ONE_LINE};
-        print_operands(&printer, inst, 1);
+        print_operands(&printer, inst, DECORATE_DECORATION);
     }
 }
 
@@ -107,7 +107,7 @@ static void compose_comment(Listing *listing, const Inst *inst)
         return;
     if (inst->opcode == OpName)
         text_printf(next_remark(comment), "id %%%u",
-                    ir_written_id(listing->module, ir_word(inst, 0)));
+                    ir_written_id(listing->module, ir_word(inst, NAME_TARGET)));
     if (inst->id && listing->decorations[inst->id])
         text_append(next_remark(comment), listing->decorations[inst->id]->chars);
 }

@@ -69,10 +69,13 @@ static const char *scalar_type_name(const Inst *type)
         {OpTypeFloat, 8, FPEncodingFloat8E4M3EXT, "fp8e4m3"},
         {OpTypeFloat, 8, FPEncodingFloat8E5M2EXT, "fp8e5m2"},
     };
-    int64_t variant = type->count > 1 ? (int64_t)type->words[1] : PLAIN;
+    /* A float's width and encoding stand in the same places. */
+    uint32_t width = ir_word(type, TYPE_INT_WIDTH);
+    int64_t variant =
+        type->count > TYPE_INT_SIGNEDNESS ? (int64_t)type->words[TYPE_INT_SIGNEDNESS] : PLAIN;
 
     for (size_t i = 0; i < COUNT_OF(scalars); i++)
-        if (scalars[i].opcode == type->opcode && scalars[i].width == ir_word(type, 0) &&
+        if (scalars[i].opcode == type->opcode && scalars[i].width == width &&
             scalars[i].variant == variant)
             return scalars[i].name;
     return NULL;
@@ -84,7 +87,7 @@ static const char *name_pattern(const Inst *inst)
     switch (inst->opcode) {
     case OpTypeVoid: return "void";
     case OpTypeBool: return "bool";
-    case OpTypeInt: return ir_word(inst, 1) ? "i0" : "u0";
+    case OpTypeInt: return ir_word(inst, TYPE_INT_SIGNEDNESS) ? "i0" : "u0";
     case OpTypeFloat: return "fp0";
     case OpTypeVector: return "v10";
     case OpTypeMatrix: return "mat10";
@@ -184,18 +187,25 @@ static void draft_built_in(Text *draft, BuiltIn built_in)
         text_printf(draft, "%sKHR", name);
 }
 
+static Id id_named_by(const Inst *inst)
+{
+    switch (inst->opcode) {
+    case OpName: return ir_word(inst, NAME_TARGET);
+    case OpDecorate: return ir_word(inst, DECORATE_TARGET);
+    default: return inst->id;
+    }
+}
+
 /* Leaves the draft empty if the instruction suggests no name. */
 static void draft_name(Namer *namer, const Inst *inst)
 {
-    enum { DECORATE_KIND = 1, DECORATE_ARGUMENT, NAME_STRING = 1 };
     const char *scalar = opcode_is(inst->opcode, FAMILY_TYPE) ? scalar_type_name(inst) : NULL;
 
     namer->draft.length = 0;
     if (inst->opcode == OpName)
-        text_append(&namer->draft,
-                    *ir_string(inst, NAME_STRING) ? ir_string(inst, NAME_STRING) : "_");
-    else if (inst->opcode == OpDecorate && ir_word(inst, DECORATE_KIND) == DecorationBuiltIn)
-        draft_built_in(&namer->draft, ir_word(inst, DECORATE_ARGUMENT));
+        text_append(&namer->draft, *ir_string(inst, NAME_NAME) ? ir_string(inst, NAME_NAME) : "_");
+    else if (inst->opcode == OpDecorate && ir_word(inst, DECORATE_DECORATION) == DecorationBuiltIn)
+        draft_built_in(&namer->draft, ir_word(inst, DECORATE_PARAMETERS));
     else if (inst->opcode == OpConstant)
         draft_constant(namer, inst);
     else if (scalar)
@@ -259,7 +269,7 @@ const IdNames *text_id_names(const Module *module, Arena *arena)
     *names = (IdNames){module, arena, ARENA_ARRAY(arena, const char *, module->id_limit),
                        module->id_limit};
     ir_for_each_inst (inst, module) {
-        Id id = inst->opcode == OpName || inst->opcode == OpDecorate ? ir_word(inst, 0) : inst->id;
+        Id id = id_named_by(inst);
         if (id == 0 || id >= names->limit || names->by_id[id])
             continue;
         draft_name(&namer, inst);
