@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
+#include "base/array_name.h"
 #include "base/spelling.h"
 #include "ir/keep.h"
-#include "text/embed.h"
 
 static bool turn_on(SpvslimOptions *options, void *field, const char *value)
 {
@@ -116,7 +116,7 @@ static bool add_keep(SpvslimOptions *options, void *field, const char *value)
 static bool set_embedded_name(SpvslimOptions *options, void *field, const char *value)
 {
     (void)options;
-    if (value && !embed_accepts_name(value))
+    if (value && !is_array_name_pattern(value))
         return false;
     *(const char **)field = value ? value : "%";
     return true;

@@ -133,19 +133,34 @@ size_t utf8_character_length(const char *bytes, size_t count)
     return length;
 }
 
-bool utf8_is_control(const char *character)
+uint32_t utf8_decode(const char *character, size_t length)
 {
-    const unsigned char *units = (const unsigned char *)character;
+    uint32_t code_point = (unsigned char)character[0] & 0xFFU >> length;
 
-    return (units[0] < ' ' && units[0] != '\t') || units[0] == 0x7F ||
-           (units[0] == 0xC2 && units[1] < 0xA0);
+    for (size_t i = 1; i < length; i++)
+        code_point = code_point << 6 | ((unsigned char)character[i] & 0x3F);
+    return code_point;
+}
+
+bool unicode_is_control(uint32_t code_point)
+{
+    /* C0 and C1; then the bidirectional controls, with the line and paragraph separators. */
+    static const struct {
+        uint16_t first, last;
+    } ranges[] = {{0x00, 0x08},     {0x0A, 0x1F},     {0x7F, 0x9F},    {0x061C, 0x061C},
+                  {0x200E, 0x200F}, {0x2028, 0x202E}, {0x2066, 0x2069}};
+
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        if (code_point <= ranges[i].last)
+            return code_point >= ranges[i].first;
+    return false;
 }
 
 void text_append_printable(Text *text, const char *bytes, size_t count)
 {
     for (size_t at = 0; at < count;) {
         size_t length = utf8_character_length(bytes + at, count - at);
-        if (length == 0 || utf8_is_control(bytes + at)) {
+        if (length == 0 || unicode_is_control(utf8_decode(bytes + at, length))) {
             text_printf(text, "\\x%02X", (unsigned char)bytes[at++]);
         } else {
             text_append_bytes(text, bytes + at, length);

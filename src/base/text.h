@@ -33,8 +33,11 @@ void text_append_printable(Text *text, const char *bytes, size_t count);
 /* The length of the well-formed UTF-8 character at the start of the bytes, or 0. */
 size_t utf8_character_length(const char *bytes, size_t count);
 
-/* Whether a terminal would obey this well-formed character. A tab does not count. */
-bool utf8_is_control(const char *character);
+/* The code point of a well-formed character. */
+uint32_t utf8_decode(const char *character, size_t length);
+
+/* Whether a terminal would obey it, or reorder the text around it. A tab does not count. */
+bool unicode_is_control(uint32_t code_point);
 
 /* A formatted string that lives as long as the arena. */
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -2,9 +2,9 @@
 #ifndef SPVSLIM_REFLECT_REFLECTOR_H
 #define SPVSLIM_REFLECT_REFLECTOR_H
 
+#include "base/json.h"
 #include "ir/analysis/layout.h"
 #include "ir/ir.h"
-#include "reflect/json.h"
 
 /* A place in the text where `true` or `false` belongs, once the passes have run. */
 typedef struct {

@@ -1,58 +1,15 @@
-/* Spells a module as a C array, and makes an identifier of a file name. */
+/* Spells a module as a C array. */
 #include "text/embed.h"
 
+#include "base/array_name.h"
 #include "base/map.h"
 
 enum { WORDS_PER_LINE = 8 };
 
-#define DIGITS "0123456789"
-
-static const char name_characters[] =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" DIGITS;
-
-bool embed_accepts_name(const char *pattern)
-{
-    for (const char *at = pattern; *at; at++)
-        if (*at != '%' && !strchr(name_characters, *at))
-            return false;
-    return *pattern && strspn(pattern, DIGITS) == 0;
-}
-
-/* fog.frag.spv becomes fog_frag_spv. The folder plays no part, so that the header is the same
- * wherever it is built, and the ending keeps the name clear of keywords. */
-static void append_file_name(Text *name, const char *path)
-{
-    for (const char *separator; (separator = strpbrk(path, "/\\"));)
-        path = separator + 1;
-    if (name->length == 0 && strspn(path, DIGITS) > 0)
-        text_append(name, "spv_");
-    for (const char *at = path; *at; at++) {
-        if ((unsigned char)*at > 0x7F)
-            text_printf(name, "x%02x", (unsigned char)*at);
-        else
-            text_append_bytes(name, strchr(name_characters, *at) ? at : "_", 1);
-    }
-    if (!strchr(path, '.'))
-        text_append(name, "_spv");
-}
-
-static Text expand_name(Arena *arena, const char *pattern, const char *input_name)
-{
-    Text name = text_create(arena);
-
-    for (; *pattern; pattern++) {
-        if (*pattern == '%')
-            append_file_name(&name, input_name);
-        else
-            text_append_char(&name, *pattern);
-    }
-    return name;
-}
-
 Text embed_module(Arena *arena, Words words, const char *pattern, const char *input_name)
 {
     bool is_swapped = words.items[0] != SPIRV_MAGIC;
-    const char *name = expand_name(arena, pattern, input_name).chars;
+    const char *name = array_name(arena, pattern, input_name);
     Text body = text_create(arena);
     Text header = text_create(arena);
     uint32_t hash = 0;

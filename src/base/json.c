@@ -1,5 +1,5 @@
 /* Writes indented JSON. Control characters are all escaped, so it is safe on a terminal too. */
-#include "reflect/json.h"
+#include "base/json.h"
 
 static void append_string(Text *text, const char *string)
 {
@@ -8,8 +8,8 @@ static void append_string(Text *text, const char *string)
         size_t length = utf8_character_length(string, left);
         if (length == 0)
             text_append(text, "\\ufffd");
-        else if (*string == '\t' || utf8_is_control(string))
-            text_printf(text, "\\u%04x", (unsigned char)string[length - 1]);
+        else if (*string == '\t' || unicode_is_control(utf8_decode(string, length)))
+            text_printf(text, "\\u%04x", utf8_decode(string, length));
         else if (*string == '"' || *string == '\\')
             text_printf(text, "\\%c", *string);
         else
@@ -61,6 +61,12 @@ static void close_with(Json *json, char bracket)
 void json_open_object(Json *json, const char *key)
 {
     open_with(json, key, '{');
+}
+
+void json_open_record(Json *json, const char *key)
+{
+    open_with(json, key, '{');
+    json->is_inline = true;
 }
 
 void json_close_object(Json *json)

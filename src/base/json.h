@@ -1,6 +1,6 @@
 /* Writes indented JSON. A null key means an element of an array. */
-#ifndef SPVSLIM_REFLECT_JSON_H
-#define SPVSLIM_REFLECT_JSON_H
+#ifndef SPVSLIM_BASE_JSON_H
+#define SPVSLIM_BASE_JSON_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,6 +18,9 @@ void json_open_object(Json *json, const char *key);
 void json_close_object(Json *json);
 void json_open_array(Json *json, const char *key);
 void json_close_array(Json *json);
+
+/* An object of scalars, on one line. json_close_object ends it. */
+void json_open_record(Json *json, const char *key);
 
 /* An array of scalars, on one line. json_close_array ends it. */
 void json_open_row(Json *json, const char *key);
