@@ -167,18 +167,42 @@ static void read_instruction(Reader *reader, uint32_t length)
     append(reader, inst);
 }
 
+static bool is_magic(uint32_t word)
+{
+    return word == SPIRV_MAGIC || word == swap_bytes(SPIRV_MAGIC);
+}
+
+/* Names what stands in place of the next instruction. */
+static COLD _Noreturn void refuse_rest(const Reader *reader)
+{
+    Context *context = reader->module->context;
+    const uint32_t *rest = &reader->words[reader->offset];
+    size_t left = reader->count - reader->offset, zeros = 0;
+
+    while (zeros < left && rest[zeros] == 0)
+        zeros++;
+    if (zeros == left)
+        refuse(context, reader->offset,
+               "the module is padded with %zu zero bytes; keep only its first %zu bytes",
+               left * sizeof *rest, reader->offset * sizeof *rest);
+    if (is_magic(rest[zeros]))
+        refuse(context, reader->offset + zeros,
+               "a second module starts here; give each a file of its own");
+    if (rest[0] >> 16 == 0)
+        refuse(context, reader->offset,
+               "the module is damaged: an instruction claims a length of 0 words");
+    refuse(context, reader->offset,
+           "the module is cut short: its last instruction has %zu of its %u words", left,
+           rest[0] >> 16);
+}
+
 static void read_instructions(Reader *reader, bool takes_shortcuts)
 {
     while (reader->offset < reader->count) {
         uint32_t length = reader->words[reader->offset] >> 16;
         size_t left = reader->count - reader->offset;
-        if (length == 0)
-            refuse(reader->module->context, reader->offset,
-                   "the module is damaged: an instruction claims a length of 0 words");
-        if (length > left)
-            refuse(reader->module->context, reader->offset,
-                   "the module is cut short: its last instruction has %zu of its %u words", left,
-                   length);
+        if (length == 0 || length > left || is_magic(reader->words[reader->offset]))
+            refuse_rest(reader);
         read_instruction(reader, length);
         reader->offset += length;
         if (takes_shortcuts)
@@ -190,7 +214,7 @@ static void check_header(Context *context, const uint32_t *words, size_t count)
 {
     if (count == 0)
         refuse(context, 0, "the module is empty");
-    if (words[HEADER_MAGIC] != SPIRV_MAGIC && swap_bytes(words[HEADER_MAGIC]) != SPIRV_MAGIC)
+    if (!is_magic(words[HEADER_MAGIC]))
         refuse(context, 0, "not SPIR-V: it starts with 0x%08x, not the magic number 0x%08x",
                words[HEADER_MAGIC], SPIRV_MAGIC);
     if (count < SPIRV_HEADER_WORDS)

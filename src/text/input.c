@@ -75,8 +75,8 @@ Words input_words(Context *context, Bytes input)
     }
     if (input.size % sizeof(uint32_t))
         context_fail(context, FAILURE_REFUSED,
-                     "the module is cut short or was copied as text: %zu bytes are not a whole "
-                     "number of words",
+                     "the module is cut short, padded or was copied as text: %zu bytes are not a "
+                     "whole number of words",
                      input.size);
     if ((uintptr_t)input.data % sizeof(uint32_t))
         input.data = arena_copy(&context->arena, input.data, input.size);

@@ -46,7 +46,7 @@ typedef struct {
 Words text_assemble(Context *context, const char *source, size_t length,
                     const AssemblyOptions *options);
 
-/* Whether the text, or its first C array, starts with the magic number in hex: as a word, or as
+/* Whether the text, or a C array in it, starts with the magic number in hex: as a word, or as
  * four bytes in either order, with or without 0x, x or \x. */
 bool text_is_hex(const char *source, size_t length);
 

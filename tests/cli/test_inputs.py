@@ -22,6 +22,10 @@ def words(module):
     return struct.unpack(f"<{len(module) // 4}I", module)
 
 
+def array(module, suffix=""):
+    return "{" + ", ".join(f"0x{word:08x}{suffix}" for word in words(module)) + "}"
+
+
 @pytest.mark.parametrize("command", ["spvslim -o a.spv", "spvslim-val", "spvslim-dis"])
 @pytest.mark.parametrize(
     ("content", "cause"),
@@ -31,6 +35,13 @@ def words(module):
         (lambda: shader()[:12], "cut short"),
         (lambda: shader()[:24], "cut short"),
         (lambda: shader()[:-1], "cut short"),
+        (lambda: shader() + bytes(64), r"padded with 64 zero bytes; keep only its first \d+ bytes"),
+        (lambda: shader() + bytes(1), "padded"),
+        (lambda: shader() + bytes(4) + b"junk", "damaged"),
+        (lambda: shader() * 2, "a second module starts here"),
+        (lambda: shader() * 40, "a second module starts here"),
+        (lambda: shader() + bytes(8) + shader(), "a second module starts here"),
+        (lambda: f"int a[] = {array(shader())};\n".encode() * 2, "a second module starts here"),
         (lambda: b"#version 450\nvoid main() {}\n", "GLSL source"),
         (lambda: b"float4 main() : SV_Target { return 1; }", "must be compiled"),
         (SHADER.encode, "assemble it with spvslim-as"),
@@ -106,6 +117,34 @@ def test_text_inputs_as_editors_save_them(save):
     put("config", save("--strip-debug\n--strip-nonsemantic\n").encode())
     output_of("spvslim", "-Oconfig=config", "@list", "--out-dir", "out")
     assert tree("out") == {"a.spv": stripped(), "é.spv": stripped()}
+
+
+@pytest.mark.parametrize("suffix", ["", "u", "UL"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "// int a[] = OLD;\nint a[] = NEW;\n// int b[] = OLD;\n",
+        "/* int a[] = OLD;\n*/ int a[] = NEW;\n",
+        "#if 0\n#ifdef X\n#else\n#endif\nint a[] = OLD;\n#else\nint a[] = NEW;\n#endif\n",
+        "#  if 0\nint a[] = OLD;\n#  endif\nint a[] = NEW;\n",
+        "namespace {\nnamespace game {\nconstexpr std::array<int, 9> a{NEW} ;\n}\n}\n",
+        '#ifdef __cplusplus\nextern "C" {\n#endif\nint a[] = NEW;\n#ifdef __cplusplus\n}\n#endif\n',
+        'char *from = "shaders/*.frag \\" OLD";\nint sizes[] = {1, 2};\nint a[] = NEW;\n',
+    ],
+)
+def test_the_live_array_of_a_header_is_read(header, suffix):
+    text = header.replace("OLD", array(stripped())).replace("NEW", array(shader(), suffix))
+    for save in AS_SAVED:
+        assert output_of("spvslim", "-o", "-", stdin=save(text).encode()) == shader()
+
+
+@pytest.mark.parametrize("control", "\u061c\u200f\u202e\u2066\u2069")
+def test_bidirectional_controls_are_escaped(control):
+    escaped = "".join(f"\\x{byte:02X}" for byte in control.encode())
+    assert refusal_of("spvslim-val", put(f"é{control}.spv", b"")).startswith(f"é{escaped}.spv")
+    module = shader(SHADER.replace('"color"', f'"{control}"'))
+    assert f'"{escaped}"' in output_of("spvslim-dis", "--printable", stdin=module).decode()
+    assert f'"\\u{ord(control):04x}"' in output_of("spvslim", "--reflect", stdin=module).decode()
 
 
 @pytest.mark.parametrize("size", [65532, 65536, 65540, 131072, 200000])
