@@ -1,6 +1,7 @@
 /* Finds each flag in the flag table or the pass table and applies it, or says what is wrong. */
 #include "api/options.h"
 
+#include "api/boundary.h"
 #include "api/flags.h"
 #include "base/spelling.h"
 #include "base/text.h"
@@ -198,7 +199,7 @@ SpvslimStatus spvslim_options_set(SpvslimOptions *options, const char *flag)
     if (!options)
         return SPVSLIM_OUT_OF_MEMORY;
     options->status = SPVSLIM_OK;
-    if (context_protect(&options->context, apply, &request) == FAILURE_MEMORY)
+    if (enter_library(&options->context, apply, &request) == FAILURE_MEMORY)
         options->status = SPVSLIM_OUT_OF_MEMORY;
     return options->status;
 }

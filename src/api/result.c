@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "api/boundary.h"
 #include "api/verify.h"
 #include "base/messages.h"
 
@@ -116,7 +117,7 @@ static SpvslimResult *perform(void (*work)(void *job), Job job)
     job.result = result;
     result->context.most_bytes = memory_limit(&job);
     result->context.expects_much = job.input.size >= LARGE_INPUT;
-    result->status = statuses[context_protect(&result->context, work, &job)];
+    result->status = statuses[enter_library(&result->context, work, &job)];
     result->context.most_bytes = 0;
     result->outputs[SPVSLIM_OUTPUT_REPORT] = bytes_of_text(result->report);
     if (result->status == SPVSLIM_OUT_OF_MEMORY ||
