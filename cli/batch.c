@@ -5,9 +5,11 @@
  * and the system's would take turns to push each other out of the processor's caches. */
 #include "batch.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "job.h"
+#include "messages.h"
 #include "os/os.h"
 
 enum { MOST_IN_GROUP = 32, GROUP_BYTES = 64 << 10, LEAST_GROUPS_PER_THREAD = 4 };
@@ -17,6 +19,7 @@ typedef struct {
     const Inputs *inputs;
     uint32_t group_size;
     bool shows_progress;
+    Measure *measures; /* by input, with --stats */
 
     /* Under the lock */
     char **messages; /* by input; null until it is finished */
@@ -32,24 +35,25 @@ typedef struct {
 } Group;
 
 /* The two messages that take no memory. */
-static char silence[] = "";
-static char no_memory[] = "error: out of memory\n";
+static char silence[1], no_memory[1];
 
 static void clear_progress(Batch *batch)
 {
     if (batch->has_progress_line)
-        fputs("\r\033[K", stderr);
+        show("\r\033[K");
     batch->has_progress_line = false;
 }
 
 static void show_progress(Batch *batch)
 {
     uint32_t percent = (uint32_t)(UINT64_C(100) * batch->finished / batch->inputs->count);
+    char line[64];
 
     if (!batch->shows_progress || (batch->has_progress_line && percent == batch->percent_shown))
         return;
-    fprintf(stderr, "\r%s: %u of %u", batch->command->program->name, batch->finished,
-            batch->inputs->count);
+    snprintf(line, sizeof line, "\r%s: %u of %u", batch->command->program->name, batch->finished,
+             batch->inputs->count);
+    show(line);
     batch->percent_shown = percent;
     batch->has_progress_line = true;
 }
@@ -61,7 +65,7 @@ static void show_messages_that_are_due(Batch *batch)
         if (messages == silence)
             continue;
         clear_progress(batch);
-        fputs(messages, stderr);
+        show(messages == no_memory ? out_of_memory_message(batch->command) : messages);
         if (messages != no_memory)
             free(messages);
     }
@@ -106,6 +110,8 @@ static void report_group(Batch *batch, const Group *group)
     os_lock();
     for (uint32_t i = 0; i < group->count; i++) {
         char *messages = batch->messages[group->indexes[i]] = copy_messages(&group->jobs[i]);
+        if (batch->measures && !group->jobs[i].has_failed)
+            batch->measures[group->indexes[i]] = group->jobs[i].measure;
         batch->finished++;
         batch->failed += group->jobs[i].has_failed || messages == no_memory;
         show_messages_that_are_due(batch);
@@ -136,11 +142,13 @@ static void work(void *argument)
     } while (group.count > 0);
 }
 
-uint32_t run_batch(const Command *command, const Inputs *inputs)
+uint32_t run_batch(const Command *command, const Inputs *inputs, Measure *measures)
 {
     Batch batch = {.command = command,
                    .inputs = inputs,
-                   .shows_progress = inputs->count > 1 && os_is_terminal(stderr),
+                   .shows_progress = inputs->count > 1 && !command->wants_json &&
+                                     os_is_terminal(OS_STANDARD_ERROR),
+                   .measures = measures,
                    .messages = ARENA_ARRAY(command->arena, char *, inputs->count)};
     unsigned threads = 1;
 

@@ -6,7 +6,6 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "files.h"
-#include "os/os.h"
 
 enum { MOST_JOBS = 1024 };
 
@@ -56,7 +55,7 @@ static void set_reflect(Parser *parser, const char *value)
 
 static void set_debug_out(Parser *parser, const char *value)
 {
-    parser->command->debug_out = value ? value : "";
+    parser->command->debug_out = value;
     apply_library_flag(parser, "--debug-out");
 }
 
@@ -75,6 +74,20 @@ static void set_jobs(Parser *parser, const char *value)
         refuse(parser, arena_printf(parser->command->arena,
                                     "-j needs a number of threads above 0, not '%s'", value));
     parser->command->jobs = (unsigned)MIN(jobs, MOST_JOBS);
+}
+
+static void set_diagnostics(Parser *parser, const char *value)
+{
+    if (strcmp(value, "json") != 0 && strcmp(value, "text") != 0)
+        refuse(parser, arena_printf(parser->command->arena,
+                                    "--diagnostics is text or json, not '%s'", value));
+    parser->command->wants_json = strcmp(value, "json") == 0;
+}
+
+static void write_only_changes(Parser *parser, const char *value)
+{
+    (void)value;
+    parser->command->writes_only_changes = true;
 }
 
 static void ask_for_comparison(Parser *parser, const char *value)
@@ -129,6 +142,9 @@ static void read_config(Parser *parser, const char *path)
     for (char *line; (line = take_line(&text));)
         for (char *word; (word = take_word(&config, &line));)
             vec_push(arena, &words, word);
+    if (words.count == 0)
+        refuse(&config, "there is no flag");
+    vec_push(arena, &parser->command->lists_and_configs, path);
     vec_push(arena, &words, NULL);
     config.next = words.items;
     parse(&config);
@@ -151,11 +167,16 @@ static const OwnFlag own_flags[] = {
      "Write JSON that describes the input's interface. In a batch, FILE is a folder. By default "
      "the file goes beside the output, and ends with .json.", "FILE", true},
     {"debug-out", OPTIMIZER, set_debug_out,
-     "Write the same code with the same ids, and with its debug info. In a batch, FILE is a "
-     "folder. By default the file goes beside the output, and ends with .dbg.spv.", "FILE", true},
+     "Write the debug twin, which is not for shipping: the same code with the same ids, and with its "
+     "debug info. In a batch, FILE is a folder.", "FILE"},
     {"embed", OPTIMIZER, set_embed,
      "Write the output as a C and C++ header that holds static const uint32_t NAME[]. In NAME, % "
      "stands for the input's file name; a batch adds _% if there is none.", "NAME", true},
+    {"write-if-changed", WRITERS, write_only_changes,
+     "Leave a file untouched if it already has the right bytes, so that Ninja rebuilds nothing "
+     "after it."},
+    {"diagnostics", ALL_TOOLS, set_diagnostics,
+     "Write messages as text, the default, or as one JSON object on each line.", "text|json"},
     {"compare", OPTIMIZER, ask_for_comparison,
      "Take two modules, and test as --verify does whether the second behaves like the first."},
     {"j", OPTIMIZER | VALIDATOR, set_jobs,
@@ -208,12 +229,19 @@ static const char *match(const OwnFlag *flag, const char *argument)
     return !*rest || (flag->value && has_value) ? rest : NULL;
 }
 
+static bool is_flag(const char *argument)
+{
+    return argument[0] == '-' && !is_standard_stream(argument);
+}
+
 static void apply_own_flag(Parser *parser, const OwnFlag *flag, const char *rest)
 {
     const char *value = *rest ? rest + (*rest == '=') : NULL;
     bool needs_value = flag->value && !flag->value_is_optional;
 
-    if (!value && needs_value && *parser->next)
+    /* A twin holds the source, and must not land in a file that is named after the next flag. */
+    if (!value && needs_value && *parser->next &&
+        !(flag->apply == set_debug_out && is_flag(*parser->next)))
         value = *parser->next++;
     if (value ? !*value : needs_value)
         refuse(parser, arena_printf(parser->command->arena, "%s%s needs a value: %s",
@@ -248,9 +276,10 @@ static void apply_library_flag(Parser *parser, const char *argument)
     Command *command = parser->command;
     SpvslimStatus status = spvslim_options_set(command->options, argument);
 
-    if (status == SPVSLIM_MISSING_VALUE && *parser->next)
-        status = spvslim_options_set(
-            command->options, arena_printf(command->arena, "%s=%s", argument, *parser->next++));
+    if (status == SPVSLIM_MISSING_VALUE && *parser->next) {
+        argument = arena_printf(command->arena, "%s=%s", argument, *parser->next++);
+        status = spvslim_options_set(command->options, argument);
+    }
     if (status == SPVSLIM_UNKNOWN_FLAG)
         refuse_unknown(parser, argument);
     if (status != SPVSLIM_OK)
@@ -277,7 +306,7 @@ static void parse(Parser *parser)
 
     while (*parser->next && !command->wants_help && !command->wants_version) {
         const char *argument = *parser->next++;
-        if (!takes_flags || argument[0] != '-' || is_standard_stream(argument))
+        if (!takes_flags || !is_flag(argument))
             vec_push(command->arena, &command->inputs, argument);
         else if (strcmp(argument, "--") == 0)
             takes_flags = false;
@@ -288,15 +317,45 @@ static void parse(Parser *parser)
 
 void command_parse(Command *command, char **arguments)
 {
-    parse(&(Parser){command, arguments + (*arguments != NULL)});
+    arguments += *arguments != NULL;
+
+    /* First, so that a mistake in an earlier flag is reported in the right form. */
+    for (char **at = arguments; *at && strcmp(*at, "--") != 0; at++)
+        command->wants_json |=
+            strcmp(*at, "--diagnostics=json") == 0 ||
+            (strcmp(*at, "--diagnostics") == 0 && at[1] && strcmp(at[1], "json") == 0);
+    parse(&(Parser){command, arguments});
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool command_has_flag(const Command *command, const char *flag)
 {
     vec_for_each (given, &command->library_flags)
-        if (strcmp(given, flag) == 0)
+        if (starts_with(given, flag))
             return true;
     return false;
+}
+
+SpvslimResult *command_run_with(const Command *command, const char *kept,
+                                const char *const *further, const File *file)
+{
+    SpvslimOptions *options = spvslim_options_create(SPVSLIM_OPTIMIZER, NULL);
+    bool is_set = true;
+
+    vec_for_each (flag, &command->library_flags)
+        is_set &= !starts_with(flag, kept) || spvslim_options_set(options, flag) == SPVSLIM_OK;
+    for (; *further; further++)
+        is_set &= spvslim_options_set(options, *further) == SPVSLIM_OK;
+
+    /* These flags are right, so only memory can have run out, and null says that. */
+    SpvslimResult *result =
+        is_set ? spvslim_run(options, file->path, file->data, file->size) : NULL;
+    spvslim_options_destroy(options);
+    return result;
 }
 
 void command_complete(Command *command)
@@ -306,11 +365,13 @@ void command_complete(Command *command)
     if (command->embed && command->is_batch && !strchr(command->embed, '%'))
         set_embed(&parser, arena_printf(command->arena, "%s_%%", command->embed));
 
+    command->wants_totals = command->is_batch && command_has_flag(command, "--stats");
+
     /* Threads share the processor clock, so each would count the others' time. */
     if (command_has_flag(command, "--time-report"))
         command->jobs = 1;
     if (command->program->tool == SPVSLIM_DISASSEMBLER &&
-        (!command->output || is_standard_stream(command->output)) && os_is_terminal(stdout)) {
+        goes_to_terminal(command->output ? command->output : "-")) {
         apply_library_flag(&parser, "--printable");
         if (!command_has_flag(command, "--no-color") && !getenv("NO_COLOR"))
             apply_library_flag(&parser, "--color");

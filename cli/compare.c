@@ -1,8 +1,6 @@
 #include "compare.h"
 
-#include <stdio.h>
-
-#include "files.h"
+#include "messages.h"
 
 bool run_comparison(const Command *command)
 {
@@ -19,11 +17,13 @@ bool run_comparison(const Command *command)
         files[i].path = is_standard_stream(path) ? "<stdin>" : path;
     }
 
+    Text messages = text_create(command->arena);
     SpvslimResult *result =
         spvslim_compare(command->options, files[0].path, files[0].data, files[0].size,
                         files[1].path, files[1].data, files[1].size);
     bool has_succeeded = spvslim_result_status(result) == SPVSLIM_OK;
-    fputs(spvslim_result_output(result, SPVSLIM_OUTPUT_MESSAGES, NULL), stderr);
+    append_result(&messages, command, files[1].path, result);
+    show(messages.chars);
     spvslim_result_destroy(result);
     return has_succeeded;
 }

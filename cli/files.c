@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include <ctype.h>
 #include <errno.h>
 
 #include "base/context.h"
@@ -19,6 +20,27 @@ const char *folder_of(Arena *arena, const char *path)
     size_t length = (size_t)(path_name(path) - path);
 
     return length ? arena_extend(arena, path, length, length + 1) : ".";
+}
+
+bool has_ending(const char *name, const char *ending)
+{
+    size_t length = strlen(name), left = strlen(ending);
+
+    while (left > 0 && length > 0 && tolower((unsigned char)name[length - 1]) == ending[left - 1])
+        length--, left--;
+    return left == 0;
+}
+
+bool is_same_file(const char *path, const char *other_path)
+{
+    OsStatus a = os_status(path), b = os_status(other_path);
+
+    return a.kind != OS_MISSING && a.kind == b.kind && os_is_same_id(a.id, b.id);
+}
+
+bool goes_to_terminal(const char *path)
+{
+    return is_standard_stream(path) ? os_is_terminal(OS_STANDARD_OUTPUT) : os_names_terminal(path);
 }
 
 typedef struct {

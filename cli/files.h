@@ -24,6 +24,14 @@ const char *path_name(const char *path);
 /* A path for the folder that holds that last part. */
 const char *folder_of(Arena *arena, const char *path);
 
+/* In any letter case. The ending is in lower case. */
+bool has_ending(const char *name, const char *ending);
+
+/* Whether both exist and are one file or folder. */
+bool is_same_file(const char *path, const char *other_path);
+
+bool goes_to_terminal(const char *path);
+
 File read_file(Arena *arena, const char *path);
 
 /* A terminated copy that may be cut up, without its byte-order mark. */

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "messages.h"
 #include "os/os.h"
+#include "replacing.h"
 #include "writing.h"
 
 static void *allocate(void *user, size_t size)
@@ -19,13 +21,6 @@ static void release(void *user, void *memory)
 
 const Allocator module_allocator = {allocate, release, NULL};
 
-void append_error(Text *text, const char *program, const char *message)
-{
-    text_printf(text, "%s: error: ", program);
-    text_append_printable(text, message, strlen(message));
-    text_append_char(text, '\n');
-}
-
 static Text *messages_of(Job *job)
 {
     if (!job->messages.chars)
@@ -33,12 +28,17 @@ static Text *messages_of(Job *job)
     return &job->messages;
 }
 
+static const char *name_of(const Job *job)
+{
+    return input_is_standard_stream(job->input) ? "<stdin>" : input_path(job->arena, job->input);
+}
+
 static void report_failure(void *argument)
 {
     Job *job = argument;
 
-    append_error(messages_of(job), job->command->program->name,
-                 job->arena->context->failure_message);
+    append_message(messages_of(job), job->command, SPVSLIM_ERROR, name_of(job),
+                   job->arena->context->failure_message);
 }
 
 static void attempt(Job *job, void (*step)(void *job))
@@ -59,6 +59,8 @@ static void read_source(void *argument)
     if (job->input->folder->error && !job->input->name[0])
         context_fail(job->arena->context, FAILURE_REFUSED, "cannot list '%s': %s", path,
                      strerror(job->input->folder->error));
+    if (!job->input->name[0] && os_is_folder(path))
+        context_fail(job->arena->context, FAILURE_REFUSED, "'%s' holds no module", path);
     job->source = read_file(job->arena, path);
 }
 
@@ -67,40 +69,42 @@ void job_read(Job *job)
     attempt(job, read_source);
 }
 
-static void keep_messages(Job *job, SpvslimOutput kind)
-{
-    size_t size;
-    const char *text = spvslim_result_output(job->result, kind, &size);
-
-    if (size)
-        text_append_bytes(messages_of(job), text, size);
-}
-
 static void list_outputs(Job *job)
 {
-    Destinations destinations = destinations_of(job->arena, job->command, job->input);
-
-    job->makes_folders = destinations.makes_folders;
-    vec_for_each (destination, &destinations) {
+    job->destinations = destinations_of(job->arena, job->command, job->input);
+    vec_for_each (destination, &job->destinations) {
         size_t size;
         const void *data = spvslim_result_output(job->result, destination.kind, &size);
         job->outputs[job->output_count++] = (File){destination.path, data, size};
     }
 }
 
+static SpvslimResult *run_with_own_array_name(const Job *job)
+{
+    const char *flag =
+        arena_printf(job->arena, "--embed=%s", array_name_of(job->arena, job->command, job->input));
+
+    return command_run_with(job->command, "", (const char *[]){flag, NULL}, &job->source);
+}
+
 static void run_tool(void *argument)
 {
     Job *job = argument;
     const File *source = &job->source;
+    const char *name = is_standard_stream(source->path) ? "<stdin>" : source->path;
 
-    job->result = spvslim_run(job->command->options,
-                              is_standard_stream(source->path) ? "<stdin>" : source->path,
-                              source->data, source->size);
-    keep_messages(job, SPVSLIM_OUTPUT_REPORT);
-    keep_messages(job, SPVSLIM_OUTPUT_MESSAGES);
+    job->result = job->input->has_namesake
+                      ? run_with_own_array_name(job)
+                      : spvslim_run(job->command->options, name, source->data, source->size);
+    if (spvslim_result_diagnostic(job->result, 0) ||
+        spvslim_result_output(job->result, SPVSLIM_OUTPUT_REPORT, NULL))
+        append_result(messages_of(job), job->command, name, job->result);
     job->has_failed = spvslim_result_status(job->result) != SPVSLIM_OK;
-    if (!job->has_failed)
-        list_outputs(job);
+    if (job->has_failed)
+        return;
+    list_outputs(job);
+    if (job->command->wants_totals)
+        job->measure = measure_result(source->size, job->result);
 }
 
 void job_process(Job *job)
@@ -130,9 +134,14 @@ void job_set_aside(Job *job)
 
 static void write_outputs(void *argument)
 {
-    const Job *job = argument;
+    Job *job = argument;
+    const char *warning = review_replacements(job);
 
-    write_files(job->arena, job->outputs, job->output_count, job->makes_folders);
+    if (warning)
+        append_message(messages_of(job), job->command, SPVSLIM_WARNING, name_of(job), warning);
+    write_files(job->arena, job->outputs, job->output_count,
+                (Writing){.makes_folders = job->destinations.makes_folders,
+                          .flushes = job->input->is_replaced});
 }
 
 void job_write(Job *job)

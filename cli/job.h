@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "files.h"
 #include "outputs.h"
+#include "totals.h"
 
 /* For all that grows with a module. */
 extern const Allocator module_allocator;
@@ -19,7 +20,8 @@ typedef struct {
     SpvslimResult *result; /* it holds the outputs, unless the job was set aside */
     File outputs[MOST_DESTINATIONS];
     uint32_t output_count;
-    bool makes_folders;
+    Destinations destinations; /* of those outputs, until their review */
+    Measure measure;           /* with --stats */
 
     Text messages;
     bool has_failed;
@@ -33,8 +35,5 @@ void job_write(Job *job);
 
 /* Between the last two steps: frees the module's memory for the next job, which finds it warm. */
 void job_set_aside(Job *job);
-
-/* Appends one line that is safe for a terminal. */
-void append_error(Text *text, const char *program, const char *message);
 
 #endif

@@ -7,6 +7,7 @@
 typedef struct {
     SpvslimOutput kind;
     const char *path;
+    bool is_derived; /* spvslim made up its name or its ending */
 } Destination;
 
 enum { MOST_DESTINATIONS = 3 };
@@ -19,7 +20,10 @@ typedef struct {
 
 Destinations destinations_of(Arena *arena, const Command *command, const Input *input);
 
-/* Refuses a command whose outputs have no place, or would overwrite each other. */
+/* The identifier that --embed gives the input's module. */
+const char *array_name_of(Arena *arena, const Command *command, const Input *input);
+
+/* Refuses a command whose outputs have no place, or would overwrite each other or what it reads. */
 void check_destinations(const Command *command, const Inputs *inputs);
 
 #endif

@@ -8,6 +8,7 @@
 #include "files.h"
 #include "help.h"
 #include "job.h"
+#include "messages.h"
 #include "os/os.h"
 #include "outputs.h"
 #include "writing.h"
@@ -27,7 +28,37 @@ static void print_help_or_version(const Command *command)
     else
         text_printf(&text, "%s %s\nSPIR-V grammar %s\n", command->program->name, spvslim_version(),
                     spvslim_grammar_version());
-    write_files(command->arena, &(File){"-", text.chars, text.length}, 1, false);
+    write_files(command->arena, &(File){"-", text.chars, text.length}, 1, (Writing){0});
+}
+
+/* Returns whether all inputs went through. */
+static bool run_inputs(Command *command)
+{
+    Arena *arena = command->arena;
+    Strings warnings = {0};
+    Inputs inputs = find_inputs(command, &warnings);
+
+    command_complete(command);
+    check_destinations(command, &inputs);
+    if (inputs.count == 0)
+        vec_push(arena, &warnings, "the inputs hold no .spv or .spirv file");
+
+    Measure *measures = command->wants_totals ? ARENA_ARRAY(arena, Measure, inputs.count) : NULL;
+    uint32_t failed = run_batch(command, &inputs, measures);
+    Text ending = text_create(arena), totals = text_create(arena);
+
+    if (measures)
+        append_totals(&totals, command, &inputs, measures);
+    if (totals.length)
+        append_report(&ending, command, NULL, totals.chars);
+    vec_for_each (warning, &warnings)
+        append_message(&ending, command, SPVSLIM_WARNING, NULL, warning);
+    if (failed > 0 && command->is_batch)
+        append_report(&ending, command, NULL,
+                      arena_printf(arena, "%s: %u of %u file%s failed\n", command->program->name,
+                                   failed, inputs.count, inputs.count == 1 ? "" : "s"));
+    show(ending.chars);
+    return failed == 0;
 }
 
 static void run_command(void *argument)
@@ -36,26 +67,11 @@ static void run_command(void *argument)
     Command *command = &run->command;
 
     command_parse(command, os_start(command->arena, run->arguments));
-    if (command->wants_help || command->wants_version) {
+    if (command->wants_help || command->wants_version)
         print_help_or_version(command);
-        run->exit_status = EXIT_SUCCESS;
+    else if (!(command->wants_comparison ? run_comparison(command) : run_inputs(command)))
         return;
-    }
-    if (command->wants_comparison) {
-        run->exit_status = run_comparison(command) ? EXIT_SUCCESS : EXIT_FAILURE;
-        return;
-    }
-    Inputs inputs = find_inputs(command);
-    command_complete(command);
-    check_destinations(command, &inputs);
-    if (inputs.count == 0)
-        fprintf(stderr, "%s: warning: the inputs hold no .spv file\n", command->program->name);
-
-    uint32_t failed = run_batch(command, &inputs);
-    if (failed > 0 && command->is_batch)
-        fprintf(stderr, "%s: %u of %u file%s failed\n", command->program->name, failed,
-                inputs.count, inputs.count == 1 ? "" : "s");
-    run->exit_status = failed > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    run->exit_status = EXIT_SUCCESS;
 }
 
 static void print_failure(void *argument)
@@ -63,8 +79,8 @@ static void print_failure(void *argument)
     const Command *command = argument;
     Text text = text_create(command->arena);
 
-    append_error(&text, command->program->name, command->arena->context->failure_message);
-    fputs(text.chars, stderr);
+    append_message(&text, command, SPVSLIM_ERROR, NULL, command->arena->context->failure_message);
+    show(text.chars);
 }
 
 int program_run(const Program *program, char **arguments)
@@ -78,7 +94,7 @@ int program_run(const Program *program, char **arguments)
     context_init(&context, NULL);
     if (context_protect(&context, run_command, &run) != FAILURE_NONE &&
         context_protect(&context, print_failure, &run.command) != FAILURE_NONE)
-        fprintf(stderr, "%s: error: out of memory\n", program->name);
+        show(out_of_memory_message(&run.command));
     spvslim_options_destroy(run.command.options);
     context_release(&context);
     return run.exit_status;

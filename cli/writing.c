@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdio.h>
 
 #include "base/context.h"
 #include "os/os.h"
@@ -14,7 +15,8 @@ typedef struct {
     const File *file;
     OsTarget target;
     char *temporary; /* starts as the target's folder, with room for a name */
-    bool makes_folders;
+    Writing how;
+    const char *folder_to_flush; /* so that its new name is on the disk before the input goes */
     bool has_temporary;
 } Output;
 
@@ -62,7 +64,7 @@ static int create_temporary(Output *output, int *handle)
         snprintf(name, LONGEST_TEMPORARY_NAME, ".spvslim-%x-%x.tmp", os_process_id(), serial++);
         error = os_open(output->temporary, OS_OPEN_NEW, handle);
     } while (error == EEXIST);
-    if (error == ENOENT && output->makes_folders) {
+    if (error == ENOENT && output->how.makes_folders) {
         error = make_folder_of(output->temporary);
         if (!error)
             error = os_open(output->temporary, OS_OPEN_NEW, handle);
@@ -70,9 +72,11 @@ static int create_temporary(Output *output, int *handle)
     return error;
 }
 
-static int write_and_close(int handle, const File *file)
+static int write_and_close(int handle, const File *file, bool flushes)
 {
     int write_error = os_write_all(handle, file->data, file->size);
+    if (!write_error && flushes)
+        write_error = os_flush(handle);
     int close_error = os_close(handle);
 
     return write_error ? write_error : close_error;
@@ -89,7 +93,7 @@ static int stage(Output *output)
         return error;
     output->has_temporary = true;
     os_inherit_permissions(handle, &output->target);
-    return write_and_close(handle, output->file);
+    return write_and_close(handle, output->file, output->how.flushes);
 }
 
 static int stream(Output *output)
@@ -101,13 +105,15 @@ static int stream(Output *output)
     if (is_standard_stream(output->file->path))
         return os_write_all(OS_STANDARD_OUTPUT, output->file->data, output->file->size);
     int error = os_open(output->target.path, OS_OPEN_TO_OVERWRITE, &handle);
-    return error ? error : write_and_close(handle, output->file);
+    return error ? error : write_and_close(handle, output->file, false);
 }
 
 static int commit(Output *output)
 {
     int error = output->has_temporary ? os_rename(output->temporary, output->target.path) : 0;
 
+    if (output->has_temporary && !error && output->folder_to_flush)
+        os_flush_folder(output->folder_to_flush);
     output->has_temporary = error != 0;
     return error;
 }
@@ -149,7 +155,7 @@ static bool create_if_new(Arena *arena, const Output *output)
     return !error;
 }
 
-void write_files(Arena *arena, const File *files, size_t count, bool makes_folders)
+void write_files(Arena *arena, const File *files, size_t count, Writing how)
 {
     static int (*const steps[])(Output *) = {stage, stream, commit};
     Output *outputs = ARENA_ARRAY(arena, Output, count);
@@ -159,10 +165,12 @@ void write_files(Arena *arena, const File *files, size_t count, bool makes_folde
     if (count == 1 && create_unasked(arena, files))
         return;
     for (size_t i = 0; i < count; i++) {
-        outputs[i] = (Output){.file = &files[i], .makes_folders = makes_folders};
+        outputs[i] = (Output){.file = &files[i], .how = how};
         error = prepare(arena, &outputs[i]);
         if (error)
             fail_to_write(arena, files[i].path, error);
+        if (how.flushes && i + 1 < count && !outputs[i].target.is_stream)
+            outputs[i].folder_to_flush = folder_of(arena, outputs[i].target.path);
     }
     if (count == 1 && create_if_new(arena, outputs))
         return;

@@ -4,7 +4,12 @@
 
 #include "files.h"
 
-/* Writes all of the files, or leaves all as they were. Missing folders are made if asked for. */
-void write_files(Arena *arena, const File *files, size_t count, bool makes_folders);
+typedef struct {
+    bool makes_folders;
+    bool flushes; /* the last file replaces the only copy of what all were made from */
+} Writing;
+
+/* Writes all of the files, or leaves all as they were. */
+void write_files(Arena *arena, const File *files, size_t count, Writing how);
 
 #endif

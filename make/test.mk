@@ -28,8 +28,8 @@ test-sanitize:
 # A batch with every output, under ThreadSanitizer. Building at -O0 keeps it quick.
 test-threads: corpus
 	$(MAKE) $(BUILD)-threads/spvslim BUILD=$(BUILD)-threads CFLAGS="-O0 -g1 -fsanitize=thread"
-	$(BUILD)-threads/spvslim -j4 --ship --reflect --debug-out --embed \
-	    --out-dir $(BUILD)-threads/out $(BUILD)/corpus
+	$(BUILD)-threads/spvslim -j4 --ship --reflect --embed --stats \
+	    --debug-out $(BUILD)-threads/twins --out-dir $(BUILD)-threads/out $(BUILD)/corpus
 
 setup-test setup-lint: setup-%:
 	@tools/setup.sh $*

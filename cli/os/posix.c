@@ -7,14 +7,17 @@
 
 #ifndef _WIN32
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -107,9 +110,21 @@ void *os_allocate(size_t size)
     return memory;
 }
 
-bool os_is_terminal(FILE *stream)
+bool os_is_terminal(int file)
 {
-    return isatty(fileno(stream));
+    return isatty(file);
+}
+
+bool os_names_terminal(const char *path)
+{
+    int file =
+        os_status(path).kind == OS_DEVICE ? open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK) : -1;
+
+    if (file < 0)
+        return false;
+    bool is_terminal = isatty(file);
+    close(file);
+    return is_terminal;
 }
 
 int os_open(const char *path, OsOpenMode mode, int *file)
@@ -153,13 +168,19 @@ unsigned long long os_size(int file)
                                                                 : 0;
 }
 
+/* After a failure that only meant "not yet", returns true once the file is ready. */
+static bool wait_until(int file, short event)
+{
+    return errno == EAGAIN && poll(&(struct pollfd){file, event}, 1, -1) >= 0;
+}
+
 int os_read(int file, void *buffer, size_t room, size_t *count)
 {
     ssize_t result;
 
     do
         result = read(file, buffer, room);
-    while (result < 0 && errno == EINTR);
+    while (result < 0 && (wait_until(file, POLLIN) || errno == EINTR));
     *count = result < 0 ? 0 : (size_t)result;
     return error_if(result < 0);
 }
@@ -171,11 +192,27 @@ int os_write_all(int file, const void *bytes, size_t size)
         if (done > 0 && pending_signal)
             return EINTR;
         ssize_t count = write(file, (const char *)bytes + done, size - done);
-        if (count < 0)
+        if (count < 0 && !wait_until(file, POLLOUT))
             return errno;
-        done += (size_t)count;
+        done += (size_t)MAX(count, 0);
     }
     return 0;
+}
+
+/* EINVAL is from a file system that has nothing to flush to. */
+int os_flush(int file)
+{
+    return error_if(fsync(file) != 0 && errno != EINVAL);
+}
+
+void os_flush_folder(const char *path)
+{
+    int folder = open(path, O_RDONLY);
+
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
 }
 
 /* Such a link leads to a file that someone holds open, and who would not see a replacement. */
@@ -185,17 +222,16 @@ static bool names_open_file(const char *link)
            strncmp(link, "/dev/fd/", strlen("/dev/fd/")) == 0;
 }
 
-static int follow_link(Arena *arena, const char **path)
+const char *os_follow_link(Arena *arena, const char *path)
 {
     char content[PATH_MAX];
-    ssize_t length = readlink(*path, content, sizeof content);
-    const char *slash = strrchr(*path, '/');
+    ssize_t length = readlink(path, content, sizeof content);
+    const char *slash = strrchr(path, '/');
 
     if (length < 0)
-        return errno;
-    int folder_length = slash && content[0] != '/' ? (int)(slash + 1 - *path) : 0;
-    *path = arena_printf(arena, "%.*s%.*s", folder_length, *path, (int)length, content);
-    return 0;
+        return NULL;
+    int folder_length = slash && content[0] != '/' ? (int)(slash + 1 - path) : 0;
+    return arena_printf(arena, "%.*s%.*s", folder_length, path, (int)length, content);
 }
 
 int os_find_target(Arena *arena, const char *path, OsTarget *target)
@@ -210,9 +246,10 @@ int os_find_target(Arena *arena, const char *path, OsTarget *target)
                 (OsTarget){target->path, !S_ISREG(status.st_mode), true, status.st_mode & 0777};
             return S_ISDIR(status.st_mode) ? EISDIR : error_if(access(target->path, W_OK) != 0);
         }
-        int error = follow_link(arena, &target->path);
-        if (error)
-            return error;
+        const char *next = os_follow_link(arena, target->path);
+        if (!next)
+            return errno;
+        target->path = next;
     }
     return ELOOP;
 }
@@ -223,12 +260,40 @@ void os_inherit_permissions(int file, const OsTarget *target)
         fchmod(file, (mode_t)target->permissions);
 }
 
-bool os_is_same_file(const char *path, const char *other_path)
+static OsStatus describe(const struct stat *status)
 {
-    struct stat a, b;
+    OsKind kind = S_ISREG(status->st_mode)   ? OS_FILE
+                  : S_ISDIR(status->st_mode) ? OS_FOLDER
+                  : S_ISCHR(status->st_mode) ? OS_DEVICE
+                                             : OS_PIPE;
 
-    return stat(path, &a) == 0 && stat(other_path, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    return (OsStatus){
+        kind, {(uint64_t)status->st_dev, status->st_ino}, kind == OS_FILE && status->st_nlink > 1};
+}
+
+OsStatus os_status(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 ? describe(&status) : (OsStatus){OS_MISSING};
+}
+
+OsStatus os_status_of_open(int file)
+{
+    struct stat status;
+
+    return fstat(file, &status) == 0 ? describe(&status) : (OsStatus){OS_MISSING};
+}
+
+const char *os_fold_name(Arena *arena, const char *name)
+{
+    char *folded = arena_copy(arena, name, strlen(name) + 1);
+
+#ifdef __APPLE__
+    for (char *at = folded; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+#endif
+    return folded;
 }
 
 int os_rename(const char *old_path, const char *new_path)
@@ -248,9 +313,7 @@ unsigned os_process_id(void)
 
 bool os_is_folder(const char *path)
 {
-    struct stat status;
-
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return os_status(path).kind == OS_FOLDER;
 }
 
 int os_make_folder(const char *path)
@@ -283,7 +346,8 @@ int os_read_folder(OsFolder *folder, OsEntry *entry)
     }
     *entry = (OsEntry){found->d_name, found->d_type == DT_DIR, found->d_type == DT_REG};
     if (found->d_type == DT_UNKNOWN || found->d_type == DT_LNK) {
-        entry->is_folder = has_type(stream, entry->name, AT_SYMLINK_NOFOLLOW, S_IFDIR);
+        entry->is_link = has_type(stream, entry->name, AT_SYMLINK_NOFOLLOW, S_IFLNK);
+        entry->is_folder = has_type(stream, entry->name, 0, S_IFDIR);
         entry->is_file = has_type(stream, entry->name, 0, S_IFREG);
     }
     return 0;

@@ -8,14 +8,18 @@
 #include <fcntl.h>
 #include <io.h>
 #include <process.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <wchar.h>
 #include <windows.h>
 
 /* After windows.h, which it needs. */
 #include <shellapi.h>
 
-enum { LONGEST_PATH = 4096, LARGEST_TRANSFER = 1 << 20 };
+#include "base/macros.h"
+
+enum { LONGEST_PATH = 32768, LARGEST_TRANSFER = 1 << 20, LONGEST_WAIT_MS = 512 };
 
 typedef wchar_t WidePath[LONGEST_PATH];
 
@@ -44,6 +48,7 @@ static int last_error(void)
     case ERROR_FILE_NOT_FOUND:
     case ERROR_PATH_NOT_FOUND: return ENOENT;
     case ERROR_ACCESS_DENIED: return EACCES;
+    case ERROR_LOCK_VIOLATION:
     case ERROR_SHARING_VIOLATION: return EBUSY;
     case ERROR_INVALID_NAME: return EINVAL;
     case ERROR_DISK_FULL: return ENOSPC;
@@ -51,10 +56,56 @@ static int last_error(void)
     }
 }
 
-/* A path that is too long becomes the empty one, which names nothing. */
+static HANDLE handle_of(int file)
+{
+    return (HANDLE)_get_osfhandle(file);
+}
+
+static bool starts_with(const wchar_t *text, const wchar_t *prefix)
+{
+    return wcsncmp(text, prefix, wcslen(prefix)) == 0;
+}
+
+/* The absolute path, with the prefix that lifts the limit of MAX_PATH where that is near. A path
+ * that is too long even for that becomes the empty one, which names nothing. */
 static const wchar_t *widen(const char *path, WidePath wide)
 {
-    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, LONGEST_PATH) ? wide : L"";
+    enum { PREFIX_ROOM = 8, SHORT_NAME = 12 };
+    WidePath given;
+    wchar_t *full = wide + PREFIX_ROOM;
+    DWORD length = MultiByteToWideChar(CP_UTF8, 0, path, -1, given, LONGEST_PATH)
+                       ? GetFullPathNameW(given, LONGEST_PATH - PREFIX_ROOM, full, NULL)
+                       : 0;
+
+    if (length == 0 || length >= LONGEST_PATH - PREFIX_ROOM)
+        return L"";
+    if (length < MAX_PATH - SHORT_NAME || starts_with(full, L"\\\\?\\") ||
+        starts_with(full, L"\\\\.\\"))
+        return full;
+
+    /* \\server\share becomes \\?\UNC\server\share. */
+    bool is_remote = starts_with(full, L"\\\\");
+    const wchar_t *prefix = is_remote ? L"\\\\?\\UNC" : L"\\\\?\\";
+    return wmemcpy(full + is_remote - wcslen(prefix), prefix, wcslen(prefix));
+}
+
+/* NUL, CON and pipes all widen to names in the device folder. Null for any other path. */
+static const wchar_t *device_name(const wchar_t *full)
+{
+    static const wchar_t devices[] = L"\\\\.\\";
+
+    return starts_with(full, devices) ? full + wcslen(devices) : NULL;
+}
+
+/* A virus scanner or an indexer holds a new file for a moment. This waits for it, twice as long
+ * each time, and gives up after a second in all. */
+static bool wait_to_retry(DWORD *milliseconds)
+{
+    if (*milliseconds > LONGEST_WAIT_MS)
+        return false;
+    Sleep(*milliseconds);
+    *milliseconds *= 2;
+    return true;
 }
 
 static char *narrow(Arena *arena, const wchar_t *wide)
@@ -116,13 +167,31 @@ void *os_allocate(size_t size)
 }
 
 /* A console counts only if it agrees to read escape sequences. */
-bool os_is_terminal(FILE *stream)
+static bool is_console(HANDLE console)
 {
-    HANDLE console = GetStdHandle(stream == stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE);
     DWORD mode;
 
     return GetConsoleMode(console, &mode) &&
            SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+bool os_is_terminal(int file)
+{
+    return is_console(handle_of(file));
+}
+
+bool os_names_terminal(const char *path)
+{
+    WidePath wide;
+    const wchar_t *device = device_name(widen(path, wide));
+
+    if (!device || (_wcsicmp(device, L"CON") != 0 && _wcsicmp(device, L"CONOUT$") != 0))
+        return false;
+    HANDLE console = CreateFileW(L"CONOUT$", GENERIC_READ | GENERIC_WRITE,
+                                 FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
+    bool is_terminal = is_console(console);
+    CloseHandle(console);
+    return is_terminal;
 }
 
 int os_open(const char *path, OsOpenMode mode, int *file)
@@ -155,10 +224,14 @@ unsigned long long os_size(int file)
     return is_plain ? (unsigned long long)status.st_size : 0;
 }
 
+/* A pipe that is set not to wait has nothing to wait on, so it is asked again after a moment. */
 int os_read(int file, void *buffer, size_t room, size_t *count)
 {
-    int result = _read(file, buffer, (unsigned)(room < LARGEST_TRANSFER ? room : LARGEST_TRANSFER));
+    int result;
 
+    while ((result = _read(file, buffer, (unsigned)MIN(room, LARGEST_TRANSFER))) < 0 &&
+           _doserrno == ERROR_NO_DATA)
+        Sleep(1);
     *count = result < 0 ? 0 : (size_t)result;
     return error_if(result < 0);
 }
@@ -166,13 +239,28 @@ int os_read(int file, void *buffer, size_t room, size_t *count)
 int os_write_all(int file, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        size_t wanted = size - done < LARGEST_TRANSFER ? size - done : LARGEST_TRANSFER;
-        int count = _write(file, (const char *)bytes + done, (unsigned)wanted);
-        if (count <= 0)
-            return count < 0 ? errno : ENOSPC;
-        done += (size_t)count;
+        int count =
+            _write(file, (const char *)bytes + done, (unsigned)MIN(size - done, LARGEST_TRANSFER));
+        int error = count < 0 ? errno : ENOSPC;
+        if (count > 0)
+            done += (size_t)count;
+        else if (error == ENOSPC && GetFileType(handle_of(file)) == FILE_TYPE_PIPE)
+            Sleep(1);
+        else
+            return error;
     }
     return 0;
+}
+
+int os_flush(int file)
+{
+    return error_if(_commit(file) != 0);
+}
+
+/* NTFS keeps renames in order by itself. */
+void os_flush_folder(const char *path)
+{
+    (void)path;
 }
 
 /* A handle that can only be asked about its file or folder, with links followed. */
@@ -192,14 +280,11 @@ static bool has_attribute(const char *path, DWORD attribute)
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & attribute);
 }
 
-/* NUL, CON and pipes all resolve to names in the device folder. */
 static bool is_device(const char *path)
 {
-    static const wchar_t devices[] = L"\\\\.\\";
-    WidePath wide, full;
-    DWORD length = GetFullPathNameW(widen(path, wide), LONGEST_PATH, full, NULL);
+    WidePath wide;
 
-    return length > 0 && length < LONGEST_PATH && wcsncmp(full, devices, wcslen(devices)) == 0;
+    return device_name(widen(path, wide)) != NULL;
 }
 
 /* A file that is read-only, or open in another program, cannot be replaced. The rename would be too
@@ -207,13 +292,32 @@ static bool is_device(const char *path)
 static int check_replaceable(const char *path)
 {
     WidePath wide;
-    HANDLE file =
-        CreateFileW(widen(path, wide), GENERIC_WRITE | DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
+    const wchar_t *full = widen(path, wide);
+    DWORD wait = 1;
+    int error;
 
+    do {
+        HANDLE file = CreateFileW(full, GENERIC_WRITE | DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
+        error = file == INVALID_HANDLE_VALUE ? last_error() : 0;
+        if (!error)
+            CloseHandle(file);
+    } while (error == EBUSY && wait_to_retry(&wait));
+    return error == ENOENT ? 0 : error;
+}
+
+/* Null also for a link that leads nowhere. */
+const char *os_follow_link(Arena *arena, const char *path)
+{
+    WidePath real;
+
+    if (!has_attribute(path, FILE_ATTRIBUTE_REPARSE_POINT))
+        return NULL;
+    HANDLE file = open_to_inspect(path);
     if (file == INVALID_HANDLE_VALUE)
-        return last_error() == ENOENT ? 0 : last_error();
+        return NULL;
+    DWORD length = GetFinalPathNameByHandleW(file, real, LONGEST_PATH, 0);
     CloseHandle(file);
-    return 0;
+    return length > 0 && length < LONGEST_PATH ? narrow(arena, real) : NULL;
 }
 
 int os_find_target(Arena *arena, const char *path, OsTarget *target)
@@ -227,17 +331,9 @@ int os_find_target(Arena *arena, const char *path, OsTarget *target)
     int error = check_replaceable(path);
     if (error || !has_attribute(path, FILE_ATTRIBUTE_REPARSE_POINT))
         return error;
-
-    WidePath real;
-    HANDLE file = open_to_inspect(path);
-    if (file == INVALID_HANDLE_VALUE)
-        return last_error();
-    DWORD length = GetFinalPathNameByHandleW(file, real, LONGEST_PATH, 0);
-    CloseHandle(file);
-    if (length == 0 || length >= LONGEST_PATH)
-        return ENAMETOOLONG;
-    target->path = narrow(arena, real);
-    return 0;
+    const char *real = os_follow_link(arena, path);
+    target->path = real ? real : path;
+    return real ? 0 : ENOENT;
 }
 
 /* A new file takes its access rules from its folder. */
@@ -246,33 +342,65 @@ void os_inherit_permissions(int file, const OsTarget *target)
     (void)file, (void)target;
 }
 
-static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity)
+static OsStatus describe(HANDLE file)
 {
+    BY_HANDLE_FILE_INFORMATION about;
+
+    if (GetFileType(file) != FILE_TYPE_DISK)
+        return (OsStatus){OS_DEVICE};
+    if (!GetFileInformationByHandle(file, &about))
+        return (OsStatus){OS_MISSING};
+
+    bool is_folder = about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
+    return (OsStatus){
+        is_folder ? OS_FOLDER : OS_FILE,
+        {about.dwVolumeSerialNumber, (uint64_t)about.nFileIndexHigh << 32 | about.nFileIndexLow},
+        !is_folder && about.nNumberOfLinks > 1};
+}
+
+/* A pipe counts as a device: to open it for a look would use up its connection. */
+OsStatus os_status(const char *path)
+{
+    if (is_device(path))
+        return (OsStatus){OS_DEVICE};
+
     HANDLE file = open_to_inspect(path);
-
     if (file == INVALID_HANDLE_VALUE)
-        return false;
-    bool is_known = GetFileInformationByHandle(file, identity);
+        return (OsStatus){OS_MISSING};
+    OsStatus status = describe(file);
     CloseHandle(file);
-    return is_known;
+    return status;
 }
 
-bool os_is_same_file(const char *path, const char *other_path)
+OsStatus os_status_of_open(int file)
 {
-    BY_HANDLE_FILE_INFORMATION a, b;
-
-    return identify(path, &a) && identify(other_path, &b) &&
-           a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
-           a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
+    return describe(handle_of(file));
 }
 
+/* Windows ignores case, and dots and spaces at the end. */
+const char *os_fold_name(Arena *arena, const char *name)
+{
+    WidePath wide;
+    int length = MultiByteToWideChar(CP_UTF8, 0, name, (int)strlen(name), wide, LONGEST_PATH - 1);
+
+    while (length > 1 && wcschr(L". ", wide[length - 1]))
+        length--;
+    wide[length] = L'\0';
+    return narrow(arena, CharUpperW(wide));
+}
+
+/* A target that another program holds gives EACCES, and a source that it holds EBUSY. */
 int os_rename(const char *old_path, const char *new_path)
 {
-    WidePath from, to;
+    WidePath old_room, new_room;
+    const wchar_t *from = widen(old_path, old_room), *to = widen(new_path, new_room);
+    DWORD wait = 1;
+    int error;
 
-    return MoveFileExW(widen(old_path, from), widen(new_path, to), MOVEFILE_REPLACE_EXISTING)
-               ? 0
-               : last_error();
+    do
+        error = MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : last_error();
+    while ((error == EACCES || error == EBUSY) && wait_to_retry(&wait));
+    return error;
 }
 
 void os_remove(const char *path)
@@ -332,7 +460,7 @@ int os_read_folder(OsFolder *folder, OsEntry *entry)
                    IsReparseTagNameSurrogate(folder->found.dwReserved0);
     WideCharToMultiByte(CP_UTF8, 0, folder->found.cFileName, -1, folder->name, sizeof folder->name,
                         NULL, NULL);
-    *entry = (OsEntry){folder->name, is_folder && !is_link, !is_folder};
+    *entry = (OsEntry){folder->name, is_folder, !is_folder, is_link};
     return 0;
 }
 

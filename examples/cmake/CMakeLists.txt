@@ -16,5 +16,6 @@ foreach(shader triangle.vert triangle.frag)
   target_sources(app PRIVATE ${shader}.spv)
 endforeach()
 
-# Writes triangle.vert.h, triangle.vert.json, triangle.vert.dbg.spv and so on.
+# Writes triangle.vert.h and triangle.vert.json to spvslim/app. The twin, triangle.vert.dbg.spv,
+# holds the source and goes to spvslim-debug/app.
 spvslim_process_shaders(app TARGET_ENV vulkan1.0 EMBED REFLECT DEBUG_OUT)

@@ -2,7 +2,8 @@
 #     [SHADERS <file>...] [FLAGS <flag>...] [TARGET_ENV <env>]
 #     [REFLECT] [DEBUG_OUT] [EMBED] [EMBED_NAME <name>]
 #     [OUTPUT_DIRECTORY <folder>] [BASE_DIRECTORY <folder>]
-#     [DEPENDS <file or target>...] [OUTPUT_VARIABLE <variable>])
+#     [DEPENDS <file or target>...] [OUTPUT_VARIABLE <variable>]
+#     [DEBUG_DIRECTORY <folder>] [DEBUG_VARIABLE <variable>])
 #
 # Adds one build rule for each SPIR-V file, to run before <target> is built.
 # build-systems.md in spvslim's manual describes the arguments.
@@ -30,7 +31,8 @@ function(_spvslim_shaders_of variable target)
   set(${variable} "${shaders}" PARENT_SCOPE)
 endfunction()
 
-# Adds the rule for one shader, and appends to the caller's `outputs`. Reads the caller's arg_*.
+# Adds the rule for one shader, and appends to the caller's `outputs` and `twins`. Reads the
+# caller's arg_*.
 function(_spvslim_add_rule shader)
   cmake_path(GET shader FILENAME name)
   if(arg_BASE_DIRECTORY)
@@ -40,7 +42,7 @@ function(_spvslim_add_rule shader)
     endif()
   endif()
   cmake_path(APPEND arg_OUTPUT_DIRECTORY "${name}" OUTPUT_VARIABLE main)
-  cmake_path(GET main PARENT_PATH folder)
+  cmake_path(GET main PARENT_PATH folders)
   string(REGEX REPLACE "\\.spv$" "" stem "${main}")
 
   set(flags ${arg_FLAGS})
@@ -53,9 +55,19 @@ function(_spvslim_add_rule shader)
     list(APPEND files "${stem}.json")
     list(APPEND flags "--reflect=${stem}.json")
   endif()
+  set(outputs ${outputs} ${files} PARENT_SCOPE)
   if(arg_DEBUG_OUT)
-    list(APPEND files "${stem}.dbg.spv")
-    list(APPEND flags "--debug-out=${stem}.dbg.spv")
+    string(REGEX REPLACE "\\.spv$" "" twin "${name}")
+    cmake_path(APPEND arg_DEBUG_DIRECTORY "${twin}" OUTPUT_VARIABLE twin)
+    cmake_path(GET twin PARENT_PATH twin_folder)
+    list(APPEND folders "${twin_folder}")
+    list(APPEND files "${twin}.dbg.spv")
+    list(APPEND flags "--debug-out=${twin}.dbg.spv")
+    set(twins ${twins} "${twin}.dbg.spv" PARENT_SCOPE)
+  endif()
+  # Ninja notices an output that was left alone. Make would run the rule again in every build.
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    list(APPEND flags --write-if-changed)
   endif()
 
   if(shader IN_LIST files)
@@ -66,20 +78,19 @@ function(_spvslim_add_rule shader)
     get_property(is_taken GLOBAL PROPERTY "_spvslim_output_${file}")
     if(is_taken)
       message(FATAL_ERROR "spvslim_process_shaders: two shaders would write ${file}; "
-                          "set BASE_DIRECTORY or choose another OUTPUT_DIRECTORY")
+                          "set BASE_DIRECTORY, or choose another OUTPUT_DIRECTORY or DEBUG_DIRECTORY")
     endif()
     set_property(GLOBAL PROPERTY "_spvslim_output_${file}" TRUE)
   endforeach()
 
   add_custom_command(
     OUTPUT ${files}
-    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folders}"
     COMMAND "${SPVSLIM_EXECUTABLE}" "${flags}" "${shader}" -o "${main}"
     DEPENDS "${shader}" "${SPVSLIM_EXECUTABLE}" ${arg_DEPENDS}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Processing SPIR-V ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
-  set(outputs ${outputs} ${files} PARENT_SCOPE)
 endfunction()
 
 # The rules get a target of their own, since `target` may be of any kind and from any folder.
@@ -95,7 +106,7 @@ endfunction()
 function(spvslim_process_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg
     "REFLECT;DEBUG_OUT;EMBED"
-    "TARGET_ENV;EMBED_NAME;OUTPUT_DIRECTORY;BASE_DIRECTORY;OUTPUT_VARIABLE"
+    "TARGET_ENV;EMBED_NAME;OUTPUT_DIRECTORY;BASE_DIRECTORY;OUTPUT_VARIABLE;DEBUG_DIRECTORY;DEBUG_VARIABLE"
     "SHADERS;FLAGS;DEPENDS")
   if(NOT TARGET ${target})
     message(FATAL_ERROR "spvslim_process_shaders: ${target} is not a target")
@@ -115,7 +126,7 @@ function(spvslim_process_shaders target)
   endif()
 
   if(NOT SPVSLIM_EXECUTABLE)
-    get_target_property(SPVSLIM_EXECUTABLE spvslim::spvslim IMPORTED_LOCATION)
+    set(SPVSLIM_EXECUTABLE "$<TARGET_FILE:spvslim::spvslim>")
   endif()
   if(NOT DEFINED arg_FLAGS AND NOT "FLAGS" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     set(arg_FLAGS --ship)
@@ -139,15 +150,26 @@ function(spvslim_process_shaders target)
     set(arg_OUTPUT_DIRECTORY "spvslim/${target}")
   endif()
   cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  # Twins hold the source, so by default they are nowhere near the files that ship.
+  if(arg_DEBUG_DIRECTORY OR arg_DEBUG_VARIABLE)
+    set(arg_DEBUG_OUT TRUE)
+  endif()
+  if(NOT arg_DEBUG_DIRECTORY)
+    string(REGEX MATCH "\\$<CONFIG>" configuration "${arg_OUTPUT_DIRECTORY}")
+    set(arg_DEBUG_DIRECTORY "spvslim-debug")
+    cmake_path(APPEND arg_DEBUG_DIRECTORY ${target} ${configuration})
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_DEBUG_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
   if(arg_BASE_DIRECTORY)
     cmake_path(ABSOLUTE_PATH arg_BASE_DIRECTORY NORMALIZE)
   endif()
 
   set(outputs "")
+  set(twins "")
   foreach(shader IN LISTS shaders)
     _spvslim_add_rule("${shader}")
   endforeach()
-  _spvslim_build_before(${target} ${outputs})
+  _spvslim_build_before(${target} ${outputs} ${twins})
 
   get_target_property(type ${target} TYPE)
   if(arg_EMBED AND type STREQUAL "INTERFACE_LIBRARY")
@@ -157,5 +179,8 @@ function(spvslim_process_shaders target)
   endif()
   if(arg_OUTPUT_VARIABLE)
     set(${arg_OUTPUT_VARIABLE} "${outputs}" PARENT_SCOPE)
+  endif()
+  if(arg_DEBUG_VARIABLE)
+    set(${arg_DEBUG_VARIABLE} "${twins}" PARENT_SCOPE)
   endif()
 endfunction()

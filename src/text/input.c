@@ -1,6 +1,7 @@
 /* Tells a binary from hex text, and names the likely mistake if the input is neither. */
 #include "text/input.h"
 
+#include "base/magic.h"
 #include "text/text.h"
 
 /* How much of a wrong input is looked at to tell what it is. */
@@ -34,7 +35,7 @@ static bool starts_with(Bytes input, const char *prefix)
 
 bool input_is_binary(Bytes input)
 {
-    return starts_with(input, "\x03\x02\x23\x07") || starts_with(input, "\x07\x23\x02\x03");
+    return starts_with_magic(input.data, input.size);
 }
 
 static bool is_text(const char *sample, size_t size)

@@ -1,12 +1,12 @@
 """Folders, lists and threads."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
 from harness.samples import (
     STRIP,
-    call,
     invalid_shader,
     output_of,
     put,
@@ -14,15 +14,17 @@ from harness.samples import (
     shader,
     stripped,
     tree,
+    warnings_of,
 )
 
 
 def test_a_folder_keeps_its_tree_and_a_file_only_its_name():
     names = ["top.spv", "with space/çava 影.spv", "x/y/z/deep.spv", "folder.spv/in.spv"]
-    for name in [*names, "notes.txt"]:
+    for name in [*names, "basic.spirv", "C.SPV"]:
         put(f"in/{name}")
+    put("in/notes.txt", b"no module")
     output_of("spvslim", *STRIP, "--out-dir=new/out", "in", put("other/one.bin"))
-    assert tree("new/out") == dict.fromkeys([*names, "one.bin"], stripped())
+    assert tree("new/out") == dict.fromkeys([*names, "basic.spirv", "C.SPV", "one.bin"], stripped())
 
 
 @pytest.mark.parametrize("folder", ["last.spv", "last"])
@@ -109,6 +111,17 @@ def test_standard_input_has_no_name_for_out_dir():
 
 def test_an_empty_folder_is_worth_a_warning():
     Path("empty").mkdir()
-    result = call("spvslim-val", "empty")
-    assert result.returncode == 0
-    assert b"warning: the inputs hold no .spv file" in result.stderr
+    assert "warning: the inputs hold no .spv" in warnings_of("spvslim", "--out-dir=out", "empty")
+
+
+def test_a_batch_ends_by_naming_the_modules_that_it_passed_over():
+    for name in ("in/a.spv", "in/sub/shader.bin", "elsewhere/b.spv"):
+        put(name)
+    Path("in/more").symlink_to("../elsewhere")
+    Path("in/again").symlink_to("sub")
+    warnings = warnings_of("spvslim", "--out-dir=out", "in")
+    assert re.findall("passed over the module '(.*)'", warnings) == [
+        "in/more/b.spv",
+        "in/sub/shader.bin",
+    ]
+    assert list(tree("out")) == ["a.spv"]

@@ -10,8 +10,9 @@ import time
 from pathlib import Path
 
 import pytest
-from harness.programs import product
+from harness.programs import BUILD, product, succeed
 from harness.samples import (
+    SHADER,
     STRIP,
     call,
     invalid_shader,
@@ -110,6 +111,58 @@ def test_a_closed_pipe():
     os.close(reader)
     assert "Broken pipe" in refusal_of("spvslim", "a.spv", "-o", "-", stdout=writer)
     os.close(writer)
+
+
+def test_pipes_that_are_set_not_to_wait():
+    module = shader(SHADER.replace("return 1;", "x" * 200_000))
+    (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
+    for end in (their_input, their_output):
+        os.set_blocking(end, False)
+    with subprocess.Popen([product("spvslim"), "-o", "-"], stdin=their_input, stdout=their_output):
+        os.close(their_input)
+        os.close(their_output)
+        with os.fdopen(our_output, "wb") as pipe:
+            time.sleep(0.1)  # It finds the first pipe empty, and then the second one full.
+            pipe.write(module)
+        with os.fdopen(our_input, "rb") as pipe:
+            time.sleep(0.1)
+            assert pipe.read() == module
+
+
+SPY = b"""
+#include <stdio.h>
+#include <sys/stat.h>
+int __real_rename(const char *, const char *);
+int __wrap_rename(const char *old, const char *new) {
+    dprintf(1, "%s ", new);
+    return __real_rename(old, new);
+}
+int __wrap_fsync(int file) {
+    struct stat status;
+    fstat(file, &status);
+    return dprintf(1, S_ISDIR(status.st_mode) ? "flush-folder " : "flush ") < 0;
+}"""
+
+
+def test_all_is_on_the_disk_before_the_input_is_replaced():
+    objects = [BUILD / "obj/cli/programs/spvslim.o", *BUILD.glob("obj/cli/*.o")]
+    objects += [*BUILD.glob("obj/cli/os/*.o"), BUILD / "libspvslim.a"]
+    flags = [*os.environ.get("CFLAGS", "").split(), "-Wl,--wrap=rename,--wrap=fsync", "-pthread"]
+    succeed("cc", put("spy.c", SPY), *objects, *flags, "-lm", "-o", "spy")
+    ship = ["./spy", *STRIP, "--debug-out=twin", "a.spv", "-o"]
+    assert succeed(*ship, "b.spv").stdout == "twin b.spv "
+    assert succeed(*ship, "./a.spv").stdout == "flush flush twin flush-folder ./a.spv "
+
+
+def test_only_what_changed_is_written_if_so_asked():
+    command = ["spvslim", *STRIP, "--write-if-changed", "--debug-out=twin", "a.spv", "-o", "b.spv"]
+    output_of(*command)
+    for name in ("twin", "b.spv"):
+        os.utime(name, (0, 0))
+    put("a.spv", shader(SHADER.replace("return 1;", "return 1; // why")))
+    output_of(*command)
+    assert Path("b.spv").stat().st_mtime == 0
+    assert b"// why" in Path("twin").read_bytes()
 
 
 def test_a_closed_pipe_for_the_messages_of_a_batch_in_place():

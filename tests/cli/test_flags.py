@@ -157,6 +157,8 @@ def test_config_files(text):
     ("text", "message"),
     [
         (b"--strip-debgu", "in 'f.cfg': unknown flag"),
+        (b"", "in 'f.cfg': there is no flag"),
+        (b"\xef\xbb\xbf# --ship\r\n", "there is no flag"),
         (b"-Oconfig=f.cfg", "cannot name another"),
         (b'--keep "printf', "not closed"),
         (b"--target-env", "needs a value"),
@@ -185,6 +187,22 @@ def test_colour_is_the_default_only_on_a_terminal():
     assert b"\033[0m" not in output_of("spvslim-dis", "a.spv")
     assert b"\033[0m" in shown_on_terminal("stdout", "spvslim-dis", "a.spv")
     assert b"\033" not in shown_on_terminal("stdout", "spvslim-dis", "--no-color", "a.spv")
+
+
+def test_a_terminal_counts_under_any_name():
+    put("a.spv", shader(SHADER.replace("red.hlsl", "\033[2J")))
+    shown = shown_on_terminal("stderr", "spvslim-dis", "--no-color", "a.spv", "-o", "/dev/stderr")
+    assert b"\033" not in shown
+    assert rb"\x1B[2J" in shown
+
+
+@pytest.mark.parametrize("flags", ["-o -", "-o /dev/stdout", "--debug-out=- -o b.spv"])
+def test_a_binary_is_not_written_to_a_terminal(flags):
+    screen, terminal = pty.openpty()
+    message = refusal_of("spvslim", *STRIP, "a.spv", *flags.split(), stdout=terminal)
+    assert "is a terminal" in message
+    os.close(screen)
+    os.close(terminal)
 
 
 def test_progress_shows_on_a_terminal():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness.programs import run, succeed
-from harness.samples import SHADER, STRIP, call, output_of, put, shader, stripped, tree
+from harness.samples import SHADER, STRIP, call, output_of, put, refusal_of, shader, stripped, tree
 
 
 def report(*flags):
@@ -32,9 +32,33 @@ def test_an_embedded_module_can_be_read_back():
 def test_two_modules_of_one_name_cannot_hide_each_other():
     put("in/day/sky.spv")
     put("in/night/sky.spv", stripped())
-    output_of("spvslim", "--embed", "--out-dir=.", "in")
+    for time in ("day", "night"):
+        output_of("spvslim", "--embed", f"--out-dir={time}", f"in/{time}")
     both = put("main.c", b'#include "day/sky.h"\n#include "night/sky.h"\n')
     assert "redefinition" in run("cc", "-c", both, env={"LC_ALL": "C"}).stderr
+
+
+def test_arrays_of_one_batch_are_told_apart_by_their_folders():
+    for name in ("sky", "day/sky", "night/late/sky", "night/moon"):
+        put(f"in/{name}.spv")
+    output_of("spvslim", *STRIP, "--target-env", "vulkan1.0", "--embed=k", "--out-dir=out", "in")
+    names = {path: re.search(rb"(\w+)\[\]", text)[1] for path, text in tree("out").items()}
+    assert names == {
+        "sky.h": b"k_sky_spv",
+        "day/sky.h": b"k_day_sky_spv",
+        "night/late/sky.h": b"k_night_late_sky_spv",
+        "night/moon.h": b"k_moon_spv",
+    }
+    assert output_of("spvslim", "out/day/sky.h", "-o", "-") == stripped()
+
+
+@pytest.mark.parametrize("names", ["a-b.spv a_b.spv", "a/b.spv c/b.spv a_b.spv"])
+def test_arrays_that_folders_cannot_tell_apart_are_refused(names):
+    for name in names.split():
+        put(f"in/{name}")
+    message = refusal_of("spvslim", "--embed", "--out-dir=out", "in")
+    assert "would both be embedded as a_b_spv" in message
+    assert not Path("out").exists()
 
 
 def test_embedded_words_do_not_depend_on_byte_order():
@@ -76,6 +100,22 @@ def test_stats_account_for_every_byte():
     assert re.search(r"strip-debug +-80\n  strip-nonsemantic +-60\n", text)
     assert text.endswith("no longer needs the extension SPV_GOOGLE_hlsl_functionality1\n")
     assert tree() == {"a.spv": shader()}
+
+
+def test_the_stats_of_a_batch_end_with_totals():
+    modules = [shader(SHADER.replace('"main"', f'"{"m" * 4 * n}"')) for n in (2, 9, 4, 5, 6, 7)]
+    modules += [shader(), shader(SHADER.replace("return 1;", "return 1 + 0;"))]
+    for number, module in enumerate(modules):
+        put(f"in/{number}.spv", module)
+    put("in/bad.spv", b"")
+    sizes = [len(output_of("spvslim", *STRIP, "-o", "-", stdin=module)) for module in modules]
+
+    totals = refusal_of("spvslim", *STRIP, "--stats", "in").partition("\nspvslim: ")[2]
+    assert totals.startswith(f"8 modules: {sum(map(len, modules))} -> {sum(sizes)} bytes")
+    assert re.findall(r"(\d+) +(\d+)  in/(\d).spv", totals) == [
+        (str(len(modules[i])), str(sizes[i]), str(i)) for i in (1, 5, 4, 3, 2)
+    ]
+    assert f"identical to an earlier one: 1, with {len(stripped())} bytes" in totals
 
 
 def test_stats_do_not_release_what_is_still_declared():

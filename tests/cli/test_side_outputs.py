@@ -35,9 +35,10 @@ def test_no_name_is_derived_from_a_device():
 @pytest.mark.parametrize(
     ("arguments", "names"),
     [
-        ("--reflect --debug-out a.spv -o b.spv", "b.spv b.json b.dbg.spv"),
-        ("--reflect --debug-out --embed a.spv -o b.h", "b.h b.json b.dbg.spv"),
-        ("--reflect --debug-out --out-dir=o in", "o/x/c.spv o/x/c.json o/x/c.dbg.spv"),
+        ("--reflect --debug-out t a.spv -o b.spv", "b.spv b.json t"),
+        ("--reflect --embed a.spv -o b.h", "b.h b.json"),
+        ("--reflect a.spv -o b.SPIRV", "b.SPIRV b.json"),
+        ("--reflect --debug-out d --out-dir=o in", "o/x/c.spv o/x/c.json d/x/c.dbg.spv"),
         ("--reflect=r --debug-out=d --embed --out-dir=o in", "o/x/c.h r/x/c.json d/x/c.dbg.spv"),
         ("--reflect=r in a.spv", "r/x/c.json r/a.json"),
     ],
@@ -71,8 +72,13 @@ def test_a_failed_stream_replaces_no_file():
         ("--reflect=./b.spv -o b.spv", "two outputs would be written to"),
         ("--reflect -o -", "two outputs would be written to '-'"),
         ("--reflect=./a.spv", "is the input"),
-        ("--reflect .", "need a folder or --out-dir"),
-        ("--debug-out --out-dir=o a.dbg.spv", "would both be written to 'o/a.dbg.spv'"),
+        ("--reflect .", "needs a folder or --out-dir"),
+        ("--debug-out=o --out-dir=o a.dbg.spv", "would both be written to 'o/a.dbg.spv'"),
+        ("--debug-out=/dev/stdout -o -", "two outputs would be written to"),
+        ("--debug-out=- --out-dir=o", "--debug-out needs a folder"),
+        ("-o b.spv --debug-out", "--debug-out needs a value"),
+        ("--debug-out --out-dir o", "--debug-out needs a value"),
+        ("--debug-out -O -o b.spv", "--debug-out needs a value"),
     ],
 )
 def test_clashing_outputs(arguments, message):

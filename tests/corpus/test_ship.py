@@ -32,8 +32,8 @@ def test_ship_is_optimizing_for_size_trimming_and_both_strips(module, tmp_path):
 @pytest.mark.parametrize("options", ["", f"{KEEP} {PRESERVE}"], ids=["plain", "keeping"])
 def test_stripping_the_twin_gives_the_shipped_bytes(module, options, tmp_path):
     alone = run_on(module, f"--ship {options}", tmp_path / "alone.spv")
-    shipped = run_on(module, f"--ship {options} --debug-out --reflect", tmp_path / "a.spv")
     twin = tmp_path / "a.dbg.spv"
+    shipped = run_on(module, f"--ship {options} --debug-out={twin} --reflect", tmp_path / "a.spv")
     stripped = transform(twin, module.env, f"{STRIP} {options}", tmp_path / "stripped.spv")
     assert alone.read_bytes() == shipped.read_bytes() == stripped.read_bytes()
 
@@ -79,7 +79,7 @@ def test_output_ignores_paths_locale_and_threads(tmp_path):
         (folder / "in").mkdir(parents=True)
         for number, module in enumerate(MODULES):
             shutil.copy(module.path, folder / f"in/{number}.spv")
-        flags = ["--ship", "--reflect", "--debug-out", "--embed", f"-j{threads}"]
+        flags = ["--ship", "--reflect", "--debug-out=out", "--embed", f"-j{threads}"]
         succeed(product("spvslim"), *flags, "--out-dir=out", folder / "in", cwd=folder, env=env)
         return tree(folder / "out")
 

@@ -51,6 +51,13 @@ def output_of(name: str, *arguments: Argument, stdin: bytes = b"") -> bytes:
     return result.stdout
 
 
+def warnings_of(name: str, *arguments: Argument) -> str:
+    """The messages of a run that must succeed."""
+    result = call(name, *arguments)
+    assert (result.returncode, result.stdout) == (0, b""), result.stderr
+    return result.stderr.decode()
+
+
 def refusal_of(name: str, *arguments: Argument, **settings: Any) -> str:
     """The messages of a run that must be refused."""
     result = call(name, *arguments, **settings)

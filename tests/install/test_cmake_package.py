@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from harness.installing import files_under, make, modification_times
+from harness.installing import files_under, make
 from harness.programs import run, succeed
 from harness.samples import invalid_shader, output_of, put, shader, stripped
 
@@ -50,6 +50,29 @@ def test_folders_side_outputs_and_their_list():
     assert listed == set(Path("build/out").resolve().glob("*/*"))
 
 
+@pytest.mark.parametrize(
+    ("arguments", "twin"),
+    [
+        ("DEBUG_OUT", "spvslim-debug/game/x/a.dbg.spv"),
+        ("DEBUG_DIRECTORY symbols", "symbols/x/a.dbg.spv"),
+        ("OUTPUT_DIRECTORY spvslim/$<CONFIG>", "spvslim-debug/game/Release/x/a.dbg.spv"),
+    ],
+)
+def test_twins_are_kept_apart_from_what_is_installed(arguments, twin):
+    put("x/a.spv")
+    build(
+        f"""spvslim_process_shaders(game SHADERS x/a.spv BASE_DIRECTORY . REFLECT {arguments}
+                OUTPUT_VARIABLE shipped DEBUG_VARIABLE twins)
+            install(FILES ${{shipped}} DESTINATION dist)
+            install(FILES ${{twins}} DESTINATION symbols)""",
+        "-DCMAKE_BUILD_TYPE=Release",
+    )
+    succeed("cmake", "--install", "build", "--prefix", "root")
+    assert files_under(Path("root")) == {"dist/a.spv", "dist/a.json", "symbols/a.dbg.spv"}
+    assert b"return 1;" in Path("build", twin).read_bytes()
+    assert not list(Path("build/spvslim").rglob("*.dbg.spv"))
+
+
 def test_flags_may_depend_on_the_configuration():
     put("a.spv")
     body = """spvslim_process_shaders(game SHADERS a.spv
@@ -81,12 +104,9 @@ def test_everything_that_a_rule_reads_is_a_dependency(changed):
         "spvslim_process_shaders(game SHADERS a.spv FLAGS -Oconfig=flags.txt DEPENDS extra.txt)",
         f"-DSPVSLIM_EXECUTABLE={Path('tool').resolve()}",
     )
-    before = modification_times(OUTPUTS)
-    succeed("cmake", "--build", "build")
-    assert modification_times(OUTPUTS) == before
+    assert "Processing SPIR-V" not in succeed("cmake", "--build", "build").stdout
     Path(changed).touch()
-    succeed("cmake", "--build", "build")
-    assert modification_times(OUTPUTS) != before
+    assert "Processing SPIR-V" in succeed("cmake", "--build", "build").stdout
 
 
 def test_an_invalid_shader_fails_the_build():

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness.installing import modification_times
+from harness.installing import files_under, modification_times
 from harness.programs import ROOT, run, succeed
 from harness.samples import invalid_shader, output_of, put
 
@@ -53,8 +53,21 @@ def test_touching_one_shader_rebuilds_only_that_one(examples, folder, configure,
 
     source = examples / "shaders/triangle.frag"
     source.write_text(source.read_text().replace("* 0.5", "* 0.5 + 0.25"))
-    assert rebuilt() == outputs_of("frag")
+    assert rebuilt() | {"triangle.frag.json"} == outputs_of("frag")
     assert succeed(project / "build/app").stdout == expected_report() != first_report
+
+    if "ninja" in f"{configure} {build}".lower():
+        source.write_text(source.read_text() + "// A comment changes nothing that ships.\n")
+        assert rebuilt() == {"triangle.frag.spv", "triangle.frag.dbg.spv"}
+        assert rebuilt() == set()
+
+
+def test_the_manuals_make_recipe_works_in_a_fresh_checkout(user):
+    manual = (ROOT / "docs/build-systems.md").read_text()
+    put("Makefile", manual.partition("```make\n")[2].partition("```")[0].encode())
+    put("build/sky/a.spv")
+    succeed("make", "dist/sky/a.spv")
+    assert files_under(Path("dist")) == {"sky/a.spv", "sky/a.json"}
 
 
 def assert_ships(program):

@@ -12,7 +12,7 @@ from harness.programs import ROOT, product, succeed
 from harness.random_modules import SEEDS, compile_random
 from harness.samples import tree
 
-FLAG_SETS = ["--ship --reflect --debug-out", "-O --embed"]
+FLAG_SETS = ["--ship --reflect --debug-out=.", "-O --embed"]
 
 
 @pytest.fixture
@@ -44,8 +44,9 @@ def assert_same_outputs(prefix, folder):
 
     for number, flags in enumerate(FLAG_SETS):
         ours, theirs = folder / f"ours{number}", folder / f"theirs{number}"
-        succeed(product("spvslim"), *flags.split(), "--out-dir", ours, inputs)
-        succeed(prefix / "bin/spvslim", *flags.split(), "--out-dir", theirs, inputs)
+        for program, place in [(product("spvslim"), ours), (prefix / "bin/spvslim", theirs)]:
+            place.mkdir()
+            succeed(program, *flags.split(), "--out-dir=.", inputs, cwd=place)
         expected, found = tree(ours), tree(theirs)
         assert len(expected) >= len(MODULES) + len(SEEDS)
         assert [name for name in expected | found if expected.get(name) != found.get(name)] == []
