@@ -157,14 +157,14 @@ static bool is_id(const void *id, const void *wanted)
     return os_is_same_id(*(const OsFileId *)id, *(const OsFileId *)wanted);
 }
 
-/* This is what ends a loop of links. */
+/* This is what ends a loop of links. A file system that has no numbers for its files gives 0. */
 static bool is_first_visit(Search *search, const Folder *folder)
 {
     OsStatus status = os_status(folder->path);
     uint32_t hash = hash_file_id(status.id);
 
-    if (status.kind == OS_FOLDER && hash_set_find(&search->listed, hash, is_id, &status.id))
-        return !folder->is_behind_link;
+    if (status.id.number && hash_set_find(&search->listed, hash, is_id, &status.id))
+        return !folder->is_behind_link && !search->takes_all;
     hash_set_add(search->arena, &search->listed, hash,
                  arena_copy(search->arena, &status.id, sizeof status.id));
     return true;
