@@ -27,7 +27,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "cli": {PUBLIC, "src/base"},
 }
 # Files that may reach further than the rest of their layer, by the start of their path.
-MAY_ALSO_INCLUDE: dict[str, set[str]] = {"src/passes/manager": {"src/val"}}
+MAY_ALSO_INCLUDE: dict[str, set[str]] = {"src/passes/checks": {"src/val"}}
 
 # Those of C11, and the compiler's own for a sanitized build.
 STANDARD_HEADER = re.compile(

@@ -45,45 +45,10 @@ static void run_passes(void *argument)
     if (options.wants_twin)
         job->result->outputs[SPVSLIM_OUTPUT_DEBUG_MODULE] = bytes_of_words(pipeline.twin);
     if (reflection)
-        job->result->outputs[SPVSLIM_OUTPUT_REFLECTION] =
-            bytes_of_text(reflect_finish(reflection, pipeline.module));
+        job->result->outputs[SPVSLIM_OUTPUT_REFLECTION] = bytes_of_text(
+            reflect_finish(reflection, pipeline.module, pipeline.options.passes.origins));
     report_output(&report, &pipeline);
     verifier_finish(&verifier, job->result->words);
-}
-
-static void rehearse_with_validation(void *argument)
-{
-    const Job *job = argument;
-    Context *context = &job->result->context;
-    PipelineOptions options = job->options->pipeline;
-    Words input = input_words(context, job->input);
-
-    options.skip_validation = false;
-    Pipeline pipeline = pipeline_start(context, input.items, input.count, &options);
-    vec_for_each (step, &job->options->steps)
-        pipeline_step(&pipeline, step);
-    pipeline_output(&pipeline);
-}
-
-/* Passes rely on the rules, so the fault is ours only if validation would not have stopped them. */
-static _Noreturn void find_cause_of_fault(Job *job)
-{
-    Context *context = &job->result->context;
-    const char *pass = context->pass;
-    const char *fault = arena_printf(&context->arena, "%s", context->failure_message);
-
-    context->pass = NULL;
-    context->diagnostics.count = 0;
-    Failure failure = context_protect(context, rehearse_with_validation, job);
-    if (failure != FAILURE_NONE && failure != FAILURE_REFUSED)
-        context_propagate(context);
-    context->pass = pass;
-    if (failure == FAILURE_NONE)
-        context_fail(context, FAILURE_INTERNAL, "%s", fault);
-    if (context->failure_message[0])
-        diagnose(context, SEVERITY_ERROR, "%s", context->failure_message)->pass = NULL;
-    context_fail(context, FAILURE_REFUSED,
-                 "the module is not valid, and cannot be worked on even with --skip-validation");
 }
 
 static void optimize(Job *job)
@@ -92,7 +57,8 @@ static void optimize(Job *job)
     Failure failure = context_protect(context, run_passes, job);
 
     if (failure == FAILURE_INTERNAL && job->options->pipeline.skip_validation)
-        find_cause_of_fault(job);
+        blame_unchecked_input(context, input_words(context, job->input),
+                              &job->options->pipeline.validator);
     if (failure != FAILURE_NONE)
         context_propagate(context);
 }

@@ -15,6 +15,7 @@ typedef enum {
     CAUSE_RULE,   /* a rule is broken */
     CAUSE_LATENT, /* one that a call or a variable can hide from the validator until it is gone */
     CAUSE_LIMIT,  /* a count is past a limit that an option sets */
+    CAUSE_COUNT,
 } Cause;
 
 /* All but the first two fields may be null or zero. Strings live in the context's arena. */

@@ -20,6 +20,17 @@ Module *ir_read_without_shortcuts(Context *context, const uint32_t *words, size_
 /* Writes in the byte order that was read. */
 Words ir_write(const Module *module, Arena *arena);
 
+/* A module put aside. Restoring it gives one with the same ids, and the same numbers for them in
+ * the binary. No locations may be attached. */
+typedef struct {
+    Words words; /* with the ids themselves */
+    const Id *written_ids;
+    uint32_t written_bound;
+} Snapshot;
+
+Snapshot ir_snapshot(const Module *module, Arena *arena);
+Module *ir_restore(Context *context, const Snapshot *snapshot);
+
 /* The size of the binary, in words. */
 size_t ir_module_word_count(const Module *module);
 

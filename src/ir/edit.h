@@ -99,9 +99,6 @@ void ir_sort_globals(Module *module);
  * record in their traits. */
 void ir_refresh_types(Module *module);
 
-/* Records that a new global variable stands for a part of another, which reflection reports on. */
-void ir_note_origin(Module *module, const Inst *part, const Inst *whole);
-
 /* Makes an entry point list these variables. */
 void ir_set_interface(Module *module, const EntryPoint *entry, Words variables);
 

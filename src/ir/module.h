@@ -136,7 +136,6 @@ typedef struct {
     bool has_outdated_analyses; /* a dropped CFG or call graph still takes room in `analyses` */
 
     struct Locations *locations; /* while they are attached */
-    Map origins;                 /* see ir_note_origin */
     InstVec erasing;             /* the worklist of ir_erase, kept for its memory */
 } Module;
 
@@ -156,14 +155,6 @@ uint32_t ir_number_instructions(Module *module);
 
 /* Sorts by `order`. */
 void ir_sort_by_order(InstVec *insts);
-
-/* The variable of the input that this one was split from, however remotely; otherwise itself. */
-static inline Id ir_origin(const Module *module, Id variable)
-{
-    Id origin = (Id)map_get(&module->origins, variable).number;
-
-    return origin ? origin : variable;
-}
 
 /* Unwinds with an internal error. */
 #define ir_require(module, condition)                                                              \

@@ -224,7 +224,7 @@ static void check_header(Context *context, const uint32_t *words, size_t count)
         context_fail(context, FAILURE_LIMIT, "the module is larger than the limit of 1 GiB");
 }
 
-typedef enum { READ_TO_EDIT, READ_TO_VIEW, READ_WITHOUT_SHORTCUTS } Purpose;
+typedef enum { READ_TO_EDIT, READ_TO_VIEW, READ_WITHOUT_SHORTCUTS, READ_SNAPSHOT } Purpose;
 
 static Module *read_module(Context *context, const uint32_t *words, size_t count, Purpose purpose)
 {
@@ -232,7 +232,7 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
 
     bool is_swapped = words[HEADER_MAGIC] != SPIRV_MAGIC;
     uint32_t bound = is_swapped ? swap_bytes(words[HEADER_BOUND]) : words[HEADER_BOUND];
-    bool is_sparse = bound > count + SPARSE_BOUND_MARGIN;
+    bool is_sparse = purpose != READ_SNAPSHOT && bound > count + SPARSE_BOUND_MARGIN;
     bool needs_copy = purpose != READ_TO_VIEW || is_swapped || is_sparse;
     Module *module = ir_module_create(context, is_sparse ? 1 : bound);
     Reader reader = {.module = module,
@@ -276,4 +276,17 @@ Module *ir_view(Context *context, const uint32_t *words, size_t count)
 Module *ir_read_without_shortcuts(Context *context, const uint32_t *words, size_t count)
 {
     return read_module(context, words, count, READ_WITHOUT_SHORTCUTS);
+}
+
+Module *ir_restore(Context *context, const Snapshot *snapshot)
+{
+    Module *module =
+        read_module(context, snapshot->words.items, snapshot->words.count, READ_SNAPSHOT);
+
+    if (snapshot->written_ids)
+        module->written_ids =
+            arena_extend(&module->arena, snapshot->written_ids, module->id_limit * sizeof(Id),
+                         module->id_capacity * sizeof(Id));
+    module->written_bound = snapshot->written_bound;
+    return module;
 }

@@ -44,10 +44,10 @@ static inline void renumber(const Module *module, const Inst *inst, uint32_t *st
             operands[i] = ir_written_id(module, operands[i]);
 }
 
-Words ir_write(const Module *module, Arena *arena)
+static Words write_module(const Module *module, Arena *arena, bool renumbers, uint32_t bound)
 {
     const uint32_t header[SPIRV_HEADER_WORDS] = {SPIRV_MAGIC, module->version, module->generator,
-                                                 module->written_bound, module->schema};
+                                                 bound, module->schema};
     size_t count = ir_module_word_count(module);
     uint32_t *words = arena_allocate(arena, count * sizeof *words);
     uint32_t *out = words + SPIRV_HEADER_WORDS;
@@ -56,10 +56,25 @@ Words ir_write(const Module *module, Arena *arena)
     ir_for_each_inst (inst, module) {
         uint32_t *start = out;
         out = write_instruction(inst, out);
-        if (module->written_ids)
+        if (renumbers)
             renumber(module, inst, start, out);
     }
     for (size_t i = 0; module->is_byte_swapped && i < count; i++)
         words[i] = swap_bytes(words[i]);
     return (Words){words, (uint32_t)count};
+}
+
+Words ir_write(const Module *module, Arena *arena)
+{
+    return write_module(module, arena, module->written_ids != NULL, module->written_bound);
+}
+
+Snapshot ir_snapshot(const Module *module, Arena *arena)
+{
+    const Id *written_ids = module->written_ids;
+
+    return (Snapshot){write_module(module, arena, false, module->id_limit),
+                      written_ids ? arena_copy(arena, written_ids, module->id_limit * sizeof(Id))
+                                  : NULL,
+                      module->written_bound};
 }

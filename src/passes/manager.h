@@ -1,24 +1,29 @@
-/* Runs passes, and lets no bad module out.
+/* Runs passes in order, between the checks of passes/checks.h.
  *
  *     read -> validate -> [ pass -> validate, check the interface ]* -> write -> re-read, validate
- *
- * Anything amiss unwinds, with context->pass naming the pass to blame. */
+ */
 #ifndef SPVSLIM_PASSES_MANAGER_H
 #define SPVSLIM_PASSES_MANAGER_H
 
-#include "ir/analysis/interface.h"
-#include "passes/pass.h"
-#include "val/val.h"
+#include "ir/binary.h"
+#include "passes/checks.h"
 
 typedef struct {
     const Pass *pass;
     const char *argument;
 } PassStep;
 
-typedef enum { PASS_STARTS, PASS_ENDED, PASS_CHECKED } PassEvent;
+typedef enum {
+    PASS_STARTS,
+    PASS_PREPARED, /* the line markers are on or off the list, as it wants them */
+    PASS_ENDED,
+    PASS_CHECKED,
+    PIPELINE_SAVED,    /* these two come with the recipe */
+    PIPELINE_RESTORED, /* the passes since the last save are undone */
+} PassEvent;
 
 typedef struct {
-    PassOptions passes; /* the manager fills in environment, argument, for_size and legalizes */
+    PassOptions passes; /* the manager fills in what follows from the rest */
     ValOptions validator;
     bool skip_validation;
     bool validate_after_all; /* also re-read the bytes and audit the IR after every pass */
@@ -31,23 +36,25 @@ typedef struct {
 } PipelineOptions;
 
 typedef struct {
-    const Pass *pass;
-    PassOptions options;
+    PassFunction *function;
+    bool for_size;
     uint64_t revision; /* that it left the module at */
 } PassRun;
 
 struct Pipeline {
     Module *module;
     PipelineOptions options;
-    Words input;
+    Checker checker;
+    const Pass *recipe; /* the last that started */
     Words twin; /* if wanted: the module as it was before the strips, which must come last */
-    VEC(PassRun) history;      /* the passes that have run, those in recipes included */
-    uint64_t checked_revision; /* of the module when it was last validated */
-    Interface *interface;      /* that passes must keep; null until one needs it */
-    bool has_sound_structure;
-    bool is_illegal_hlsl; /* so only its structure is checked between passes */
-    bool requires_stripped_output;
+    VEC(PassRun) history; /* the passes that have run on it, those in recipes included */
+    uint64_t revision_of_input;
 };
+
+typedef struct {
+    Snapshot snapshot; /* empty if the module was still the input */
+    uint32_t diagnostic_count;
+} Checkpoint;
 
 /* Reads and validates the input, which must outlive the pipeline. */
 Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
@@ -60,13 +67,10 @@ bool pipeline_step(Pipeline *pipeline, PassStep step);
  * changed since it last ran. */
 bool pipeline_run(Pipeline *pipeline, PassFunction *function);
 
-/* Undoes all but the first passes of the history, by running those again on the input. That is
- * slow, but costs nothing until it is needed. `module` becomes another, in which ids mean
- * the same. */
-void pipeline_rewind(Pipeline *pipeline, uint32_t history_length);
-
-/* From here on the full rules hold for the output, whatever --before-hlsl-legalization said. */
-void pipeline_end_legalizing(Pipeline *pipeline);
+/* Restoring undoes the passes since, with their warnings. `module` becomes another, in which ids
+ * mean the same. */
+Checkpoint pipeline_save(Pipeline *pipeline);
+void pipeline_restore(Pipeline *pipeline, const Checkpoint *checkpoint);
 
 /* The module as it stands, in the context's arena, validated afresh from those very words. */
 Words pipeline_output(Pipeline *pipeline);

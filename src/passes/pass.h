@@ -16,6 +16,11 @@ typedef struct {
     bool preserve_bindings;
     bool preserve_interface;
     bool preserve_spec_constants;
+    uint32_t nesting_limit; /* how deep constructs may nest */
+
+    /* For reflection: by the id of each global variable that was split from another, however
+     * remotely, the id of that one in the input. It lives in the context's arena. */
+    Map *origins;
 } PassOptions;
 
 typedef void PassFunction(Module *module, const PassOptions *options);

@@ -80,7 +80,7 @@ void recipe_for_speed(Pipeline *pipeline)
  * Both depend on the whole shader, so neither may decide how an invariant output is computed. */
 void recipe_for_size(Pipeline *pipeline)
 {
-    uint32_t start = pipeline->history.count;
+    const Checkpoint start = pipeline_save(pipeline);
     size_t size_before = words_that_ship(pipeline->module);
     bool weighs_size = !ir_has_invariant_output(pipeline->module);
 
@@ -89,7 +89,7 @@ void recipe_for_size(Pipeline *pipeline)
     pipeline_run(pipeline, pass_dead_internal_members);
     clean_up(pipeline, pass_remove_duplicates);
     if (weighs_size && words_that_ship(pipeline->module) > size_before) {
-        pipeline_rewind(pipeline, start);
+        pipeline_restore(pipeline, &start);
         clean_up(pipeline, pass_remove_duplicates);
     }
     pipeline->options.passes.for_size = false;
@@ -132,5 +132,5 @@ void recipe_for_legalizing(Pipeline *pipeline)
     pipeline_run(pipeline, pass_adce);
     pipeline_run(pipeline, pass_fix_forward_references);
     warn_of_stored_handles(pipeline->module);
-    pipeline_end_legalizing(pipeline);
+    check_as_legal(&pipeline->checker, pipeline->module);
 }

@@ -123,19 +123,21 @@ static bool is_still_in_interface(Module *module, const Inst *inst)
 }
 
 /* By id in the input. A resource that was split survives as long as any of its parts does. */
-static Bitset find_survivors(Module *module, Arena *arena)
+static Bitset find_survivors(Module *module, const Map *origins, Arena *arena)
 {
     Bitset survivors = bitset_create(arena, module->id_limit);
 
     ir_for_each_in_section (inst, module, SECTION_GLOBALS)
-        if (is_still_in_interface(module, inst))
-            bitset_add(&survivors, ir_origin(module, inst->id));
+        if (is_still_in_interface(module, inst)) {
+            Id origin = (Id)map_get(origins, inst->id).number;
+            bitset_add(&survivors, origin ? origin : inst->id);
+        }
     return survivors;
 }
 
-Text reflect_finish(const Reflection *reflection, Module *module)
+Text reflect_finish(const Reflection *reflection, Module *module, const Map *origins)
 {
-    Bitset survivors = find_survivors(module, reflection->text.arena);
+    Bitset survivors = find_survivors(module, origins, reflection->text.arena);
     Text text = text_create(reflection->text.arena);
     size_t copied = 0;
 

@@ -13,7 +13,8 @@ typedef struct Reflection Reflection;
 /* Before the first pass. The module need not be valid. The arena must not be the module's. */
 const Reflection *reflect_input(Module *module, Arena *arena);
 
-/* After the last pass, with the same module. The text is in the arena of the first step. */
-Text reflect_finish(const Reflection *reflection, Module *module);
+/* After the last pass, with the same module. The text is in the arena of the first step.
+ * `origins` has the id in the input of each variable that was split from another. */
+Text reflect_finish(const Reflection *reflection, Module *module, const Map *origins);
 
 #endif

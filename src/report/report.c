@@ -51,24 +51,39 @@ static PassTotal *total_of(Report *report, const Pass *pass)
     return &vec_last(&report->totals);
 }
 
+static long long growth_since_last_event(Report *report, const Module *module)
+{
+    long long before = report->size;
+
+    report->size = (long long)ir_module_word_count(module) * (long long)sizeof(uint32_t);
+    return report->size - before;
+}
+
 static void observe(void *observer, PassEvent event, const Pass *pass, Module *module)
 {
     Report *report = observer;
-    PassTotal *total = total_of(report, pass);
 
     switch (event) {
     case PASS_STARTS:
         if (report->options.prints_all)
             print_module(report, module, "before pass ", pass->name);
-        report->word_count = ir_module_word_count(module);
-        total->runs++;
+        total_of(report, pass)->runs++;
         lap(report);
         break;
-    case PASS_ENDED: total->running += lap(report); break;
+    case PASS_PREPARED: growth_since_last_event(report, module); break;
+    case PASS_ENDED: total_of(report, pass)->running += lap(report); break;
     case PASS_CHECKED:
-        total->checking += lap(report);
-        total->growth += ((long long)ir_module_word_count(module) - (long long)report->word_count) *
-                         (long long)sizeof(uint32_t);
+        total_of(report, pass)->checking += lap(report);
+        total_of(report, pass)->effect.counts = true;
+        total_of(report, pass)->effect.growth += growth_since_last_event(report, module);
+        break;
+    case PIPELINE_SAVED:
+        for (uint32_t i = 0; i < report->totals.count; i++)
+            report->totals.items[i].saved_effect = report->totals.items[i].effect;
+        break;
+    case PIPELINE_RESTORED:
+        for (uint32_t i = 0; i < report->totals.count; i++)
+            report->totals.items[i].effect = report->totals.items[i].saved_effect;
         break;
     }
 }
@@ -113,6 +128,7 @@ static void append_stats(const Report *report, Module *module)
 {
     const Census *before = &report->before;
     Census after = census_take(module);
+    long long of_markers = (long long)after.total - (long long)before->total;
     Text *text = start_section(report, "");
 
     text_printf(text, ": %zu -> %zu bytes (%u%% of the input)\n", before->total, after.total,
@@ -120,8 +136,13 @@ static void append_stats(const Report *report, Module *module)
     census_append_chart(text, before, &after);
     if (report->totals.count > 0)
         text_printf(text, "  %-32s %9s\n", "pass", "bytes");
-    vec_for_each (total, &report->totals)
-        text_printf(text, "  %-32s %+9lld\n", total.pass->name, total.growth);
+    vec_for_each (total, &report->totals) {
+        if (total.effect.counts)
+            text_printf(text, "  %-32s %+9lld\n", total.pass->name, total.effect.growth);
+        of_markers -= total.effect.growth;
+    }
+    if (of_markers)
+        text_printf(text, "  %-32s %+9lld\n", "(line and scope markers)", of_markers);
     census_append_released(text, before, module);
 }
 

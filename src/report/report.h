@@ -11,12 +11,17 @@ typedef struct {
     bool prints_all, shows_time, shows_stats;
 } ReportOptions;
 
+typedef struct {
+    bool counts;      /* a run of the pass was not undone */
+    long long growth; /* in bytes */
+} PassEffect;
+
 /* All the runs of one pass. */
 typedef struct {
     const Pass *pass;
     uint32_t runs;
     clock_t running, checking;
-    long long growth; /* in bytes */
+    PassEffect effect, saved_effect;
 } PassTotal;
 
 /* It starts with its first three fields. */
@@ -28,7 +33,7 @@ typedef struct {
     Census before;
     VEC(PassTotal) totals; /* in the order of their first runs */
     clock_t last_tick, reading;
-    size_t word_count;
+    long long size; /* of the module, in bytes */
 } Report;
 
 /* Makes the options call the report, which must not move afterwards. */

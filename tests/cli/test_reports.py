@@ -141,3 +141,22 @@ def test_print_all_shows_each_stage_harmlessly():
     ]
     assert "\033" not in text
     assert Path("b.spv").read_bytes() == stripped()
+
+
+def pass_rows(text):
+    return {name: int(size) for name, size in re.findall(r"^  (\S.*?) +([+-]\d+)$", text, re.M)}
+
+
+def test_stats_do_not_charge_a_pass_with_line_markers():
+    put("a.spv", shader(SHADER.replace("OpLine %file 1 1", "OpLine %file 1 1\nOpLine %file 2 1")))
+    rows = pass_rows(report("--ccp", "--eliminate-dead-declarations", "--stats"))
+    assert rows == {"ccp": 0, "eliminate-dead-declarations": 0, "(line and scope markers)": -16}
+
+
+def test_stats_leave_out_the_passes_that_were_undone():
+    grows = Path(__file__).parents[1] / "cases/passes/recipes/never_larger.spvasm"
+    put("a.spv", shader(grows.read_text()))
+    assert "ssa-rewrite" in pass_rows(report("-O", "--stats"))
+    rows = pass_rows(report("--strip-debug", "-Os", "--stats"))
+    assert "ssa-rewrite" not in rows
+    assert {name: size for name, size in rows.items() if size} == {"strip-debug": -16}

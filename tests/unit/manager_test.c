@@ -1,6 +1,7 @@
 /* The guard around passes, shown with passes that are faulty on purpose. */
 #include "fixture.h"
 #include "passes/manager.h"
+#include "passes/passes.h"
 #include "unit.h"
 
 enum { SUM = 1, HALF, ONE };
@@ -130,6 +131,57 @@ START_TEST(the_thorough_mode_audits_the_uses)
 }
 END_TEST
 
-UNIT_SUITE(manager, a_pass_that_breaks_a_rule_is_named_with_the_rule,
+static void warn_and_compact(Module *module, const PassOptions *options)
+{
+    diagnose(module->context, SEVERITY_WARNING, "once");
+    ir_erase(module, ir_def(module, HALF));
+    pass_compact_ids(module, options);
+}
+
+static void warn_and_edit(Module *module, const PassOptions *options)
+{
+    (void)options;
+    diagnose(module->context, SEVERITY_WARNING, "undone");
+    ir_set_operand(module, ir_def(module, SUM), 1, ir_const_uint(module, 2)->id);
+}
+
+static void try_and_undo(Pipeline *pipeline)
+{
+    static const Pass kept = {"kept", warn_and_compact}, undone = {"undone", warn_and_edit};
+
+    pipeline_step(pipeline, (PassStep){&kept, NULL});
+    Words before = ir_write(pipeline->module, &pipeline->module->context->arena);
+    const Checkpoint checkpoint = pipeline_save(pipeline);
+    pipeline_step(pipeline, (PassStep){&undone, NULL});
+    pipeline_restore(pipeline, &checkpoint);
+    ck_assert(words_equal(before, pipeline_output(pipeline)));
+    ck_assert_uint_eq(ir_def(pipeline->module, SUM)->opcode, OpIAdd);
+}
+
+START_TEST(a_checkpoint_keeps_ids_and_earlier_warnings)
+{
+    Trial trial = {.pass = {.recipe = try_and_undo}, .options.validator = val_default_options()};
+
+    context_init(&trial.context, NULL);
+    ck_assert_int_eq(context_protect(&trial.context, run_pipeline, &trial), FAILURE_NONE);
+    ck_assert_uint_eq(trial.context.diagnostics.count, 1);
+    ck_assert_str_eq(trial.context.diagnostics.items[0]->message, "once");
+    context_release(&trial.context);
+}
+END_TEST
+
+static void spoil_a_use_with_no_pass(Pipeline *pipeline)
+{
+    leave_a_use_stale(pipeline->module, NULL);
+}
+
+START_TEST(the_thorough_mode_needs_no_pass)
+{
+    expect_pass_caught((Pass){.recipe = spoil_a_use_with_no_pass}, true, NULL, "audit_use");
+}
+END_TEST
+
+UNIT_SUITE(manager, a_checkpoint_keeps_ids_and_earlier_warnings, the_thorough_mode_needs_no_pass,
+           a_pass_that_breaks_a_rule_is_named_with_the_rule,
            a_strip_is_held_to_the_interface_like_any_pass,
            an_unrecorded_edit_is_caught_in_the_final_bytes, the_thorough_mode_audits_the_uses)

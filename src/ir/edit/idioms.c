@@ -47,13 +47,6 @@ Inst *ir_add_local_variable(Module *module, const Function *function, Inst *poin
     return variable;
 }
 
-void ir_note_origin(Module *module, const Inst *part, const Inst *whole)
-{
-    Id origin = ir_origin(module, whole->id);
-
-    map_at(&module->arena, &module->origins, part->id)->number = origin;
-}
-
 void ir_set_interface(Module *module, const EntryPoint *entry, Words variables)
 {
     WordVec operands = {0};

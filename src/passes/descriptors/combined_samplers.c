@@ -304,10 +304,9 @@ void pass_split_combined_samplers(Module *module, const PassOptions *options)
     Splitter splitter = {.module = module,
                          .members = ARENA_ARRAY(&module->scratch, Member, module->id_limit),
                          .id_limit = module->id_limit,
-                         .successors = {module}};
+                         .successors = {module, options->origins}};
     uint64_t revision = module->revision;
 
-    (void)options;
     ir_for_each_inst (inst, module)
         if ((inst->opcode == OpVariable || inst->opcode == OpFunctionParameter) &&
             is_combined(module, inst->type) && !splitter.members[inst->id].is_seen)

@@ -302,7 +302,8 @@ static void split(Splitter *splitter, Whole *whole)
 
 static void split_descriptors(Module *module, const PassOptions *options, unsigned kinds)
 {
-    Splitter splitter = {.module = module, .kinds = kinds, .successors = {module}};
+    Splitter splitter = {
+        .module = module, .kinds = kinds, .successors = {module, options->origins}};
 
     ir_number_instructions(module);
     survey_types(&splitter);

@@ -18,9 +18,11 @@ void name_part(Module *module, const Inst *part, const char *whole_name, const c
 void successors_retire(Successors *successors, Inst *variable, InstVec parts)
 {
     Module *module = successors->module;
+    Id origin = (Id)map_get(successors->origins, variable->id).number;
 
     vec_for_each (part, &parts)
-        ir_note_origin(module, part, variable);
+        map_at(&module->context->arena, successors->origins, part->id)->number =
+            origin ? origin : variable->id;
     vec_push(&module->scratch, &successors->retired, variable);
     map_at(&module->scratch, &successors->by_variable, variable->id)->pointer =
         arena_copy(&module->scratch, &parts, sizeof parts);

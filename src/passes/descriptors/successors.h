@@ -6,6 +6,7 @@
 
 typedef struct {
     Module *module;
+    Map *origins; /* of PassOptions */
     InstVec retired;
     Map by_variable; /* an InstVec for each retired variable, by its id */
 } Successors;

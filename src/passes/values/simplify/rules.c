@@ -1,5 +1,6 @@
 /* The rules that are not lane-wise algebra or composite building, and the choice of rule. */
 #include "ir/fold/floats.h"
+#include "ir/operand_limits.h"
 #include "passes/values/simplify/simplifier.h"
 
 /* Longer chains are left apart, so that a chain of chains cannot grow with the square. */
@@ -206,6 +207,16 @@ static bool simplify_conversion(Simplifier *simplifier, Inst *outer)
            simplifier_replace(simplifier, outer, operand(simplifier, inner, 0));
 }
 
+static bool simplify_copy(Simplifier *simplifier, Inst *copy)
+{
+    Inst *source = operand(simplifier, copy, COPY_OBJECT_OPERAND);
+
+    ir_for_each_use (use, simplifier->module, copy)
+        if (!ir_operand_may_take(simplifier->module, use->user, ir_use_index(use), source))
+            return false;
+    return simplifier_replace(simplifier, copy, source);
+}
+
 static bool simplify_logical_copy(Simplifier *simplifier, Inst *copy)
 {
     const Inst *inner = operand(simplifier, copy, 0);
@@ -327,7 +338,7 @@ bool simplify_by_opcode(Simplifier *simplifier, Inst *inst)
     case OpSelect: return simplify_select(simplifier, inst);
     case OpUndef:
         return simplifier_replace(simplifier, inst, ir_undef(simplifier->module, inst->type));
-    case OpCopyObject: return simplifier_replace(simplifier, inst, operand(simplifier, inst, 0));
+    case OpCopyObject: return simplify_copy(simplifier, inst);
     case OpCopyLogical: return simplify_logical_copy(simplifier, inst);
     case OpBitcast: return simplify_bitcast(simplifier, inst);
     case OpUConvert:

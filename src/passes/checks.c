@@ -1,0 +1,212 @@
+#include "passes/checks.h"
+
+#include "base/text.h"
+#include "ir/audit.h"
+#include "ir/binary.h"
+
+typedef bool Validation(Module *module, const ValOptions *rules);
+
+/* `excuse` says why the rules are new to the module, or is null. */
+static _Noreturn void blame(Context *context, uint32_t first_error, const char *excuse)
+{
+    bool has_cause[CAUSE_COUNT] = {false};
+
+    for (uint32_t i = first_error; i < context->diagnostics.count; i++) {
+        Diagnostic *error = context->diagnostics.items[i];
+        has_cause[error->cause] = true;
+        if (excuse)
+            error->option = NULL; /* to waive a rule is no cure for what was asked for */
+    }
+    if (!excuse && has_cause[CAUSE_LATENT])
+        excuse = "this error was hidden in the input";
+    if (excuse)
+        context_fail(context, FAILURE_REFUSED, "%s, so nothing is written", excuse);
+    if (has_cause[CAUSE_RULE])
+        context_fail(context, FAILURE_INTERNAL,
+                     "a valid module was made invalid, so nothing is written");
+    context_fail(context, FAILURE_LIMIT,
+                 "the module has grown past a limit, so nothing is written");
+}
+
+static void require(Validation *validate, Module *module, const ValOptions *rules,
+                    const char *excuse)
+{
+    uint32_t first_error = module->context->diagnostics.count;
+
+    if (!validate(module, rules))
+        blame(module->context, first_error, excuse);
+}
+
+/* Inlining illegal HLSL breaks even the relaxed rules, until the pointers' types are fixed. */
+static void require_as_before(const Checker *checker, Validation *validate, Module *module,
+                              const ValOptions *rules)
+{
+    if (!checker->skips_rules)
+        require(checker->trust == TRUST_RULES ? validate : val_validate_structure, module, rules,
+                NULL);
+}
+
+static ValOptions without_shortcuts(ValOptions rules)
+{
+    rules.takes_no_shortcuts = true;
+    return rules;
+}
+
+static void audit(const Checker *checker, Module *module)
+{
+    Words words = ir_write(module, &module->scratch);
+    Module *reread = ir_read_without_shortcuts(module->context, words.items, words.count);
+    const ValOptions rules = without_shortcuts(checker->rules);
+
+    ir_audit(module, reread);
+    require_as_before(checker, val_validate, reread, &rules);
+    ir_module_destroy(reread);
+}
+
+/* Whether it is valid with no allowance for HLSL. Nothing is reported. */
+static bool is_legal(Module *module, ValOptions rules)
+{
+    Diagnostics *diagnostics = &module->context->diagnostics;
+    uint32_t reported = diagnostics->count;
+
+    rules.before_hlsl_legalization = false;
+    rules.max_errors = 1;
+    bool is_valid = val_validate(module, &rules);
+    diagnostics->count = reported;
+    return is_valid;
+}
+
+void check_input(Checker *checker, Module *module, bool allows_hlsl)
+{
+    /* The release gate is for what comes out, not for what goes in. */
+    checker->requires_stripped_output = checker->rules.require_stripped;
+    checker->rules.require_stripped = false;
+    check_anew(checker, module);
+    if (checker->skips_rules)
+        return;
+
+    ValOptions rules = checker->is_thorough ? without_shortcuts(checker->rules) : checker->rules;
+    checker->trust = TRUST_RULES;
+    if (allows_hlsl) {
+        if (is_legal(module, rules))
+            return;
+        checker->trust = TRUST_STRUCTURE;
+        rules.before_hlsl_legalization = rules.awaits_legalization = true;
+    }
+    if (!val_validate(module, &rules))
+        context_abandon(module->context, FAILURE_REFUSED);
+}
+
+void check_anew(Checker *checker, const Module *module)
+{
+    checker->revision = module->revision;
+    checker->interface = NULL;
+    if (checker->skips_rules)
+        checker->trust = TRUST_NOTHING;
+}
+
+void check_as_legal(Checker *checker, Module *module)
+{
+    checker->rules.before_hlsl_legalization = false;
+
+    /* If it is not legal yet, a later pass may make it so. */
+    if (!checker->skips_rules && checker->trust != TRUST_RULES && is_legal(module, checker->rules))
+        checker->trust = TRUST_RULES;
+}
+
+/* Strips seldom touch the interface, so while nothing else has run it is left in the input. */
+static bool has_interface_of_input(const Checker *checker)
+{
+    return !checker->has_transformed && !checker->skips_rules;
+}
+
+void check_before_pass(Checker *checker, Module *module, const Pass *pass)
+{
+    if (checker->trust == TRUST_NOTHING && !(pass->traits & PASS_NEEDS_NO_STRUCTURE)) {
+        if (!val_validate_structure(module, &checker->rules))
+            context_fail(module->context, FAILURE_REFUSED,
+                         "this pass cannot work on such a module, even with --skip-validation");
+        checker->trust = TRUST_STRUCTURE;
+    }
+    checker->has_transformed |= !(pass->traits & PASS_STRIPS);
+    if (pass->traits & PASS_CHANGES_INTERFACE)
+        checker->interface = NULL;
+    else if (!checker->interface && checker->trust != TRUST_NOTHING &&
+             !has_interface_of_input(checker))
+        checker->interface = ir_remember_interface(module, &module->arena, INTERFACE_IN_FULL);
+}
+
+static void require_same_interface(Checker *checker, Module *module)
+{
+    if (!checker->interface && has_interface_of_input(checker)) {
+        Module *input = ir_view(module->context, checker->input.items, checker->input.count);
+        checker->interface = ir_remember_interface(input, &module->arena, INTERFACE_IN_FULL);
+        ir_module_destroy(input);
+    }
+
+    const char *change =
+        checker->interface ? ir_interface_change(checker->interface, module) : NULL;
+    if (change)
+        context_fail(module->context, FAILURE_INTERNAL, "%s, so nothing is written", change);
+}
+
+void check_after_pass(Checker *checker, Module *module, const Pass *pass)
+{
+    if (module->revision == checker->revision)
+        return;
+    if ((pass->traits & PASS_REVEALS_ERRORS) && checker->trust == TRUST_RULES)
+        require(val_validate, module, &checker->rules, "the module is not valid with this change");
+    else
+        require_as_before(checker, val_revalidate, module, &checker->rules);
+    if (checker->is_thorough)
+        audit(checker, module);
+    if (ir_changes_touch_interface(module))
+        require_same_interface(checker, module);
+    ir_forget_changes(module);
+    checker->revision = module->revision;
+    if (checker->skips_rules)
+        checker->trust = TRUST_NOTHING;
+}
+
+void check_written(const Checker *checker, const Module *module, Words words)
+{
+    if (checker->skips_rules || words_equal(words, checker->input))
+        return;
+
+    Module *reread = ir_view(module->context, words.items, words.count);
+    require_as_before(checker, val_validate, reread, &checker->rules);
+    ir_module_destroy(reread);
+}
+
+void check_output(Checker *checker, Module *module, Words words)
+{
+    ValOptions gate = checker->rules;
+
+    if (!checker->skips_rules && checker->trust != TRUST_RULES) {
+        require(val_validate, module, &checker->rules,
+                "the passes could not make the module legal");
+        checker->trust = TRUST_RULES;
+    }
+    check_written(checker, module, words);
+    if (checker->is_thorough)
+        audit(checker, module);
+    gate.require_stripped = true;
+    if (checker->requires_stripped_output && !val_validate(module, &gate))
+        context_abandon(module->context, FAILURE_REFUSED);
+}
+
+void blame_unchecked_input(Context *context, Words input, const ValOptions *rules)
+{
+    const char *fault = arena_printf(&context->arena, "%s", context->failure_message);
+    const char *pass = context->pass;
+    ValOptions of_input = *rules;
+
+    of_input.require_stripped = false;
+    context->pass = NULL;
+    bool is_valid = val_validate(ir_view(context, input.items, input.count), &of_input);
+    context->pass = pass;
+    if (is_valid)
+        context_fail(context, FAILURE_INTERNAL, "%s", fault);
+    context_fail(context, FAILURE_REFUSED,
+                 "the module is not valid, and cannot be worked on even with --skip-validation");
+}
