@@ -1,4 +1,7 @@
-/* Value numbering: an instruction that repeats a dominating one is replaced by it.
+/* Global value numbering: an instruction that repeats a dominating one is replaced by it.
+ *
+ *     a = x + y                            a = x + y
+ *     if (c) { b = y + x; use(b) }    =>   if (c) { use(a) }
  *
  * The walk is in preorder of the dominator tree, and simplifies each instruction first, so that
  * either step profits from the other at once. One table serves the whole function: an entry that
@@ -7,6 +10,8 @@
 #include "passes/passes.h"
 #include "passes/values/gvn/memory.h"
 #include "passes/values/simplify/identities.h"
+
+enum { MOST_WALKS = 4 };
 
 typedef struct {
     Inst *inst;
@@ -84,21 +89,28 @@ static bool is_available(Numbering *numbering, const Entry *entry, const Inst *i
            memory_device_is_unchanged(&numbering->memory, entry->memory);
 }
 
-static void number_value(Numbering *numbering, Inst *inst, Effects effects)
+/* A new entry has no instruction. */
+static Entry *entry_for(Numbering *numbering, const Inst *inst)
 {
     Arena *arena = &numbering->module->scratch;
     uint32_t hash = hash_inst(inst);
     Entry *entry = hash_set_find(&numbering->entries, hash, is_same_value,
                                  &(Wanted){&numbering->simplifier, inst});
 
-    if (entry && is_available(numbering, entry, inst, effects) &&
-        simplifier_replace(&numbering->simplifier, inst, entry->inst))
-        return;
     if (!entry) {
-        entry = arena_allocate(arena, sizeof *entry);
+        entry = ARENA_NEW(arena, Entry);
         hash_set_add(arena, &numbering->entries, hash, entry);
     }
-    *entry = (Entry){inst, numbering->memory.state, numbering->stretch};
+    return entry;
+}
+
+static void number_value(Numbering *numbering, Inst *inst, Effects effects)
+{
+    Entry *entry = entry_for(numbering, inst);
+
+    if (!entry->inst || !is_available(numbering, entry, inst, effects) ||
+        !simplifier_replace(&numbering->simplifier, inst, entry->inst))
+        *entry = (Entry){inst, numbering->memory.state, numbering->stretch};
 }
 
 static void visit(Numbering *numbering, Inst *inst)
@@ -120,9 +132,29 @@ static void visit(Numbering *numbering, Inst *inst)
         number_value(numbering, inst, effects);
 }
 
-static void number_function(Numbering *numbering, Function *function)
+/* Settling rewrites instructions after the walk has passed them, which can make them repeat. */
+static bool settling_made_repeats(Numbering *numbering)
 {
-    const Cfg *cfg = numbering->simplifier.cfg = ir_cfg(numbering->module, function);
+    const Cfg *cfg = numbering->simplifier.cfg;
+
+    vec_for_each (inst, &numbering->simplifier.pending) {
+        if (ir_is_erased(inst) || !effects_are_pure(ir_effects(numbering->module, inst)))
+            continue;
+        Entry *entry = entry_for(numbering, inst);
+        const Inst *twin = entry->inst;
+        if (twin && twin != inst && !ir_is_erased(twin) &&
+            (cfg_dominates(cfg, twin->block, inst->block) ||
+             cfg_dominates(cfg, inst->block, twin->block)))
+            return true;
+        entry->inst = inst;
+    }
+    return false;
+}
+
+/* Returns whether another walk would find more. */
+static bool number_function(Numbering *numbering, Function *function)
+{
+    const Cfg *cfg = simplifier_enter(&numbering->simplifier, function);
 
     numbering->entries = (HashSet){0};
     memory_enter_function(&numbering->memory);
@@ -132,15 +164,24 @@ static void number_function(Numbering *numbering, Function *function)
             visit(numbering, inst);
     }
     simplifier_settle(&numbering->simplifier);
+    return settling_made_repeats(numbering);
 }
 
 void pass_gvn(Module *module, const PassOptions *options)
 {
     Numbering numbering = {.module = module, .simplifier = simplifier_create(module)};
+    FunctionVec functions = {0};
 
     (void)options;
-    numbering.memory = memory_create(&numbering.simplifier);
     ir_for_each_function (function, module)
         if (function->first_block)
-            number_function(&numbering, function);
+            vec_push(&module->scratch, &functions, function);
+    for (int walk = 0; walk < MOST_WALKS && functions.count; walk++) {
+        uint32_t unfinished = 0;
+        numbering.memory = memory_create(&numbering.simplifier);
+        vec_for_each (function, &functions)
+            if (number_function(&numbering, function))
+                functions.items[unfinished++] = function;
+        functions.count = unfinished;
+    }
 }

@@ -368,9 +368,8 @@ static bool widen_store(Memory *memory, Inst *store, const Place *place)
                              ir_operand(module, earlier, STORE_POINTER)))
         return false;
     Cursor cursor = ir_before(module, store);
-    Inst *insert = ir_emit(&cursor, OpCompositeInsert, vector->type,
-                           WORDS(store->words[STORE_OBJECT], vector->id, place->index));
-    simplifier_look_again(memory->simplifier, insert);
+    Inst *insert = simplifier_emit(memory->simplifier, &cursor, OpCompositeInsert, vector->type,
+                                   WORDS(store->words[STORE_OBJECT], vector->id, place->index));
     return simplifier_rewrite(memory->simplifier, store, OpStore,
                               WORDS(earlier->words[STORE_POINTER], insert->id));
 }

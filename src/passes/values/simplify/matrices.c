@@ -40,14 +40,6 @@ static Inst *transposed_type(Module *module, const Inst *matrix)
     return ir_intern(module, OpTypeMatrix, NULL, WORDS(row->id, rows));
 }
 
-static Inst *emit(Simplifier *simplifier, Cursor *cursor, Opcode opcode, Inst *type, Words operands)
-{
-    Inst *inst = ir_emit(cursor, opcode, type, operands);
-
-    simplifier_look_again(simplifier, inst);
-    return inst;
-}
-
 /* The vector that a row's first entry comes from, cut to the row's type. */
 static Inst *emit_row(Simplifier *simplifier, Cursor *cursor, const Inst *first, Inst *type)
 {
@@ -55,13 +47,14 @@ static Inst *emit_row(Simplifier *simplifier, Cursor *cursor, const Inst *first,
     Inst *vector = ir_operand(module, first, 0);
 
     if (first->count > 2)
-        vector = emit(simplifier, cursor, OpCompositeExtract, extract_parent_type(module, first),
-                      (Words){first->words, first->count - 1U});
+        vector = simplifier_emit(simplifier, cursor, OpCompositeExtract,
+                                 extract_parent_type(module, first),
+                                 (Words){first->words, first->count - 1U});
     if (vector->type == type)
         return vector;
     const uint32_t words[] = {vector->id, vector->id, 0, 1, 2, 3};
-    return emit(simplifier, cursor, OpVectorShuffle, type,
-                (Words){words, VECTOR_SHUFFLE_COMPONENTS + type_lanes(module, type)});
+    return simplifier_emit(simplifier, cursor, OpVectorShuffle, type,
+                           (Words){words, VECTOR_SHUFFLE_COMPONENTS + type_lanes(module, type)});
 }
 
 bool simplify_matrix(Simplifier *simplifier, Inst *matrix)
@@ -83,7 +76,7 @@ bool simplify_matrix(Simplifier *simplifier, Inst *matrix)
         vectors[row] =
             emit_row(simplifier, &cursor, entry_at(module, matrix, 0, row), row_type)->id;
     const Inst *flipped =
-        emit(simplifier, &cursor, OpCompositeConstruct, type, (Words){vectors, rows});
+        simplifier_emit(simplifier, &cursor, OpCompositeConstruct, type, (Words){vectors, rows});
     return simplifier_rewrite(simplifier, matrix, OpTranspose, WORDS(flipped->id));
 }
 
@@ -114,8 +107,8 @@ bool simplify_matrix_by_matrix(Simplifier *simplifier, Inst *product)
         !(has_one_user(simplifier, left) || has_one_user(simplifier, right)))
         return false;
     Cursor cursor = ir_before(module, product);
-    const Inst *reversed =
-        emit(simplifier, &cursor, OpMatrixTimesMatrix, transposed_type(module, product->type),
-             WORDS(right->words[0], left->words[0]));
+    const Inst *reversed = simplifier_emit(simplifier, &cursor, OpMatrixTimesMatrix,
+                                           transposed_type(module, product->type),
+                                           WORDS(right->words[0], left->words[0]));
     return simplifier_rewrite(simplifier, product, OpTranspose, WORDS(reversed->id));
 }

@@ -185,9 +185,9 @@ static bool simplify_bitcast(Simplifier *simplifier, Inst *cast)
         has_one_user(simplifier, source)) {
         /* The operation stays where it is, outside any loop that the cast is in. */
         Cursor cursor = ir_after(module, source);
-        return simplifier_replace(
-            simplifier, cast,
-            ir_emit(&cursor, source->opcode, cast->type, ir_words_from(source, 0)));
+        return simplifier_replace(simplifier, cast,
+                                  simplifier_emit(simplifier, &cursor, source->opcode, cast->type,
+                                                  ir_words_from(source, 0)));
     }
     return fold_into_select(simplifier, cast, 0);
 }

@@ -24,6 +24,15 @@ void simplifier_look_again(Simplifier *simplifier, Inst *inst)
     is_pending->number = true;
 }
 
+Inst *simplifier_emit(Simplifier *simplifier, Cursor *cursor, Opcode opcode, Inst *type,
+                      Words operands)
+{
+    Inst *inst = ir_emit(cursor, opcode, type, operands);
+
+    simplifier_look_again(simplifier, inst);
+    return inst;
+}
+
 /* During the sweep, only a phi can come before a value that it uses. */
 static void look_again_at_users(Simplifier *simplifier, const Inst *value)
 {
@@ -176,6 +185,12 @@ void simplify_inst(Simplifier *simplifier, Inst *inst)
         continue;
 }
 
+const Cfg *simplifier_enter(Simplifier *simplifier, Function *function)
+{
+    simplifier->pending.count = 0;
+    return simplifier->cfg = ir_cfg(simplifier->module, function);
+}
+
 void simplifier_settle(Simplifier *simplifier)
 {
     simplifier->is_settling = true;
@@ -183,7 +198,6 @@ void simplifier_settle(Simplifier *simplifier)
         map_at(&simplifier->module->scratch, &simplifier->is_pending, inst->id)->number = false;
         simplify_inst(simplifier, inst);
     }
-    simplifier->pending.count = 0;
     simplifier->is_settling = false;
 }
 
@@ -192,8 +206,8 @@ static void simplify_module(Simplifier *simplifier)
     ir_for_each_function (function, simplifier->module) {
         if (!function->first_block)
             continue;
-        simplifier->cfg = ir_cfg(simplifier->module, function);
-        vec_for_each (block, &simplifier->cfg->forward)
+        const Cfg *cfg = simplifier_enter(simplifier, function);
+        vec_for_each (block, &cfg->forward)
             ir_for_each_in_block (inst, block)
                 simplify_inst(simplifier, inst);
         simplifier_settle(simplifier);

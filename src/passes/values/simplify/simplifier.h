@@ -20,13 +20,20 @@ typedef struct {
 
 Simplifier simplifier_create(Module *module);
 
-/* For a function: set `cfg`, simplify each instruction after those that dominate it, then settle.
+/* For a function: enter it, simplify each instruction after those that dominate it, then settle.
  * Simplifying may erase the instruction, and anything that only it needed. */
+const Cfg *simplifier_enter(Simplifier *simplifier, Function *function);
 void simplify_inst(Simplifier *simplifier, Inst *inst);
+
+/* Afterwards `pending` lists all that it looked at. */
 void simplifier_settle(Simplifier *simplifier);
 
 /* Has the instruction simplified once more while settling. */
 void simplifier_look_again(Simplifier *simplifier, Inst *inst);
+
+/* Creates an instruction, and has it simplified while settling. */
+Inst *simplifier_emit(Simplifier *simplifier, Cursor *cursor, Opcode opcode, Inst *type,
+                      Words operands);
 
 /* The edits. Each erases what it leaves unused, and returns whether it was allowed. */
 bool simplifier_replace(Simplifier *simplifier, Inst *inst, Inst *value);
