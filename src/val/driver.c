@@ -198,9 +198,13 @@ static Validator start_validator(Module *module, const ValOptions *options, Aren
     ir_number_instructions(module);
     if (!module->decorations)
         ir_build_decorations(module);
+    v.defs = module->defs;
+    v.decorations = module->decorations;
+    v.id_limit = module->id_limit;
     v.meets_all_requirements = val_meets_all_requirements(&v);
     v.has_storage_only_types = val_has_storage_only_types(&v);
-    v.restricted_traits = HAS_OPAQUE | (v.has_storage_only_types ? HAS_SMALL_NUMBER : 0);
+    v.restricted_traits =
+        T_POINTER | HAS_OPAQUE | (v.has_storage_only_types ? HAS_SMALL_NUMBER : 0);
     return v;
 }
 

@@ -65,24 +65,31 @@ typedef enum {
 /* What a copy of the rules is told of the subject. */
 typedef struct {
     Opcode opcode;
-    bool is_in_block;
+    Place place;
     InstructionRule *rule;
     const Expectation *signature; /* null if the rule checks that too */
     uint32_t signature_length;
 } Known;
 
-static ALWAYS_INLINE void check_use(Validator *v, const Inst *inst, Known known, Inst *value)
+static ALWAYS_INLINE bool declares_type(const Inst *inst, Known known)
 {
-    bool is_in_function = known.is_in_block || inst->block;
+    return known.place == OUTSIDE_FUNCTIONS &&
+           (inst->sort == SORT_TYPE || known.opcode == OpTypeFunction);
+}
 
+static ALWAYS_INLINE void check_use(Validator *v, Known known, Inst *value)
+{
+    bool is_in_function = known.place != OUTSIDE_FUNCTIONS;
+
+    if (!(value->type->traits & v->restricted_traits))
+        return;
     if (value->type->traits & T_POINTER) {
         if (is_in_function)
             val_check_pointer_operand(v, known.opcode, value);
-    } else if (value->type->traits & v->restricted_traits) {
-        if (value->opcode == OpSampledImage && is_in_function)
-            val_check_sampled_image_use(v, value);
-        if (v->has_storage_only_types)
-            val_check_storage_only_use(v, value);
+    } else if (value->opcode == OpSampledImage && is_in_function) {
+        val_check_sampled_image_use(v, value);
+    } else if (v->has_storage_only_types) {
+        val_check_storage_only_use(v, value);
     }
 }
 
@@ -95,35 +102,45 @@ static ALWAYS_INLINE void check_meaning(Validator *v, const Inst *inst, Known kn
     known.rule(v, inst);
     if (!inst->id)
         return;
-    if (!known.is_in_block && opcode_is(known.opcode, FAMILY_TYPE))
+    if (declares_type(inst, known) && !val_type_may_repeat(known.opcode))
         val_check_unique(v, inst);
-    if (inst->type->traits & T_POINTER)
-        val_check_pointer_result(v, known.opcode, inst);
-    else if (inst->type->traits & v->restricted_traits & HAS_SMALL_NUMBER)
-        val_check_storage_only_result(v, inst);
-    if (v->module->decorations[inst->id])
+    if (inst->type->traits & v->restricted_traits) {
+        if (inst->type->traits & T_POINTER)
+            val_check_pointer_result(v, known.opcode, inst);
+        else if (v->has_storage_only_types)
+            val_check_storage_only_result(v, inst);
+    }
+    if (v->decorations[inst->id])
         val_check_decorated(v, inst);
+}
+
+static ALWAYS_INLINE void check_operands(Validator *v, const Inst *inst, Known known, IdShape shape,
+                                         Aspects aspects)
+{
+    for (uint32_t index = 0, end = inst->count - inst->literal_tail; index < end; index++) {
+        if (!kind_is_id(inst->kinds[index]))
+            continue;
+        unsigned sorts = sorts_at(shape, known.opcode, index);
+        Inst *def = val_def(v, inst->words[index]);
+        if (aspects & STRUCTURE)
+            check_id(v, inst, index, def, sorts, known.place != OUTSIDE_FUNCTIONS);
+        if ((aspects & USES) && (sorts & ID_VALUE) && !(sorts & ID_MENTIONED))
+            check_use(v, known, def);
+    }
 }
 
 static ALWAYS_INLINE void check(Validator *v, const Inst *inst, Known known, Aspects aspects)
 {
-    const IdShape shape = id_shape(inst, known.opcode, known.is_in_block);
-
     if (aspects & STRUCTURE) {
         /* One misplaced instruction makes all that follow it look misplaced. */
         if (aspects == EVERYTHING || !v->error_count)
-            check_place(v, inst, known.opcode, known.is_in_block);
+            check_place(v, inst, known.opcode, known.place);
         check_result_type(v, inst, known.opcode);
     }
-    for (uint32_t index = 0, end = inst->count - inst->literal_tail; index < end; index++) {
-        if (!kind_is_id(inst->kinds[index]))
-            continue;
-        Inst *def = ir_def(v->module, inst->words[index]);
-        if (aspects & STRUCTURE)
-            check_id(v, inst, index, def, sorts_at(shape, known.opcode, index));
-        if (aspects & USES)
-            check_use(v, inst, known, def);
-    }
+    if (declares_type(inst, known))
+        check_operands(v, inst, known, (IdShape){TYPE_OR_VALUE, TYPE_OR_VALUE}, aspects);
+    else
+        check_operands(v, inst, known, id_shape(inst, known.opcode), aspects);
     if ((aspects & STRUCTURE) && known.opcode == OpPhi && v->checks_dominance)
         val_check_incoming_values(v, inst);
     if ((aspects & STRUCTURE) && known.opcode == OpTypeForwardPointer)
@@ -134,7 +151,7 @@ static ALWAYS_INLINE void check(Validator *v, const Inst *inst, Known known, Asp
 
 static ALWAYS_INLINE Known any_opcode(const Inst *inst)
 {
-    return (Known){inst->opcode, ir_is_in_block(inst), val_check_row};
+    return (Known){inst->opcode, place_of(inst), val_check_row};
 }
 
 void val_structure_rules(Validator *v, const Inst *inst)
@@ -157,15 +174,15 @@ static NO_INLINE void check_uncommon(Validator *v, const Inst *inst)
         val_control_flow_rules(v, inst->block->function);
 }
 
-#define COMMON(opcode, is_in_block)                                                                \
+#define COMMON(opcode, place)                                                                      \
     case opcode:                                                                                   \
         check(v, inst,                                                                             \
-              (Known){opcode, is_in_block, rules.of_##opcode, signatures.rows.of_##opcode,         \
+              (Known){opcode, place, rules.of_##opcode, signatures.rows.of_##opcode,               \
                       COUNT_OF(signatures.rows.of_##opcode)},                                      \
               EVERYTHING);                                                                         \
         break;
-#define CODE(opcode) COMMON(opcode, true)
-#define GLOBAL(opcode) COMMON(opcode, false)
+#define CODE(opcode) COMMON(opcode, IN_BLOCK)
+#define GLOBAL(opcode) COMMON(opcode, OUTSIDE_FUNCTIONS)
 
 /* clang-format off */
 static HOT NO_INLINE void sweep_code(Validator *v, Range range)
@@ -179,7 +196,7 @@ static HOT NO_INLINE void sweep_code(Validator *v, Range range)
         CODE(OpCompositeConstruct) CODE(OpCompositeExtract) CODE(OpVectorShuffle) CODE(OpExtInst)
         CODE(OpFAdd) CODE(OpFSub) CODE(OpFMul) CODE(OpFDiv) CODE(OpVectorTimesScalar) CODE(OpDot)
         CODE(OpIAdd) CODE(OpISub) CODE(OpIMul) CODE(OpUDiv) CODE(OpULessThan)
-        CODE(OpBitwiseAnd) CODE(OpShiftRightLogical)
+        CODE(OpBitwiseAnd) CODE(OpShiftRightLogical) CODE(OpBitcast) CODE(OpMatrixTimesVector)
         default: check_uncommon(v, inst);
         }
     }
@@ -192,7 +209,7 @@ static HOT NO_INLINE void sweep_declarations(Validator *v, Range range)
         switch (inst->block ? OpNop : inst->opcode) {
         GLOBAL(OpName) GLOBAL(OpMemberName) GLOBAL(OpDecorate) GLOBAL(OpMemberDecorate)
         GLOBAL(OpTypePointer) GLOBAL(OpTypeVector) GLOBAL(OpTypeStruct) GLOBAL(OpConstant)
-        GLOBAL(OpVariable)
+        GLOBAL(OpTypeInt) GLOBAL(OpTypeFloat) GLOBAL(OpConstantComposite) GLOBAL(OpVariable)
         default: check_uncommon(v, inst);
         }
     }

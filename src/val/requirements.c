@@ -84,10 +84,6 @@ static NO_INLINE void check_opcode(Validator *v, const Inst *inst, const Require
     bool is_amd_group =
         inst->opcode >= OpGroupIAddNonUniformAMD && inst->opcode <= OpGroupSMaxNonUniformAMD;
 
-    val_require(v,
-                inst->opcode < OpImageSparseSampleProjImplicitLod ||
-                    inst->opcode > OpImageSparseSampleProjDrefExplicitLod,
-                NULL, "%s is reserved, and no module may use it", opcode_name(inst->opcode));
     if (!has_capability_for(v, requirement) && !(is_amd_group && has_amd_ballot(v)))
         fail_capability(v, opcode_name(inst->opcode), requirement->capabilities);
     if (!has_version_for(v, requirement) &&
@@ -160,7 +156,6 @@ void val_check_requirements(Validator *v, const Inst *inst)
             check_operand(v, inst, inst->kinds[index], inst->words[index]);
 }
 
-/* What is in no version and no extension may be reserved, which its instruction must tell. */
 bool val_meets_all_requirements(Validator *v)
 {
     const Bitset *rows = &v->module->requirements;
@@ -168,9 +163,7 @@ bool val_meets_all_requirements(Validator *v)
     for (uint32_t row = bitset_next(rows, 0); row < rows->size; row = bitset_next(rows, row + 1)) {
         const Requirement *requirement = &grammar_requirements[row];
         if ((!has_capability_for(v, requirement) && !is_for_distances(row)) ||
-            !has_version_for(v, requirement) ||
-            (requirement->first_minor_version == NO_MINOR_VERSION &&
-             !requirement->extensions.count))
+            !has_version_for(v, requirement))
             return false;
     }
     return true;

@@ -28,7 +28,8 @@ void val_declaration_rules(Validator *v, const Inst *inst)
 {
     if (val_has(v, CapabilityDescriptorHeapEXT))
         val_heap_declaration_rules(v, inst);
-    val_interface_declaration_rules(v, inst);
+    if (opcode_is(inst->opcode, FAMILY_VARIABLE) || v->decorations[inst->id])
+        val_interface_declaration_rules(v, inst);
 }
 
 void val_entry_point_rules(Validator *v, const EntryPoint *entry)

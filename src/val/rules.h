@@ -51,7 +51,7 @@ void val_check_dominated(Validator *v, const Inst *def); /* the subject, by a de
 
 /* declarations/ */
 InstructionRule val_check_decorated;
-InstructionRule val_check_unique;
+InstructionRule val_check_unique; /* of a type that may not repeat */
 EntryPointRule val_check_entry_point;
 ModuleRule val_check_required_sections;
 ModuleRule val_check_entry_points_differ;

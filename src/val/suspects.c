@@ -86,11 +86,6 @@ static SuspectExtent weigh_decoration(Inquiry *inquiry, const Inst *inst)
                                     : suspect_all_of(inquiry, target->block->function);
 }
 
-static bool may_repeat(const Inst *type)
-{
-    return type->opcode == OpTypeStruct || type_is_array(type) || type_is_pointer(type);
-}
-
 static SuspectExtent weigh_global(Inquiry *inquiry, const Inst *inst)
 {
     bool stands_alone = inst->id || inst->opcode == OpLine || inst->opcode == OpNoLine;
@@ -101,7 +96,7 @@ static SuspectExtent weigh_global(Inquiry *inquiry, const Inst *inst)
         return SUSPECT_EVERYTHING;
     if (ir_is_erased(inst))
         return SUSPECT_NOTHING;
-    if (opcode_is(inst->opcode, FAMILY_TYPE) && !may_repeat(inst))
+    if (opcode_is(inst->opcode, FAMILY_TYPE) && !val_type_may_repeat(inst->opcode))
         inquiry->all_types = true;
     return SUSPECT_SOME;
 }

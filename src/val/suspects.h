@@ -23,6 +23,14 @@ typedef struct {
     bool entry_points;
 } Suspects;
 
+/* Aggregates and pointers may be declared again, because they may be decorated differently. */
+static inline bool val_type_may_repeat(Opcode opcode)
+{
+    return opcode == OpTypePointer || opcode == OpTypeStruct || opcode == OpTypeArray ||
+           opcode == OpTypeRuntimeArray || opcode == OpTypeUntypedPointerKHR ||
+           opcode == OpTypeNodePayloadArrayAMDX;
+}
+
 Suspects val_suspect_everything(Module *module, Arena *arena);
 
 /* From the module's record of changes. */

@@ -22,6 +22,11 @@ typedef struct {
     Arena *arena; /* lives as long as this validation */
     bool is_vulkan, is_opencl;
 
+    /* The module's, one load nearer. Validating changes none of them. */
+    Inst *const *defs;
+    DecorationList *const *decorations;
+    Id id_limit;
+
     const Inst *inst;         /* the subject: what an error is reported at */
     Function *function;       /* that holds it; null for a global */
     const Block *first_block; /* of that function, which dominates all its other blocks */
@@ -74,20 +79,25 @@ static inline bool val_has(const Validator *v, Capability capability)
     return ir_has_capability(v->module, capability);
 }
 
+static inline Inst *val_def(const Validator *v, Id id)
+{
+    return v->defs[id < v->id_limit ? id : 0];
+}
+
 static inline Inst *val_operand(const Validator *v, const Inst *inst, uint32_t index)
 {
-    return ir_operand(v->module, inst, index);
+    return val_def(v, ir_word(inst, index));
 }
 
 /* The same at less cost, for an id that the subject is sure to have. */
 static inline Inst *val_own_operand(const Validator *v, const Inst *subject, uint32_t index)
 {
-    return v->module->defs[subject->words[index]];
+    return v->defs[subject->words[index]];
 }
 
 static inline Inst *val_operand_type(const Validator *v, const Inst *inst, uint32_t index)
 {
-    return ir_operand_type(v->module, inst, index);
+    return val_operand(v, inst, index)->type;
 }
 
 /* Reporting: report.c */

@@ -38,12 +38,12 @@ static void check_vector_construct(Validator *v, const Inst *inst)
 void val_check_construct(Validator *v, const Inst *inst)
 {
     const Inst *type = inst->type;
-    uint64_t wanted = type->traits & COOP ? 1 : type_element_count(v->module, type);
-
     if (type->traits & VECTOR) {
         check_vector_construct(v, inst);
         return;
     }
+
+    uint64_t wanted = type->traits & COOP ? 1 : type_element_count(v->module, type);
     if (!wanted && type->opcode != OpTypeArray && type->opcode != OpTypeStruct)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a composite with a size");
     if (wanted || type->opcode == OpTypeStruct)
@@ -69,7 +69,7 @@ void val_check_replicate(Validator *v, const Inst *inst)
 }
 
 /* The type that the literal indexes after the composite operand lead to. */
-static inline const Inst *indexed_type(Validator *v, const Inst *inst, uint32_t composite)
+static ALWAYS_INLINE const Inst *indexed_type(Validator *v, const Inst *inst, uint32_t composite)
 {
     const Inst *type = val_own_operand(v, inst, composite)->type;
     uint32_t depth = inst->count - composite - 1;

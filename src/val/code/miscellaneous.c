@@ -36,3 +36,8 @@ void val_check_hint(Validator *v, const Inst *inst)
                 "%s must have both a Hint and Bits or neither, but has only a Hint",
                 val_spell_opcode(inst));
 }
+
+void val_check_reserved(Validator *v, const Inst *inst)
+{
+    val_fail(v, NULL, "%s is reserved, and no module may use it", val_spell_opcode(inst));
+}

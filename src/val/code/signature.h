@@ -187,7 +187,7 @@ static ALWAYS_INLINE void val_expect_signature(Validator *v, const Inst *inst,
         uint32_t index = first + i - 1;
         if (index >= inst->count)
             break;
-        const Inst *type = ir_def(v->module, inst->words[index])->type;
+        const Inst *type = val_def(v, inst->words[index])->type;
         val_expect_of(v, index, signature[i], type,
                       signature[i] & AS_PREVIOUS ? previous : inst->type);
         previous = type;

@@ -127,7 +127,6 @@ static bool is_target(const Validator *v, const Inst *inst, Target wanted)
     uint32_t opcode = inst->opcode;
 
     switch (wanted) {
-    case ON_ANYTHING: return true;
     case ON_STRUCT: return opcode == OpTypeStruct;
     case ON_STRIDED:
         return type_is_array(inst) || type_is_pointer(inst) || opcode == OpTypeNodePayloadArrayAMDX;
@@ -176,8 +175,8 @@ static const char *spell_decoration(Decoration kind)
     return enumerant_name(KindDecoration, kind);
 }
 
-static void require_target(Validator *v, Decoration kind, const Inst *target, bool fits,
-                           const char *expected)
+static inline void require_target(Validator *v, Decoration kind, const Inst *target, bool fits,
+                                  const char *expected)
 {
     val_require(v, fits, NULL, "%s is for %s, but %s comes from %s", spell_decoration(kind),
                 expected, val_spell_id(v, target), val_spell_opcode(target));
@@ -186,7 +185,6 @@ static void require_target(Validator *v, Decoration kind, const Inst *target, bo
 static void check_target(Validator *v, const Inst *inst, Decoration kind, const Inst *target)
 {
     DecorationRule rule = rule_for(kind);
-    StorageClass storage = type_storage_class(target->type);
 
     if (kind == DecorationBuiltIn && inst->words[DECORATE_PARAMETERS] == BuiltInWorkgroupSize &&
         val_has(v, CapabilityShader))
@@ -194,14 +192,19 @@ static void check_target(Validator *v, const Inst *inst, Decoration kind, const 
                        "a constant, where it is a shader's WorkgroupSize");
     else if (kind == DecorationBuiltIn)
         rule.target = ON_VARIABLE;
-    require_target(v, kind, target, is_target(v, target, rule.target), target_names[rule.target]);
+    if (rule.target != ON_ANYTHING)
+        require_target(v, kind, target, is_target(v, target, rule.target),
+                       target_names[rule.target]);
 
+    if (!v->is_vulkan || rule.storage == IN_ANY)
+        return;
+
+    StorageClass storage = type_storage_class(target->type);
     const char *vuid = storage_rules[rule.storage].vuid;
-    if (v->is_vulkan && rule.storage != IN_ANY)
-        val_require(v, is_in_storage(storage, rule.storage), vuid[0] ? vuid : NULL,
-                    "in Vulkan %s is for variables in %s, but %s is in %s", spell_decoration(kind),
-                    storage_rules[rule.storage].name, val_spell_id(v, target),
-                    val_spell_storage(storage));
+    val_require(v, is_in_storage(storage, rule.storage), vuid[0] ? vuid : NULL,
+                "in Vulkan %s is for variables in %s, but %s is in %s", spell_decoration(kind),
+                storage_rules[rule.storage].name, val_spell_id(v, target),
+                val_spell_storage(storage));
 }
 
 /* The operand is a struct, and the next one the number of a member. */

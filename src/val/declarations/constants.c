@@ -18,7 +18,7 @@ void val_check_literal(Validator *v, const Inst *type, uint32_t index)
 
 static void check_constituent(Validator *v, const Inst *inst, uint32_t index)
 {
-    const Inst *constituent = val_operand(v, inst, index);
+    const Inst *constituent = val_own_operand(v, inst, index);
 
     if (!opcode_is(constituent->opcode, FAMILY_CONSTANT) && constituent->opcode != OpUndef &&
         constituent->opcode != OpPoisonKHR)

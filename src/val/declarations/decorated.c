@@ -105,7 +105,7 @@ static void check_meaning(Validator *v, const Inst *target, uint32_t member, con
                 objection);
 }
 
-static void check_list(Validator *v, const Inst *target, uint32_t member)
+static ALWAYS_INLINE void check_list(Validator *v, const Inst *target, uint32_t member)
 {
     uint64_t seen = 0;
 

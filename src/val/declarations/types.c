@@ -293,13 +293,8 @@ static bool is_same_declaration(const void *object, const void *wanted)
     return a->opcode == b->opcode && words_equal(ir_words_from(a, 0), ir_words_from(b, 0));
 }
 
-/* Aggregates and pointers may repeat, because they may be decorated differently. */
 void val_check_unique(Validator *v, const Inst *type)
 {
-    if (type->opcode == OpTypeStruct || type_is_array(type) || type_is_pointer(type) ||
-        type->opcode == OpTypeNodePayloadArrayAMDX)
-        return;
-
     uint32_t hash = hash_words(type->opcode, type->words, type->count);
     const Inst *earlier = hash_set_find(&v->unique_types, hash, is_same_declaration, type);
     if (!earlier)

@@ -53,7 +53,8 @@ static ALWAYS_INLINE void val_check_pointer_result(Validator *v, Opcode opcode, 
     val_check_storage_stages(v, type_storage_class(inst->type));
     if (permission != POINTER_ALWAYS)
         val_check_pointer_permission(v, permission, inst->type, "return");
-    val_pointer_layout_rules(v, inst);
+    if (v->is_vulkan || v->decorations[inst->id])
+        val_pointer_layout_rules(v, inst);
 }
 
 /* Returns the type of the subject's operand, through which memory is accessed. */

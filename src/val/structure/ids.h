@@ -17,9 +17,11 @@ enum {
     ID_NON_SEMANTIC = 1 << SORT_NON_SEMANTIC,
     ID_OTHER = 1 << SORT_OTHER,
     ID_ANY = (1 << 8) - 1,
-    ID_FORWARD = 1 << 8, /* it may be defined later */
+    ID_FORWARD = 1 << 8,   /* it may be defined later */
+    ID_MENTIONED = 1 << 9, /* by an annotation, which is no use of a value */
 
-    TARGET = ID_ANY | ID_FORWARD,
+    LATER_ANY = ID_ANY | ID_FORWARD,
+    TARGET = LATER_ANY | ID_MENTIONED,
     LABEL = ID_LABEL | ID_FORWARD,
     CALLEE = ID_FUNCTION | ID_FORWARD,
     LATER_VALUE = ID_VALUE | ID_FORWARD,
@@ -69,7 +71,7 @@ static const IdShape id_shapes[OPCODE_LIMIT] = {
     [OpTypeForwardPointer] = {ALL(ID_TYPE | ID_FORWARD)},
 
     [OpExtInst] = {AT(EXT_INST_SET, ID_OTHER)},
-    [OpExtInstWithForwardRefsKHR] = {ID_OTHER, TARGET},
+    [OpExtInstWithForwardRefsKHR] = {ID_OTHER, LATER_ANY},
     [OpPhi] = {LATER_VALUE, LABEL}, /* by turns */
     [OpFunction] = {AT(FUNCTION_TYPE, ID_FUNCTION_TYPE)},
     [OpBranch] = {ALL(LABEL)},
@@ -123,10 +125,9 @@ static ALWAYS_INLINE IdShape listed_shape(uint32_t opcode)
                                                             : (IdShape){ID_VALUE, ID_VALUE};
 }
 
-static ALWAYS_INLINE IdShape id_shape(const Inst *inst, Opcode opcode, bool is_in_block)
+/* Of anything but a type, whose operands are types or values. */
+static ALWAYS_INLINE IdShape id_shape(const Inst *inst, Opcode opcode)
 {
-    if (!is_in_block && opcode_is(opcode, FAMILY_TYPE))
-        return (IdShape){TYPE_OR_VALUE, TYPE_OR_VALUE};
     if (opcode != OpSpecConstantOp)
         return listed_shape(opcode);
 
@@ -173,7 +174,8 @@ static unsigned further_sorts(Validator *v, const Inst *inst, uint32_t index, co
     if (opcode_is(inst->opcode, FAMILY_EXT_INST)) {
         if (index == EXT_INST_SET || !(ir_is_non_semantic(inst) || ir_is_debug_info(inst)))
             return 0;
-        return !ir_is_non_semantic(inst) && debug_operand_may_be_later(inst, def) ? TARGET : ID_ANY;
+        return !ir_is_non_semantic(inst) && debug_operand_may_be_later(inst, def) ? LATER_ANY
+                                                                                  : ID_ANY;
     }
     if (!opcode_is(inst->opcode, FAMILY_TYPE))
         return sorts_after_mask(inst, index, def);
@@ -202,31 +204,38 @@ static NO_INLINE void check_sort_and_order(Validator *v, const Inst *inst, uint3
                 "%s uses %s before its definition", val_spell_opcode(inst), val_spell_id(v, def));
 }
 
-static ALWAYS_INLINE void check_from_other_block(Validator *v, const Inst *inst, const Inst *def,
-                                                 unsigned sorts)
+static COLD _Noreturn void fail_function(Validator *v, const Inst *inst, const Inst *def)
 {
-    val_require(v, def->block->function == v->function || def->sort == SORT_FUNCTION, NULL,
-                "%s uses %s, which belongs to another function, %s", val_spell_opcode(inst),
-                val_spell_id(v, def), val_spell_id(v, def->block->function->inst));
-    if (!(sorts & ID_LABEL && def->sort == SORT_LABEL) && v->checks_dominance)
-        val_check_dominated(v, def);
+    val_require(v, def->block, NULL, "%s uses %s, a label outside all functions",
+                val_spell_opcode(inst), val_spell_id(v, def));
+    val_fail(v, NULL, "%s uses %s, which belongs to another function, %s", val_spell_opcode(inst),
+             val_spell_id(v, def), val_spell_id(v, def->block->function->inst));
 }
 
-/* An id that nothing defines has the sort ID_OTHER. */
-static ALWAYS_INLINE void check_id(Validator *v, const Inst *inst, uint32_t index, const Inst *def,
-                                   unsigned sorts)
+static ALWAYS_INLINE bool has_sort(const Inst *def, unsigned sorts)
 {
-    bool has_sort = sorts == ID_VALUE ? def->sort == SORT_VALUE : sorts & sort_of(def);
+    if (sorts == ID_VALUE)
+        return def->sort == SORT_VALUE;
+    /* An id that nothing defines has the sort ID_OTHER. */
+    return ((sorts & ID_ANY) == ID_ANY || (sorts & sort_of(def))) &&
+           (!(sorts & ID_OTHER) || def->id);
+}
 
-    if (!has_sort || (sorts & ID_OTHER && !def->id) ||
-        !(sorts & ID_FORWARD || def->order < inst->order))
+static ALWAYS_INLINE void check_id(Validator *v, const Inst *inst, uint32_t index, const Inst *def,
+                                   unsigned sorts, bool is_in_function)
+{
+    if (!has_sort(def, sorts) || !(sorts & ID_FORWARD || def->order < inst->order))
         check_sort_and_order(v, inst, index, def, sorts);
-    if (!def->block) {
-        val_require(v, !(sorts & ID_LABEL && def->sort == SORT_LABEL && inst->block), NULL,
-                    "%s uses %s, a label outside all functions", val_spell_opcode(inst),
-                    val_spell_id(v, def));
-    } else if (def->block != inst->block && def->block != v->first_block && inst->block) {
-        check_from_other_block(v, inst, def, sorts);
+    if (!is_in_function)
+        return;
+    if (sorts & ID_LABEL && def->sort == SORT_LABEL) {
+        if (ir_function_of(def) != v->function)
+            fail_function(v, inst, def);
+    } else if (def->block != inst->block && def->block && def->block != v->first_block) {
+        if (def->block->function != v->function && def->sort != SORT_FUNCTION)
+            fail_function(v, inst, def);
+        if (v->checks_dominance)
+            val_check_dominated(v, def);
     }
 }
 

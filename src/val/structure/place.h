@@ -5,6 +5,8 @@
 
 #include "val/rules.h"
 
+typedef enum { OUTSIDE_FUNCTIONS, BETWEEN_BLOCKS, IN_BLOCK } Place;
+
 static const char section_names[][32] = {
     [SECTION_CAPABILITIES] = "the capabilities",
     [SECTION_EXTENSIONS] = "the extensions",
@@ -171,6 +173,12 @@ static void check_merge_place(Validator *v, const Inst *inst, Opcode beside_cond
                 val_spell_opcode(inst), opcode_name(beside_conditional), val_spell_opcode(next));
 }
 
+static COLD _Noreturn void fail_early_end(Validator *v, const Inst *inst)
+{
+    val_fail(v, NULL, "%s ends a block, but %s follows it", val_spell_opcode(inst),
+             val_spell_opcode(ir_next(inst)));
+}
+
 static ALWAYS_INLINE void check_in_block(Validator *v, const Inst *inst, Opcode opcode)
 {
     Section home = SECTION_FUNCTIONS;
@@ -198,17 +206,20 @@ static ALWAYS_INLINE void check_in_block(Validator *v, const Inst *inst, Opcode 
     }
     if (home != SECTION_FUNCTIONS)
         fail_section(v, inst, home);
-    if (opcode_is(opcode, FAMILY_TERMINATOR))
-        val_require(v, inst == inst->block->last, NULL, "%s ends a block, but %s follows it",
-                    val_spell_opcode(inst), val_spell_opcode(ir_next(inst)));
+    if (opcode_is(opcode, FAMILY_TERMINATOR) && inst != inst->block->last)
+        fail_early_end(v, inst);
 }
 
-static ALWAYS_INLINE void check_place(Validator *v, const Inst *inst, Opcode opcode,
-                                      bool is_in_block)
+static ALWAYS_INLINE Place place_of(const Inst *inst)
 {
-    if (is_in_block)
+    return !inst->block ? OUTSIDE_FUNCTIONS : inst->block->label ? IN_BLOCK : BETWEEN_BLOCKS;
+}
+
+static ALWAYS_INLINE void check_place(Validator *v, const Inst *inst, Opcode opcode, Place place)
+{
+    if (place == IN_BLOCK)
         check_in_block(v, inst, opcode);
-    else if (inst->block)
+    else if (place == BETWEEN_BLOCKS)
         check_between_blocks(v, inst);
     else
         check_outside_functions(v, inst, opcode);
