@@ -2,7 +2,7 @@
 """Lists the validator's failure sites that never fired, from the counts of a --coverage build.
 
 Line coverage hides these: the line of a val_require runs whether or not its condition ever fails.
-A site has fired if one of its calls was made and never returned."""
+It has fired if one of its calls was made and never returned. A val_fail has fired if it has run."""
 
 import argparse
 import os
@@ -14,13 +14,17 @@ from pathlib import Path
 
 # A statement that reports; definitions and declarations start with a type instead.
 SITE = re.compile(
-    r"(?:^ +|: |[?] )((?:val_require|val_fail|fail_)\w*\((?:\"(?:\\.|[^\"])*\"|[^;\"])*;)", re.M
+    r'(?:^ +|[^ ]: )((val_require|val_fail|fail_)\w*\((?:"(?:\\.|[^"])*"|[^;"])*;)', re.M
 )
-SOURCE_LINE = re.compile(r" *[^ :]+: *(\d+):(.*)")
+SOURCE_LINE = re.compile(r" *([^ :]+): *(\d+):(.*)")
 NEVER_RETURNED = re.compile(r"call +\d+ returned 0$")
 
 
-def fatal_lines(objects: list[str]) -> set[tuple[str, int]]:
+Lines = set[tuple[str, int]]
+
+
+def read_counts(objects: list[str]) -> tuple[Lines, Lines]:
+    """The lines that have run, and those with a call that never returned."""
     command = [
         os.environ.get("GCOV", "gcov"),
         "--stdout",
@@ -28,23 +32,29 @@ def fatal_lines(objects: list[str]) -> set[tuple[str, int]]:
         "--branch-counts",
     ]
     output = subprocess.run([*command, *objects], capture_output=True, check=True, text=True).stdout
-    found = set()
+    run: Lines = set()
+    fatal: Lines = set()
     file, number = "", 0
     for line in output.splitlines():
         if match := SOURCE_LINE.match(line):
-            number = int(match[1])
-            if number == 0 and match[2].startswith("Source:"):
-                file = match[2].removeprefix("Source:")
+            number = int(match[2])
+            if number == 0 and match[3].startswith("Source:"):
+                file = match[3].removeprefix("Source:")
+            elif match[1][0].isdigit():
+                run.add((file, number))
         elif NEVER_RETURNED.match(line):
-            found.add((file, number))
-    return found
+            fatal.add((file, number))
+    return run, fatal
 
 
-def sites_in(path: Path) -> Iterator[range]:
-    text = path.read_text(encoding="utf-8")
-    for match in SITE.finditer(text):
-        first = text.count("\n", 0, match.start(1)) + 1
-        yield range(first, first + match[1].count("\n") + 1)
+def sites(run: Lines, fatal: Lines) -> Iterator[tuple[str, bool]]:
+    """Each site's place, and whether it has fired."""
+    for path in sorted(Path("src/val").rglob("*.[ch]")):
+        text = path.read_text(encoding="utf-8")
+        for match in SITE.finditer(text):
+            first = text.count("\n", 0, match.start(1)) + 1
+            lines = {(str(path), first + i) for i in range(match[1].count("\n") + 1)}
+            yield f"{path}:{first}", bool(lines & (fatal if match[2] == "val_require" else run))
 
 
 def main() -> None:
@@ -53,12 +63,11 @@ def main() -> None:
     parser.add_argument("--most", type=int, default=0, help="fail if more sites never fired")
     arguments = parser.parse_args()
 
-    fatal = fatal_lines(arguments.objects)
-    sites = [(p, lines) for p in sorted(Path("src/val").rglob("*.[ch]")) for lines in sites_in(p)]
-    silent = [(p, lines) for p, lines in sites if not any((str(p), n) in fatal for n in lines)]
-    for path, lines in silent:
-        print(f"{path}:{lines[0]}: no text test fails here")
-    print(f"{len(sites) - len(silent)} of {len(sites)} failure sites fired")
+    found = list(sites(*read_counts(arguments.objects)))
+    silent = [place for place, has_fired in found if not has_fired]
+    for place in silent:
+        print(f"{place}: no text test fails here")
+    print(f"{len(found) - len(silent)} of {len(found)} failure sites fired")
     if len(silent) > arguments.most:
         sys.exit(f"error: more than {arguments.most} failure sites never fired")
 
