@@ -2,6 +2,7 @@
 
 #include "ir/locations.h"
 #include "ir/operand_limits.h"
+#include "passes/descriptors/bindings.h"
 #include "passes/passes.h"
 
 static void notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
@@ -26,6 +27,7 @@ Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
     passes->nesting_limit = options->validator.limits.control_flow_depth;
     passes->legalizes = options->legalizes;
     passes->origins = ARENA_NEW(&context->arena, Map);
+    passes->identities = ARENA_NEW(&context->arena, Map);
     check_input(&pipeline.checker, pipeline.module, options->legalizes);
     return pipeline;
 }
@@ -164,6 +166,8 @@ void pipeline_restore(Pipeline *pipeline, const Checkpoint *checkpoint)
 
 Words pipeline_output(Pipeline *pipeline)
 {
+    require_no_new_clash(pipeline->module, &pipeline->options.passes);
+
     Words words = write_module(pipeline);
 
     check_output(&pipeline->checker, pipeline->module, words);

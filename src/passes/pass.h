@@ -21,6 +21,7 @@ typedef struct {
     /* For reflection: by the id of each global variable that was split from another, however
      * remotely, the id of that one in the input. It lives in the context's arena. */
     Map *origins;
+    Map *identities; /* likewise, of resources that passes move: see descriptors/bindings.c */
 } PassOptions;
 
 typedef void PassFunction(Module *module, const PassOptions *options);

@@ -7,8 +7,9 @@
 #include "passes/control/cfg_edit.h"
 #include "passes/control/ssa_repair.h"
 #include "passes/describe.h"
-#include "passes/descriptors/successors.h"
+#include "passes/descriptors/bindings.h"
 #include "passes/passes.h"
+#include "passes/split_variables.h"
 
 typedef enum { HALF_IMAGE, HALF_SAMPLER, HALF_COUNT } Half;
 
@@ -27,7 +28,7 @@ typedef struct {
     InstVec web;
     InstVec split; /* the members in code, in the order of the module */
     Map half_types;
-    Successors successors;
+    SplitVariables splits;
 } Splitter;
 
 /* A sampled image, any array of them, or a UniformConstant pointer to either. */
@@ -205,7 +206,7 @@ static void split_member(Splitter *splitter, Inst *member)
         vec_push(&module->scratch, &parts, splitter->members[member->id].halves[half]);
     }
     if (member->opcode == OpVariable)
-        successors_retire(&splitter->successors, member, parts);
+        split_variables_replace(&splitter->splits, member, parts);
     else
         vec_push(&module->scratch, &splitter->split, member);
 }
@@ -304,7 +305,7 @@ void pass_split_combined_samplers(Module *module, const PassOptions *options)
     Splitter splitter = {.module = module,
                          .members = ARENA_ARRAY(&module->scratch, Member, module->id_limit),
                          .id_limit = module->id_limit,
-                         .successors = {module, options->origins}};
+                         .splits = {module, options}};
     uint64_t revision = module->revision;
 
     ir_for_each_inst (inst, module)
@@ -318,7 +319,7 @@ void pass_split_combined_samplers(Module *module, const PassOptions *options)
         split_function(&splitter, function);
     if (module->revision == revision)
         return;
-    successors_finish(&splitter.successors);
+    split_variables_finish(&splitter.splits);
     erase_unused_combined_types(module);
     ir_sort_globals(module);
 }

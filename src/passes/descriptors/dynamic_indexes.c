@@ -7,7 +7,7 @@
 #include "passes/control/cfg_edit.h"
 #include "passes/control/ssa_repair.h"
 #include "passes/describe.h"
-#include "passes/descriptors/successors.h"
+#include "passes/descriptors/bindings.h"
 #include "passes/passes.h"
 
 enum { CHAIN_BASE, CHAIN_FIRST_INDEX };

@@ -5,8 +5,9 @@
  * entry point lists the whole. */
 #include "base/text.h"
 #include "passes/describe.h"
-#include "passes/descriptors/successors.h"
+#include "passes/descriptors/bindings.h"
 #include "passes/passes.h"
+#include "passes/split_variables.h"
 
 enum { SPLIT_ARRAYS = 1 << 0, SPLIT_STRUCTS = 1 << 1 };
 
@@ -30,7 +31,7 @@ typedef struct {
     Map member_offsets;       /* in bindings, by struct id and member */
     Map member_names;         /* likewise */
     VEC(Candidate) queue;
-    Successors successors;
+    SplitVariables splits;
     uint32_t new_variables;
 } Splitter;
 
@@ -297,13 +298,12 @@ static void split(Splitter *splitter, Whole *whole)
         part_at(splitter, whole, i, NULL);
     vec_for_each (part, &whole->parts)
         vec_push(&module->scratch, &splitter->queue, (Candidate){part, needs_all_parts});
-    successors_retire(&splitter->successors, whole->candidate.variable, whole->parts);
+    split_variables_replace(&splitter->splits, whole->candidate.variable, whole->parts);
 }
 
 static void split_descriptors(Module *module, const PassOptions *options, unsigned kinds)
 {
-    Splitter splitter = {
-        .module = module, .kinds = kinds, .successors = {module, options->origins}};
+    Splitter splitter = {.module = module, .kinds = kinds, .splits = {module, options}};
 
     ir_number_instructions(module);
     survey_types(&splitter);
@@ -322,7 +322,7 @@ static void split_descriptors(Module *module, const PassOptions *options, unsign
         else
             split(&splitter, &whole);
     }
-    successors_finish(&splitter.successors);
+    split_variables_finish(&splitter.splits);
 }
 
 void pass_split_descriptors(Module *module, const PassOptions *options)
