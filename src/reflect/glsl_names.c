@@ -66,7 +66,7 @@ static const char *image_name(const Reflector *r, const Inst *image, bool has_sa
 
 static const char *matrix_name(const Reflector *r, const Inst *matrix, const char *prefix)
 {
-    uint32_t columns = ir_word(matrix, 1);
+    uint32_t columns = ir_word(matrix, TYPE_MATRIX_COLUMN_COUNT);
     uint32_t rows = type_lanes(r->module, type_element(r->module, matrix, 0));
 
     return columns == rows ? arena_printf(r->scratch, "%smat%u", prefix, columns)
@@ -88,7 +88,8 @@ const char *reflect_glsl_type(const Reflector *r, const Inst *type)
     case OpTypeVoid: return "void";
     case OpTypeSampler: return "sampler";
     case OpTypeImage: return image_name(r, type, false);
-    case OpTypeSampledImage: return image_name(r, ir_operand(r->module, type, 0), true);
+    case OpTypeSampledImage:
+        return image_name(r, ir_operand(r->module, type, TYPE_SAMPLED_IMAGE_TYPE), true);
     case OpTypeAccelerationStructureKHR: return "accelerationStructureNV";
     case OpTypeRayQueryKHR: return "rayQueryEXT";
     default: return ir_is_none(type) ? "void" : opcode_name(type->opcode);

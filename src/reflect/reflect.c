@@ -18,8 +18,8 @@ static void collect_names(Reflector *r)
     ir_for_each_in_section (inst, r->module, SECTION_NAMES) {
         if (inst->opcode != OpName && inst->opcode != OpMemberName)
             continue;
-        const Inst *target = ir_operand(r->module, inst, 0);
-        uint32_t member = inst->opcode == OpName ? NO_MEMBER : ir_word(inst, 1);
+        const Inst *target = ir_operand(r->module, inst, NAME_TARGET);
+        uint32_t member = inst->opcode == OpName ? NO_MEMBER : ir_word(inst, MEMBER_NAME_MEMBER);
         map_at(r->scratch, &r->names, map_pair_key(target->id, member))->pointer = inst;
     }
 }
@@ -28,7 +28,7 @@ const char *reflect_name(const Reflector *r, const Inst *target, uint32_t member
 {
     const Inst *name = map_get(&r->names, map_pair_key(target->id, member)).pointer;
 
-    return name ? ir_string(name, name->opcode == OpName ? 1 : 2) : "";
+    return name ? ir_string(name, name->opcode == OpName ? NAME_NAME : MEMBER_NAME_NAME) : "";
 }
 
 const char *reflect_id_label(const Reflector *r, const Inst *inst)

@@ -1,5 +1,11 @@
-/* Erases what liveness.c finds dead. Names, decorations and debug records go with it through
- * ir_erase_all; only the references that keep nothing alive need letting go of here. */
+/* Aggressive dead-code elimination (ADCE): all is dead until an effect is found to need it.
+ *
+ *     t = a * b
+ *     if (c) { local = t }        =>    out = a
+ *     out = a
+ *
+ * This file erases what liveness.c finds dead. Names, decorations and debug records go with it
+ * through ir_erase_all; only the references that keep nothing alive need letting go of here. */
 #include "ir/debug_info.h"
 #include "passes/control/cfg_edit.h"
 #include "passes/dead/liveness.h"
@@ -24,8 +30,9 @@ static void prune_interface(Module *module, const DeadCode *dead, const EntryPoi
 static void prune_counter_buffers(Module *module, const DeadCode *dead)
 {
     ir_for_each_in_section (inst, module, SECTION_ANNOTATIONS)
-        if (inst->opcode == OpDecorateId && ir_word(inst, 1) == DecorationCounterBuffer &&
-            !is_live(module, dead, ir_word(inst, 2)))
+        if (inst->opcode == OpDecorateId &&
+            ir_word(inst, DECORATE_ID_DECORATION) == DecorationCounterBuffer &&
+            !is_live(module, dead, ir_word(inst, DECORATE_ID_PARAMETERS)))
             ir_erase(module, inst);
 }
 

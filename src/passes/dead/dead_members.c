@@ -44,7 +44,7 @@ static bool lacks_layout(const Members *members, const Inst *type)
     Module *module = members->module;
 
     if (type_is_array(type) && !ir_decoration(module, type, DecorationArrayStride)) {
-        const Inst *element = ir_operand(module, type, 0);
+        const Inst *element = type_element(module, type, 0);
         if (!type_is_array(element) && !ir_is_block_type(module, element))
             return true;
     }
@@ -88,18 +88,27 @@ typedef struct {
     bool by_id;
 } Path;
 
+static Inst *pointee_of(const Module *module, const Inst *inst, uint32_t index)
+{
+    return type_pointee(module, ir_operand_type(module, inst, index));
+}
+
 static inline Path path_of(const Module *module, const Inst *inst)
 {
-    Inst *first = ir_operand_type(module, inst, 0);
-
     switch (inst->opcode) {
     case OpAccessChain:
-    case OpInBoundsAccessChain: return (Path){type_pointee(module, first), 1, true};
+    case OpInBoundsAccessChain:
+        return (Path){pointee_of(module, inst, ACCESS_CHAIN_BASE), ACCESS_CHAIN_INDEXES, true};
     case OpPtrAccessChain:
-    case OpInBoundsPtrAccessChain: return (Path){type_pointee(module, first), 2, true};
-    case OpArrayLength: return (Path){type_pointee(module, first), 1, false};
-    case OpCompositeExtract: return (Path){first, 1, false};
-    case OpCompositeInsert: return (Path){inst->type, 2, false};
+    case OpInBoundsPtrAccessChain:
+        return (Path){pointee_of(module, inst, PTR_ACCESS_CHAIN_BASE), PTR_ACCESS_CHAIN_INDEXES,
+                      true};
+    case OpArrayLength:
+        return (Path){pointee_of(module, inst, ARRAY_LENGTH_STRUCTURE), ARRAY_LENGTH_ARRAY_MEMBER};
+    case OpCompositeExtract:
+        return (Path){ir_operand_type(module, inst, COMPOSITE_EXTRACT_COMPOSITE),
+                      COMPOSITE_EXTRACT_INDEXES};
+    case OpCompositeInsert: return (Path){inst->type, COMPOSITE_INSERT_INDEXES};
     default: return (Path){0};
     }
 }
@@ -157,8 +166,8 @@ static bool is_indifferent(Members *members, const Inst *inst)
     case OpTypePointer: return may_reshape_through(members, inst);
     case OpLoad: return !(ir_effects(module, inst) & EFFECT_VOLATILE);
     case OpStore:
-        return ir_storage_is_internal(module,
-                                      type_storage_class(ir_operand_type(module, inst, 0))) &&
+        return ir_storage_is_internal(
+                   module, type_storage_class(ir_operand_type(module, inst, STORE_POINTER))) &&
                ir_store_types_agree(module, inst);
     default: return builds_composite(inst) || path_of(module, inst).type || ir_is_debug_info(inst);
     }
@@ -244,19 +253,21 @@ static void drop_dead_operands(Members *members, Inst *inst, const uint32_t *num
         ir_rewrite(members->module, inst, inst->opcode, WORDS_OF(&kept));
 }
 
+/* OpMemberName starts as OpMemberDecorate does. */
 static void renumber_annotation(const Members *members, Inst *inst)
 {
     Module *module = members->module;
-    const Inst *type = ir_operand(module, inst, 0);
+    const Inst *type = ir_operand(module, inst, MEMBER_DECORATE_STRUCTURE_TYPE);
+    uint32_t member = ir_word(inst, MEMBER_DECORATE_MEMBER);
     const uint32_t *numbers = new_numbers(members, type);
 
-    if (!numbers || ir_word(inst, 1) >= type->count ||
+    if (!numbers || member >= type->count ||
         !(inst->opcode == OpMemberName || opcode_is(inst->opcode, FAMILY_MEMBER_DECORATE)))
         return;
-    if (numbers[inst->words[1]] == DEAD_MEMBER)
+    if (numbers[member] == DEAD_MEMBER)
         ir_erase(module, inst);
     else
-        ir_set_operand(module, inst, 1, numbers[inst->words[1]]);
+        ir_set_operand(module, inst, MEMBER_DECORATE_MEMBER, numbers[member]);
 }
 
 /* The structs go last, because paths are followed through their old members. */
@@ -267,7 +278,7 @@ static void reshape(Members *members)
     ir_for_each_inst (inst, module) {
         if (builds_composite(inst) && inst->count == inst->type->count)
             drop_dead_operands(members, inst, new_numbers(members, inst->type));
-        else if (inst->block && inst->count > 1)
+        else if (inst->block)
             visit_path(members, inst, renumber_index);
 
         /* Its debug type still lists the old members. */

@@ -108,7 +108,7 @@ static bool defer_store(Marker *marker, Inst *inst)
 
     if (inst->opcode != OpStore && inst->opcode != OpCopyMemory)
         return false;
-    const Inst *variable = ir_pointer_root(module, ir_operand(module, inst, 0));
+    const Inst *variable = ir_pointer_root(module, ir_operand(module, inst, STORE_POINTER));
     if (is_live(marker, variable) || !is_internal_variable(module, variable) ||
         (ir_effects(module, inst) & EFFECT_VOLATILE))
         return false;

@@ -1,4 +1,8 @@
-/* Stops computing the components of vectors that nothing reads.
+/* Vector dead-code elimination: stops computing the components of vectors that nothing reads.
+ *
+ *     v = insert(u, sin(a), 3)
+ *     w = v * v                         w = u * u
+ *     out = w.x                   =>    out = w.x
  *
  * Demand flows backwards from effects, lane by lane, through extracts, inserts, shuffles,
  * constructs and componentwise operations. Then an insert into a dead lane is bypassed, and an
@@ -20,7 +24,8 @@ typedef struct {
 
 static uint32_t lane_count(const Inst *value)
 {
-    uint32_t lanes = value->type->opcode == OpTypeVector ? ir_word(value->type, 1) : 1;
+    uint32_t lanes =
+        value->type->opcode == OpTypeVector ? ir_word(value->type, TYPE_VECTOR_COMPONENT_COUNT) : 1;
 
     return lanes <= MOST_LANES ? lanes : 1;
 }
@@ -99,7 +104,8 @@ static bool demand_routed(LaneFlow *flow, const Inst *inst, Lanes lanes)
         return false;
     switch (inst->opcode) {
     case OpCompositeExtract:
-        demand(flow, ir_operand(module, inst, 0), 1U << ir_word(inst, 1) % MOST_LANES);
+        demand(flow, ir_operand(module, inst, COMPOSITE_EXTRACT_COMPOSITE),
+               1U << ir_word(inst, COMPOSITE_EXTRACT_INDEXES) % MOST_LANES);
         return true;
     case OpCompositeInsert: {
         Lanes inserted = 1U << ir_word(inst, COMPOSITE_INSERT_INDEXES) % MOST_LANES;
@@ -220,7 +226,7 @@ static bool may_drop_lanes(const Module *module, const Function *function)
             (inst->opcode == OpVectorShuffle &&
              inst->words[VECTOR_SHUFFLE_VECTOR_1] != inst->words[VECTOR_SHUFFLE_VECTOR_2]) ||
             ((inst->opcode == OpVectorShuffle || inst->opcode == OpCompositeExtract) &&
-             passes_demand_on(ir_operand(module, inst, 0))))
+             passes_demand_on(ir_operand(module, inst, COMPOSITE_EXTRACT_COMPOSITE))))
             return true;
     }
     return false;

@@ -1,5 +1,8 @@
 /* Splits combined image samplers into an image and a sampler, which share the binding.
  *
+ *     uniform sampler2D map              uniform texture2D map_image; uniform sampler map_sampler
+ *     c = sample(map, uv)          =>    c = sample(sampler2D(map_image, map_sampler), uv)
+ *
  * A variable or parameter belongs to a web, with all that is derived from it or passed to it. A web
  * is split whole or not at all. Each member gets two halves; where code needs the combination, an
  * OpSampledImage makes it again. */
@@ -11,7 +14,11 @@
 #include "passes/passes.h"
 #include "passes/split_variables.h"
 
-typedef enum { HALF_IMAGE, HALF_SAMPLER, HALF_COUNT } Half;
+typedef enum {
+    HALF_IMAGE = SAMPLED_IMAGE_IMAGE,
+    HALF_SAMPLER = SAMPLED_IMAGE_SAMPLER,
+    HALF_COUNT
+} Half;
 
 /* Twice as many are within SPIR-V's universal limit. */
 enum { MOST_PARAMETERS = 127 };
@@ -39,7 +46,9 @@ static bool is_combined(const Module *module, const Inst *type)
     return type_without_arrays(module, type)->opcode == OpTypeSampledImage;
 }
 
-/* Whether its first operand is all that it takes of a combination. */
+enum { DERIVED_FROM = ACCESS_CHAIN_BASE };
+
+/* Whether that operand is all that it takes of a combination. */
 static bool is_derivation(const Inst *inst)
 {
     return ir_is_plain_chain(inst) || inst->opcode == OpCopyObject || inst->opcode == OpLoad ||
@@ -101,11 +110,13 @@ static bool join_sources(Splitter *splitter, const Inst *member)
     Module *module = splitter->module;
 
     switch (member->opcode) {
-    case OpVariable: return member->count == 1;
+    case OpVariable: return member->count <= VARIABLE_INITIALIZER;
     case OpFunctionParameter: return join_arguments(splitter, member);
     case OpSampledImage:
-        return ir_operand_type(module, member, HALF_IMAGE) == ir_operand(module, member->type, 0);
-    default: return is_derivation(member) && join(splitter, ir_operand(module, member, 0));
+        return ir_operand_type(module, member, HALF_IMAGE) ==
+               ir_operand(module, member->type, TYPE_SAMPLED_IMAGE_TYPE);
+    default:
+        return is_derivation(member) && join(splitter, ir_operand(module, member, DERIVED_FROM));
     }
 }
 
@@ -165,14 +176,15 @@ static Inst *half_type(Splitter *splitter, Inst *type, Half half)
         vec_push(&module->scratch, &layers, type);
         type = type_is_array(type) ? type_element(module, type, 0) : type_pointee(module, type);
     }
-    type = half == HALF_IMAGE ? ir_operand(module, type, 0)
+    type = half == HALF_IMAGE ? ir_operand(module, type, TYPE_SAMPLED_IMAGE_TYPE)
                               : ir_intern(module, OpTypeSampler, NULL, NO_WORDS);
     while (layers.count) {
         const Inst *layer = vec_pop(&layers);
         if (layer->opcode == OpTypePointer)
             type = ir_type_pointer(module, StorageClassUniformConstant, type);
         else if (layer->opcode == OpTypeArray)
-            type = ir_intern(module, OpTypeArray, NULL, WORDS(type->id, layer->words[1]));
+            type = ir_intern(module, OpTypeArray, NULL,
+                             WORDS(type->id, layer->words[TYPE_ARRAY_LENGTH]));
         else
             type = ir_intern(module, OpTypeRuntimeArray, NULL, WORDS(type->id));
     }
@@ -190,7 +202,8 @@ static Inst *make_half(Splitter *splitter, Inst *member, Half half)
     Inst *copy = ir_clone(&cursor, member, NULL);
     ir_set_type(module, copy, half_type(splitter, member->type, half));
     if (is_derivation(member))
-        ir_set_operand(module, copy, 0, splitter->members[member->words[0]].halves[half]->id);
+        ir_set_operand(module, copy, DERIVED_FROM,
+                       splitter->members[member->words[DERIVED_FROM]].halves[half]->id);
     name_part(module, copy, ir_name(module, member, NO_MEMBER),
               half == HALF_IMAGE ? "_image" : "_sampler");
     return copy;
@@ -234,8 +247,8 @@ static void split_signature(Splitter *splitter, const Function *function)
     const Inst *parameter = ir_next_parameter(function->inst);
     WordVec types = {0};
 
-    vec_push(&module->scratch, &types, old_type->words[0]);
-    for (uint32_t i = 1; i < old_type->count; i++) {
+    vec_push(&module->scratch, &types, old_type->words[TYPE_FUNCTION_RETURN_TYPE]);
+    for (uint32_t i = TYPE_FUNCTION_PARAMETER_0_TYPE; i < old_type->count; i++) {
         bool has_halves = parameter && is_split(splitter, parameter->id);
         if (!has_halves)
             vec_push(&module->scratch, &types, old_type->words[i]);
@@ -252,7 +265,7 @@ static void split_signature(Splitter *splitter, const Function *function)
 }
 
 /* What is derived from the member must be gone, so that any user left needs the combination. */
-static void retire_member(const Splitter *splitter, Inst *member, Cursor cursor)
+static void recombine_member(const Splitter *splitter, Inst *member, Cursor cursor)
 {
     Module *module = splitter->module;
     Inst *const *halves = splitter->members[member->id].halves;
@@ -285,7 +298,8 @@ static void split_function(Splitter *splitter, const Function *function)
     Cursor body = ir_after(module, cfg_prologue_end(module, function));
     while (splitter->split.count) {
         Inst *member = vec_pop(&splitter->split);
-        retire_member(splitter, member, ir_is_in_block(member) ? ir_before(module, member) : body);
+        recombine_member(splitter, member,
+                         ir_is_in_block(member) ? ir_before(module, member) : body);
     }
     ssa_rematerialize_handles(module, function);
 }

@@ -1,5 +1,8 @@
 /* Replaces a dynamic index into an array of resources by a switch over constant ones.
  *
+ *     c = sample(maps[i], uv)    =>    switch (i) { case 0: c0 = sample(maps[0], uv) ... }
+ *                                      c = phi(c0, c1, ..., 0)
+ *
  * No phi may choose between handles or pointers, so the switch goes around the instruction that
  * consumes one, such as a sample or a store. Each case repeats it, with the steps that lead to it
  * from the array. A copy that still has a dynamic index, into another array, gets a switch of its
@@ -9,8 +12,6 @@
 #include "passes/describe.h"
 #include "passes/descriptors/bindings.h"
 #include "passes/passes.h"
-
-enum { CHAIN_BASE, CHAIN_FIRST_INDEX };
 
 enum {
     MOST_CASES = 16383, /* SPIR-V's universal limit */
@@ -29,18 +30,18 @@ typedef struct {
 
 static bool is_dynamic_selection(Module *module, const Inst *inst)
 {
-    if (!ir_is_plain_chain(inst) || inst->count <= CHAIN_FIRST_INDEX)
+    if (!ir_is_plain_chain(inst) || inst->count <= ACCESS_CHAIN_INDEXES)
         return false;
 
-    const Inst *base = ir_operand(module, inst, CHAIN_BASE);
+    const Inst *base = ir_operand(module, inst, ACCESS_CHAIN_BASE);
     return is_descriptor(module, base) && type_pointee(module, base->type)->opcode == OpTypeArray &&
-           !ir_is_fixed_constant(ir_operand(module, inst, CHAIN_FIRST_INDEX));
+           !ir_is_fixed_constant(ir_operand(module, inst, ACCESS_CHAIN_INDEXES));
 }
 
 static uint64_t array_length(const Module *module, const Inst *selection)
 {
-    return type_element_count(module,
-                              type_pointee(module, ir_operand_type(module, selection, CHAIN_BASE)));
+    return type_element_count(
+        module, type_pointee(module, ir_operand_type(module, selection, ACCESS_CHAIN_BASE)));
 }
 
 /* Whether it makes a handle or a pointer, and would make the same one anywhere later. */
@@ -50,7 +51,8 @@ static bool is_step(Module *module, const Inst *inst)
         return false;
     switch (inst->opcode) {
     case OpLoad:
-        return type_storage_class(ir_operand_type(module, inst, 0)) == StorageClassUniformConstant;
+        return type_storage_class(ir_operand_type(module, inst, LOAD_POINTER)) ==
+               StorageClassUniformConstant;
     case OpCompositeExtract:
     case OpCopyObject:
     case OpImage:
@@ -100,7 +102,7 @@ static Inst *copy_steps(Expander *expander, Cursor *cursor, const Inst *selectio
             map_at(&module->scratch, &expander->copies, step->id)->number = ir_new_id(module);
         copy = ir_clone(cursor, step, &expander->copies);
         if (step == selection)
-            ir_set_operand(module, copy, CHAIN_FIRST_INDEX, ir_const_uint(module, element)->id);
+            ir_set_operand(module, copy, ACCESS_CHAIN_INDEXES, ir_const_uint(module, element)->id);
     }
     return copy;
 }
@@ -122,7 +124,8 @@ static void expand(Expander *expander, Inst *consumer, const Inst *selection, ui
 
     Block *header = consumer->block;
     const Block *merge = cfg_split_block(module, consumer);
-    cfg_make_switch(module, header, ir_operand(module, selection, CHAIN_FIRST_INDEX), case_count);
+    cfg_make_switch(module, header, ir_operand(module, selection, ACCESS_CHAIN_INDEXES),
+                    case_count);
 
     const Block *block = header->next;
     for (uint32_t element = 0; element < case_count; element++, block = block->next) {
@@ -145,7 +148,7 @@ static void expand(Expander *expander, Inst *consumer, const Inst *selection, ui
 /* Indexes are signed, so a narrow one cannot reach all of a long array. */
 static uint64_t count_cases(const Module *module, const Inst *selection)
 {
-    uint32_t width = type_width(module, ir_operand_type(module, selection, CHAIN_FIRST_INDEX));
+    uint32_t width = type_width(module, ir_operand_type(module, selection, ACCESS_CHAIN_INDEXES));
 
     return MIN(array_length(module, selection), UINT64_C(1) << ((width - 1) & 63));
 }
@@ -186,7 +189,7 @@ static bool fix_only_elements(Module *module, const Function *function)
         if (!is_dynamic_selection(module, inst))
             continue;
         if (array_length(module, inst) == 1)
-            ir_set_operand(module, inst, CHAIN_FIRST_INDEX, ir_const_uint(module, 0)->id);
+            ir_set_operand(module, inst, ACCESS_CHAIN_INDEXES, ir_const_uint(module, 0)->id);
         else
             has_others = true;
     }

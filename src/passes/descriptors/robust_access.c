@@ -1,5 +1,7 @@
 /* Clamps each index of each access chain to the bounds of what it indexes.
  *
+ *     p = &buffer.cells[i]    =>    p = &buffer.cells[clamp(i, 0, length(buffer.cells) - 1)]
+ *
  * Indexes are signed, so a negative one becomes 0. A runtime array's length is read from the struct
  * that ends in it. Where the module has no way to tell a bound, it is refused: a caller would
  * take a module that is protected in part for a safe one. */
@@ -17,8 +19,6 @@ static const char *const gap_subjects[] = {
 
 /* How far to look back for the chain that selected a runtime array. */
 enum { MOST_COPIES = 64 };
-
-enum { TYPE_LENGTH = 1 };
 
 typedef struct {
     Module *module;
@@ -99,8 +99,9 @@ static const Inst *clamp_to_length(Clamper *clamper, const Inst *index, const In
 
 static const Inst *base_type(const Module *module, const Inst *chain)
 {
-    return ir_chain_base_index(chain) ? ir_operand(module, chain, 0)
-                                      : type_pointee(module, ir_operand_type(module, chain, 0));
+    return ir_chain_base_index(chain)
+               ? ir_operand(module, chain, UNTYPED_ACCESS_CHAIN_KHR_BASE_TYPE)
+               : type_pointee(module, ir_operand_type(module, chain, ACCESS_CHAIN_BASE));
 }
 
 /* The first operands of a chain. */
@@ -115,9 +116,9 @@ static Prefix find_last_selection(const Module *module, Prefix prefix)
     for (uint32_t copies = 0; copies < MOST_COPIES; copies++) {
         if (!ir_is_plain_chain(prefix.chain) && prefix.chain->opcode != OpCopyObject)
             break;
-        if (prefix.count > 1)
+        if (prefix.count > ACCESS_CHAIN_INDEXES)
             return prefix;
-        prefix.chain = ir_operand(module, prefix.chain, 0);
+        prefix.chain = ir_operand(module, prefix.chain, ACCESS_CHAIN_BASE);
         prefix.count = prefix.chain->count;
     }
     return (Prefix){0};
@@ -135,7 +136,7 @@ static bool tells_length(Module *module, const Inst *pointer, const Inst *type)
 
     /* It may not be a variable pointer. */
     if (ir_is_plain_chain(pointer))
-        pointer = ir_operand(module, pointer, 0);
+        pointer = ir_operand(module, pointer, ACCESS_CHAIN_BASE);
     return storage == StorageClassStorageBuffer &&
            (pointer->opcode == OpVariable ||
             !ir_has_capability(module, CapabilityVariablePointersStorageBuffer));
@@ -151,12 +152,12 @@ static const Inst *emit_array_length(Clamper *clamper, Prefix array)
         return NULL;
 
     const Words to_buffer = {array.chain->words, array.count - 1};
-    const Inst *buffer = ir_operand(module, array.chain, 0);
+    const Inst *buffer = ir_operand(module, array.chain, ACCESS_CHAIN_BASE);
     const Inst *type = type_selected_by(module, base_type(module, array.chain),
                                         (Words){to_buffer.items + 1, to_buffer.count - 1});
     if (!tells_length(module, buffer, type))
         return NULL;
-    if (to_buffer.count > 1) {
+    if (to_buffer.count > ACCESS_CHAIN_INDEXES) {
         buffer =
             ir_emit(&clamper->cursor, OpAccessChain,
                     ir_type_pointer(module, type_storage_class(buffer->type), type), to_buffer);
@@ -189,7 +190,7 @@ static const Inst *clamp_index(Clamper *clamper, const Inst *chain, uint32_t pos
     if (type->opcode == OpTypeRuntimeArray)
         length = emit_array_length(clamper, (Prefix){chain, position});
     else if (type->opcode == OpTypeArray || type_is(type, T_VECTOR_ID))
-        length = ir_operand(module, type, TYPE_LENGTH);
+        length = ir_operand(module, type, TYPE_ARRAY_LENGTH);
     if (!length)
         refuse(module, gap_at(module, chain, type));
     return clamp_to_length(clamper, index, length);

@@ -5,8 +5,10 @@ static void apply_directly(Module *module, const Inst *application)
 {
     bool to_members = application->opcode == OpGroupMemberDecorate;
 
-    for (uint32_t i = 1; i < application->count; i += to_members ? 2 : 1)
-        ir_for_each_decoration (decor, module, ir_operand(module, application, 0), NO_MEMBER)
+    for (uint32_t i = GROUP_DECORATE_TARGETS; i < application->count; i += to_members ? 2 : 1)
+        ir_for_each_decoration (decor, module,
+                                ir_operand(module, application, GROUP_DECORATE_DECORATION_GROUP),
+                                NO_MEMBER)
             ir_copy_decoration(module, decor, ir_operand(module, application, i),
                                to_members ? ir_word(application, i + 1) : NO_MEMBER);
 }

@@ -307,7 +307,7 @@ static void need_for_choice(Needs *needs, const Inst *type)
 
 static void need_for_arguments(Needs *needs, const Inst *call)
 {
-    for (uint32_t index = 1; index < call->count; index++) {
+    for (uint32_t index = FUNCTION_CALL_ARGUMENT_0; index < call->count; index++) {
         const Inst *argument = ir_operand(needs->module, call, index);
         if (type_storage_class(argument->type) == StorageClassWorkgroup &&
             !opcode_is(argument->opcode, FAMILY_VARIABLE) &&
@@ -327,7 +327,9 @@ static void need_for_pointers(Needs *needs, const Inst *inst)
     case OpFunctionCall: need_for_arguments(needs, inst); break;
     case OpPtrEqual:
     case OpPtrNotEqual:
-    case OpPtrDiff: need_for_choice(needs, ir_operand_type(needs->module, inst, 0)); break;
+    case OpPtrDiff:
+        need_for_choice(needs, ir_operand_type(needs->module, inst, PTR_EQUAL_OPERAND_1));
+        break;
     case OpPtrAccessChain:
     case OpUntypedPtrAccessChainKHR:
     case OpConstantNull: need_variable_pointer(needs, inst->type); break;
@@ -353,7 +355,7 @@ static void need_for_import(Needs *needs, const Inst *import)
 {
     uint32_t extension = 0;
 
-    if (extension_by_name(ir_string(import, 0), &extension))
+    if (extension_by_name(ir_string(import, EXT_INST_IMPORT_NAME), &extension))
         bitset_add(&needs->extensions, extension);
 }
 
@@ -373,11 +375,11 @@ static void need_by_prose(Needs *needs, const Inst *inst)
     case OpUntypedVariableKHR: need_for_variable(needs, inst); break;
     case OpImageRead:
     case OpImageSparseRead:
-        need_if(needs, lacks_format(ir_operand_type(module, inst, 0)),
+        need_if(needs, lacks_format(ir_operand_type(module, inst, IMAGE_READ_IMAGE)),
                 CapabilityStorageImageReadWithoutFormat);
         break;
     case OpImageWrite:
-        need_if(needs, lacks_format(ir_operand_type(module, inst, 0)),
+        need_if(needs, lacks_format(ir_operand_type(module, inst, IMAGE_WRITE_IMAGE)),
                 CapabilityStorageImageWriteWithoutFormat);
         break;
     default: break;
@@ -391,12 +393,10 @@ static void need_by_prose(Needs *needs, const Inst *inst)
     need_for_pointers(needs, inst);
 }
 
-enum { GROUP_SCOPE, GROUP_OPERATION };
-
 /* The grammar lets any of three capabilities bring these opcodes; the operation says which. */
 static Capability capability_of_reduction(const Inst *inst)
 {
-    switch (ir_word(inst, GROUP_OPERATION)) {
+    switch (ir_word(inst, GROUP_NON_UNIFORM_IADD_OPERATION)) {
     case GroupOperationReduce:
     case GroupOperationInclusiveScan:
     case GroupOperationExclusiveScan: return CapabilityGroupNonUniformArithmetic;
@@ -410,7 +410,7 @@ static void need_by_grammar(Needs *needs, const Inst *inst)
     if (inst->opcode >= OpGroupNonUniformIAdd && inst->opcode <= OpGroupNonUniformLogicalXor &&
         ir_has_capability(needs->module, capability_of_reduction(inst))) {
         need_if(needs, true, capability_of_reduction(inst));
-        need_for_scope(needs, ir_operand(needs->module, inst, GROUP_SCOPE));
+        need_for_scope(needs, ir_operand(needs->module, inst, GROUP_NON_UNIFORM_IADD_EXECUTION));
         return;
     }
     need_requirement(needs, opcode_info(inst->opcode)->requirement);

@@ -33,10 +33,10 @@ static void trim_capabilities(Module *module, const Needs *needs)
     Bitset kept = bitset_create(&module->scratch, CAPABILITY_LIMIT);
 
     ir_for_each_in_section (inst, module, SECTION_CAPABILITIES)
-        if (is_needed(needs, ir_word(inst, 0)))
-            capabilities_add_implied(&kept, ir_word(inst, 0));
+        if (is_needed(needs, ir_word(inst, CAPABILITY_CAPABILITY)))
+            capabilities_add_implied(&kept, ir_word(inst, CAPABILITY_CAPABILITY));
     ir_for_each_in_section (inst, module, SECTION_CAPABILITIES) {
-        Capability capability = ir_word(inst, 0);
+        Capability capability = ir_word(inst, CAPABILITY_CAPABILITY);
         if (is_needed(needs, capability) || implies_missing(needs, &kept, capability))
             capabilities_add_implied(&kept, capability);
         else
@@ -63,8 +63,8 @@ static void trim_extensions(Module *module, Needs *needs)
             bitset_add(&known, grammar_alternatives[extensions.first + i]);
     }
     ir_for_each_in_section (inst, module, SECTION_EXTENSIONS)
-        if (extension_by_name(ir_string(inst, 0), &extension) && bitset_has(&known, extension) &&
-            !bitset_has(&needs->extensions, extension))
+        if (extension_by_name(ir_string(inst, EXTENSION_NAME), &extension) &&
+            bitset_has(&known, extension) && !bitset_has(&needs->extensions, extension))
             ir_erase(module, inst);
 }
 

@@ -1,4 +1,8 @@
-/* Gives the elements of an array or struct of resources a variable and a binding each.
+/* Scalar replacement of descriptors: gives the elements of an array or struct of resources a
+ * variable and a binding each.
+ *
+ *     layout(binding = 4) uniform sampler2D maps[3]        layout(binding = 6) uniform sampler2D m2
+ *     c = sample(maps[2], uv)                        =>    c = sample(m2, uv)
  *
  * Bindings count up from the whole's, one for each resource at any depth. One level is split at a
  * time, and the parts queue up to be split in turn. A part exists only if code names it, unless an
@@ -13,9 +17,6 @@ enum { SPLIT_ARRAYS = 1 << 0, SPLIT_STRUCTS = 1 << 1 };
 
 /* Half of what a module may declare, and of what an entry point can list. */
 enum { MOST_NEW_VARIABLES = 32768 };
-
-/* Of access chains and extracts alike. */
-enum { SELECT_FROM, SELECT_FIRST_INDEX };
 
 #define TOO_MANY_BINDINGS (UINT64_C(1) << 32)
 
@@ -59,7 +60,7 @@ static uint64_t count_bindings(Splitter *splitter, const Inst *type)
 
     if (type->opcode == OpTypeArray) {
         uint64_t length = MIN(MAX(type_element_count(module, type), 1), UINT32_MAX);
-        return length * splitter->binding_counts[type->words[0]];
+        return length * splitter->binding_counts[type->words[TYPE_ARRAY_ELEMENT_TYPE]];
     }
     if (!is_struct_of_resources(module, type))
         return 1;
@@ -85,7 +86,7 @@ static void survey_types(Splitter *splitter)
     ir_for_each_in_section (name, module, SECTION_NAMES)
         if (name->opcode == OpMemberName)
             map_at(&module->scratch, &splitter->member_names,
-                   map_pair_key(name->words[0], name->words[1]))
+                   map_pair_key(name->words[MEMBER_NAME_TYPE], name->words[MEMBER_NAME_MEMBER]))
                 ->pointer = name;
 }
 
@@ -118,7 +119,7 @@ static void bypass_copies(Module *module, Inst *variable)
     vec_for_each (copy, &copies) {
         ir_for_each_use (use, module, copy)
             if ((use->user->opcode == OpCopyObject || ir_is_plain_chain(use->user)) &&
-                use->user->count == 1 && use->user->type == variable->type)
+                use->user->count == ACCESS_CHAIN_INDEXES && use->user->type == variable->type)
                 vec_push(&module->scratch, &copies, use->user);
         if (copy != variable)
             ir_replace(module, copy, variable);
@@ -134,9 +135,9 @@ static const char *add_user(Module *module, Whole *whole, Inst *user)
         whole->candidate.needs_all_parts = true;
     } else if (user->opcode == OpLoad && is_only_extracted_from(module, user)) {
         vec_push(&module->scratch, &whole->loads, user);
-    } else if (!ir_is_plain_chain(user) || user->count == 1) {
+    } else if (!ir_is_plain_chain(user) || user->count == ACCESS_CHAIN_INDEXES) {
         return "it is used as a whole";
-    } else if (!ir_int_value(ir_operand(module, user, SELECT_FIRST_INDEX), &index)) {
+    } else if (!ir_int_value(ir_operand(module, user, ACCESS_CHAIN_INDEXES), &index)) {
         return "an index is not a constant (see --replace-desc-array-access-using-var-index)";
     } else if (index >= type_element_count(module, whole->type)) {
         return "an index is out of range";
@@ -154,7 +155,7 @@ static const char *find_obstacle(const Splitter *splitter, Whole *whole)
     uint64_t elements = type_element_count(module, whole->type);
     uint64_t binding = decor_word(ir_decoration(module, variable, DecorationBinding), 0);
 
-    if (variable->opcode != OpVariable || variable->count > 1)
+    if (variable->opcode != OpVariable || variable->count > VARIABLE_INITIALIZER)
         return "it is untyped or has an initializer";
     if (whole->type->opcode == OpTypeArray && !elements)
         return "its length is a specialization constant";
@@ -193,7 +194,7 @@ static void decorate_part(const Splitter *splitter, const Whole *whole, const In
     const Inst *type = whole->type;
     uint64_t offset =
         type->opcode == OpTypeArray
-            ? index * splitter->binding_counts[type->words[0]]
+            ? index * splitter->binding_counts[type->words[TYPE_ARRAY_ELEMENT_TYPE]]
             : map_get(&splitter->member_offsets, map_pair_key(type->id, index)).number;
 
     ir_for_each_decoration (decor, module, whole->candidate.variable, NO_MEMBER)
@@ -213,7 +214,7 @@ static const char *part_suffix(const Splitter *splitter, const Inst *type, uint3
 
     if (type->opcode == OpTypeArray)
         return arena_printf(scratch, "[%u]", index);
-    return name ? arena_printf(scratch, ".%s", ir_string(name, 2))
+    return name ? arena_printf(scratch, ".%s", ir_string(name, MEMBER_NAME_NAME))
                 : arena_printf(scratch, ".%u", index);
 }
 
@@ -243,12 +244,12 @@ static void select_from_part(Module *module, Inst *selection, Inst *part)
 {
     WordVec operands = {0};
 
-    if (selection->count == SELECT_FIRST_INDEX + 1 && selection->type == part->type) {
+    if (selection->count == ACCESS_CHAIN_INDEXES + 1 && selection->type == part->type) {
         ir_replace(module, selection, part);
         return;
     }
     vec_push(&module->scratch, &operands, part->id);
-    for (uint32_t i = SELECT_FIRST_INDEX + 1; i < selection->count; i++)
+    for (uint32_t i = ACCESS_CHAIN_INDEXES + 1; i < selection->count; i++)
         vec_push(&module->scratch, &operands, selection->words[i]);
     ir_rewrite(module, selection, selection->opcode, WORDS_OF(&operands));
 }
@@ -256,10 +257,10 @@ static void select_from_part(Module *module, Inst *selection, Inst *part)
 static void split_chain(Splitter *splitter, Whole *whole, Inst *chain)
 {
     Module *module = splitter->module;
-    Inst *pointer_type = chain->count == SELECT_FIRST_INDEX + 1 ? chain->type : NULL;
+    Inst *pointer_type = chain->count == ACCESS_CHAIN_INDEXES + 1 ? chain->type : NULL;
     uint64_t index = 0;
 
-    ir_int_value(ir_operand(module, chain, SELECT_FIRST_INDEX), &index);
+    ir_int_value(ir_operand(module, chain, ACCESS_CHAIN_INDEXES), &index);
     select_from_part(module, chain, part_at(splitter, whole, (uint32_t)index, pointer_type));
 }
 
@@ -272,10 +273,11 @@ static void split_load(Splitter *splitter, Whole *whole, Inst *load)
         Inst *extract = use->user;
         if (extract->opcode != OpCompositeExtract)
             continue;
-        const Inst *part = part_at(splitter, whole, extract->words[SELECT_FIRST_INDEX], NULL);
+        const Inst *part =
+            part_at(splitter, whole, extract->words[COMPOSITE_EXTRACT_INDEXES], NULL);
         Inst *part_load = ir_clone(&cursor, load, NULL);
         ir_set_type(module, part_load, type_pointee(module, part->type));
-        ir_set_operand(module, part_load, 0, part->id);
+        ir_set_operand(module, part_load, LOAD_POINTER, part->id);
         select_from_part(module, extract, part_load);
     }
     ir_erase(module, load);
