@@ -11,6 +11,7 @@ DOCDIR ?= $(DATADIR)/doc/spvslim
 PKGCONFIGDIR ?= $(LIBDIR)/pkgconfig
 CMAKEDIR ?= $(LIBDIR)/cmake/spvslim
 COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
+STRIP ?= $(shell $(CC) -print-prog-name=strip)
 
 PROGRAM_NAMES := $(notdir $(PROGRAM_SOURCES:.c=))
 MANUAL := LICENSE NOTICE $(wildcard docs/*.md docs/*.svg)
@@ -45,9 +46,15 @@ is_our_link = [ "$$(readlink "$$link")" = "$$program" ]
 for_each_link = for pair in $(SPIRV_TOOLS_LINKS); do \
     link="$(DESTDIR)$(BINDIR)/$${pair%:*}$(EXE)" program="$${pair\#*:}$(EXE)"; $(1); done
 
-.PHONY: install install-programs install-library install-docs install-spirv-links uninstall dist
+.PHONY: install install-programs install-library install-docs install-strip \
+        install-spirv-links uninstall dist
 
 install: install-programs install-library install-docs
+
+# The libraries keep the names that linking needs.
+install-strip: install
+	$(STRIP) $(call staged,$(BINDIR),$(notdir $(PROGRAMS) $(DLL)))
+	$(STRIP) -S -x $(call staged,$(LIBDIR),$(notdir $(STATIC_LIBRARY) $(SHARED_LIBRARY)))
 
 install-programs: $(PROGRAMS)
 	$(call copy_to,$(BINDIR),755,$(PROGRAMS))
@@ -55,9 +62,10 @@ install-programs: $(PROGRAMS)
 	$(foreach name,$(PROGRAM_NAMES), \
 	    $(call write_to,$(COMPLETIONDIR),$(name),cat packaging/completion.bash)$(newline))
 
-install-library: $(STATIC_LIBRARY) $(SHARED_LIBRARY)
+install-library: $(STATIC_LIBRARY) $(SHARED_LIBRARY) $(DLL)
 	$(call copy_to,$(INCLUDEDIR),644,include/spvslim.h)
-	$(call copy_to,$(LIBDIR),644,$(STATIC_LIBRARY))
+	$(call copy_to,$(LIBDIR),644,$(STATIC_LIBRARY) $(IMPORT_LIBRARY))
+	$(if $(DLL),$(call copy_to,$(BINDIR),755,$(DLL)))
 ifneq ($(SHARED_LIBRARY),)
 	$(call copy_to,$(LIBDIR),755,$(SHARED_LIBRARY))
 	ln -sf $(notdir $(SHARED_LIBRARY)) $(call staged,$(LIBDIR),$(SONAME))
@@ -80,11 +88,12 @@ install-spirv-links: install-programs
 
 uninstall:
 	$(call for_each_link,if $(is_our_link); then rm "$$link" || exit; fi)
-	rm -f $(call staged,$(BINDIR),$(notdir $(PROGRAMS))) \
+	rm -f $(call staged,$(BINDIR),$(notdir $(PROGRAMS) $(DLL))) \
 	    $(call staged,$(DATADIR)/spvslim,reflection.schema.json) \
 	    $(call staged,$(COMPLETIONDIR),$(PROGRAM_NAMES)) \
 	    $(call staged,$(INCLUDEDIR),spvslim.h) \
-	    $(call staged,$(LIBDIR),$(notdir $(STATIC_LIBRARY) $(SHARED_LIBRARY)) $(SONAME) libspvslim.so) \
+	    $(call staged,$(LIBDIR),$(notdir $(STATIC_LIBRARY) $(SHARED_LIBRARY) $(IMPORT_LIBRARY))) \
+	    $(call staged,$(LIBDIR),$(SONAME) libspvslim.so) \
 	    $(call staged,$(PKGCONFIGDIR),spvslim.pc) \
 	    $(call staged,$(CMAKEDIR),spvslimShaders.cmake $(notdir $(CMAKE_TEMPLATES:.in=))) \
 	    $(call staged,$(DOCDIR),$(notdir $(MANUAL))) \

@@ -7,31 +7,46 @@ SONAME := libspvslim.so.0
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
 MACHINE := $(shell $(CC) -dumpmachine)
-ELF ?= $(if $(strip $(foreach os,darwin mingw cygwin windows,$(findstring $(os),$(MACHINE)))),,yes)
+targets_any = $(if $(strip $(foreach os,$(1),$(findstring $(os),$(MACHINE)))),yes)
+WINDOWS := $(call targets_any,mingw windows-gnu)
+DARWIN := $(call targets_any,darwin)
+ELF ?= $(if $(call targets_any,darwin mingw cygwin windows),,yes)
 
 STATIC_LIBRARY := $(BUILD)/lib/libspvslim.a
 SHARED_LIBRARY := $(if $(ELF),$(BUILD)/lib/libspvslim.so.$(VERSION))
+DLL := $(if $(WINDOWS),$(BUILD)/lib/spvslim.dll)
+IMPORT_LIBRARY := $(if $(WINDOWS),$(BUILD)/lib/libspvslim.dll.a)
+WHOLE_LIBRARY := $(BUILD)/obj/spvslim.o
 
-all: $(STATIC_LIBRARY) $(SHARED_LIBRARY)
+all: $(STATIC_LIBRARY) $(SHARED_LIBRARY) $(DLL)
 
-$(STATIC_LIBRARY): $(if $(ELF),$(BUILD)/obj/spvslim.o,$(LIBRARY_OBJECTS))
+$(STATIC_LIBRARY): $(if $(ELF)$(WINDOWS)$(DARWIN),$(WHOLE_LIBRARY),$(LIBRARY_OBJECTS))
 	@mkdir -p $(@D)
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-ifneq ($(ELF),)
-$(LIBRARY_OBJECTS): ALL_CFLAGS += -fPIC -fvisibility=hidden
+$(LIBRARY_OBJECTS): ALL_CFLAGS += $(if $(ELF)$(DARWIN),-fPIC -fvisibility=hidden)
 $(LIBRARY_OBJECTS): make/libraries.mk
 
 # Unless told otherwise, gcc's link-time optimizer leaves bytecode, which objcopy cannot edit.
 FINISH_LTO = $(if $(filter -flto%,$(CFLAGS)),$(call links_with,-flinker-output=nolto-rel))
 
-# Once the library is one object, its hidden symbols can be local, and cannot clash with a user's.
-$(BUILD)/obj/spvslim.o: $(LIBRARY_OBJECTS)
+# Once the library is one object, its internal names can be local, and cannot clash with a user's.
+# Apple's linker makes them so by itself.
+$(WHOLE_LIBRARY): $(LIBRARY_OBJECTS)
 	$(CC) $(filter-out -fsanitize=% --coverage,$(CFLAGS)) $(FINISH_LTO) -r -nostdlib $^ -o $@
-	$(OBJCOPY) --localize-hidden --remove-section=.group $@
+	$(if $(ELF),$(OBJCOPY) --localize-hidden --remove-section=.group $@)
+	$(if $(WINDOWS),$(OBJCOPY) --wildcard --keep-global-symbol='*spvslim_*' $@)
 
-$(SHARED_LIBRARY): $(BUILD)/obj/spvslim.o
+ifneq ($(SHARED_LIBRARY),)
+$(SHARED_LIBRARY): $(WHOLE_LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(filter-out -static,$(LDFLAGS)) -shared -Wl,-soname,$(SONAME) $< -lm -o $@
+endif
+
+# It exports the object's global names, which are now those of the interface alone.
+ifneq ($(DLL),)
+$(DLL): $(WHOLE_LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -Wl,--out-implib,$(IMPORT_LIBRARY) $< -o $@
 endif

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check that includes point one way, and that the library stays away from the operating system."""
+"""Check that includes point one way, and that the system and the compiler stay behind headers."""
 
 import argparse
 import re
@@ -36,6 +36,8 @@ STANDARD_HEADER = re.compile(
     r"|sanitizer/asan_interface)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)')
+BEYOND_C11 = re.compile(r"\b__(attribute__|builtin_\w+|typeof__|extension__|int128|asm__)\b")
+COMPILER_HEADER = Path("src/base/compiler.h")
 
 
 def layer_of(path: Path) -> str:
@@ -57,6 +59,8 @@ def problems_in(root: Path, source: Path) -> Iterator[str]:
     extras = (more for start, more in MAY_ALSO_INCLUDE.items() if str(source).startswith(start))
     allowed = MAY_INCLUDE[layer].union({layer}, *extras)
     for number, line in enumerate((root / source).read_text("utf-8").splitlines(), 1):
+        if layer != PUBLIC and source != COMPILER_HEADER and (extension := BEYOND_C11.search(line)):
+            yield f"{source}:{number}: only {COMPILER_HEADER} may use {extension[0]}"
         if not (include := INCLUDE.match(line)):
             continue
         header = find_header(root, source, include[1])

@@ -7,6 +7,7 @@
 #   tools/setup.sh lint      clang-format, clang-tidy, ruff and mypy
 #   tools/setup.sh windows   mingw-w64
 #   tools/setup.sh wine      Wine
+#   tools/setup.sh cross     compilers for aarch64 and s390x, and qemu-user
 #
 # Packages from conda-forge go under .tools/. A prefix named by $REF is used as it is.
 set -eu
@@ -81,7 +82,12 @@ setup_wine() {
     command -v wine >/dev/null || apt_install wine wine64
 }
 
+setup_cross() {
+    apt_install qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
+        gcc-s390x-linux-gnu libc6-dev-s390x-cross
+}
+
 case ${1:-} in
-build | test | lint | windows | wine) "setup_$1" ;;
-*) fail "usage: tools/setup.sh build|test|lint|windows|wine" ;;
+build | test | lint | windows | wine | cross) "setup_$1" ;;
+*) fail "usage: tools/setup.sh build|test|lint|windows|wine|cross" ;;
 esac

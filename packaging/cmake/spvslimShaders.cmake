@@ -8,6 +8,8 @@
 # Adds one build rule for each SPIR-V file, to run before <target> is built.
 # build-systems.md in spvslim's manual describes the arguments.
 
+cmake_policy(VERSION 3.20...3.25)
+
 # A relative path is in the source folder if the file is there, and is otherwise yet to be built.
 function(_spvslim_find_inputs variable source_folder binary_folder)
   set(found)

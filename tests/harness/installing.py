@@ -1,5 +1,6 @@
 """Runs make and other build tools as a user would, apart from the make that runs the tests."""
 
+import re
 from pathlib import Path
 
 from .programs import BUILD, ROOT, Argument, Result, run, succeed
@@ -30,3 +31,15 @@ def files_under(folder: Path) -> set[str]:
 
 def modification_times(folder: Path) -> dict[str, int]:
     return {name: (folder / name).lstat().st_mtime_ns for name in files_under(folder)}
+
+
+def public_names() -> set[str]:
+    """The functions that spvslim.h declares."""
+    header = (ROOT / "include/spvslim.h").read_text()
+    return set(re.findall(r"^SPVSLIM_API [^(]*\b(spvslim_\w+)\(", header, re.M))
+
+
+def exported_names(library: Path) -> set[str]:
+    table = "-g" if library.suffix == ".a" else "-D"
+    listing = succeed("nm", table, "--defined-only", library).stdout
+    return set(re.findall(r"^\w+ \w (\S+)$", listing, re.M))

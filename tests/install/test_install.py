@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from harness.installing import files_under, make, try_make
+from harness.installing import exported_names, files_under, make, public_names, try_make
 from harness.programs import ROOT, succeed
 from harness.samples import put, stripped
 
@@ -14,7 +14,6 @@ PROGRAMS = ["spvslim", "spvslim-val", "spvslim-dis", "spvslim-as"]
 LINKS = ["spirv-opt", "spirv-val", "spirv-dis", "spirv-as"]
 HEADER = (ROOT / "include/spvslim.h").read_text()
 VERSION = re.search(r'SPVSLIM_VERSION "(.*)"', HEADER)[1]
-API = set(re.findall(r"^SPVSLIM_API [^(]*\b(spvslim_\w+)\(", HEADER, re.M))
 
 
 def flags_of(program):
@@ -74,11 +73,20 @@ def test_the_real_spirv_tools_are_never_replaced_or_removed(tmp_path):
     assert real.read_bytes() == b"the real one"
 
 
-@pytest.mark.parametrize(("library", "table"), [("libspvslim.a", "-g"), ("libspvslim.so", "-D")])
-def test_libraries_export_only_the_api(prefix, library, table):
-    listing = succeed("nm", table, "--defined-only", prefix / "lib" / library).stdout
-    assert "spvslim_run" in API
-    assert set(re.findall(r"^\w+ \w (\S+)$", listing, re.M)) == API
+@pytest.mark.parametrize("library", ["libspvslim.a", "libspvslim.so"])
+def test_libraries_export_only_the_api(prefix, library):
+    assert "spvslim_run" in public_names()
+    assert exported_names(prefix / "lib" / library) == public_names()
+
+
+def test_a_stripped_install_has_no_debug_info_and_works(user, tmp_path):
+    make("install-strip", f"PREFIX={tmp_path}")
+    for name in ("bin/spvslim", "bin/spvslim-as", "lib/libspvslim.a", "lib/libspvslim.so"):
+        assert ".debug_" not in succeed("readelf", "--sections", name).stdout
+    succeed("bin/spvslim-val", put("a.spv"))
+    for library in ("lib/libspvslim.a", "lib/libspvslim.so"):
+        succeed("cc", ROOT / "examples/api/ship.c", "-Iinclude", library, "-lm", "-o", "ship")
+        succeed("./ship", "a.spv", "out.spv", env={"LD_LIBRARY_PATH": "lib"})
 
 
 def test_shared_library_is_versioned_and_needs_only_libc(prefix):

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from harness.programs import ROOT, run
+from harness.samples import put
 
 
 @pytest.mark.parametrize(
@@ -31,3 +32,9 @@ def test_verdict(source, include, complaint, tmp_path):
     result = run(sys.executable, ROOT / "tools/check_includes.py", tmp_path)
     assert result.returncode == bool(complaint)
     assert complaint in result.stderr
+
+
+@pytest.mark.parametrize(("name", "status"), [("compiler.h", 0), ("bits.h", 1)])
+def test_extensions_stay_in_one_header(name, status, tmp_path):
+    put(tmp_path / "src/base" / name, b"#define ONES __builtin_popcount")
+    assert run(sys.executable, ROOT / "tools/check_includes.py", tmp_path).returncode == status

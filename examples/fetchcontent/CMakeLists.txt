@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.20)
+project(app C)
+
+set(SPVSLIM_REPOSITORY "${PROJECT_SOURCE_DIR}/../.." CACHE STRING "The git URL of spvslim")
+set(SPVSLIM_TAG HEAD CACHE STRING "The commit to build; pin it in a real project")
+
+include(FetchContent)
+FetchContent_Declare(spvslim GIT_REPOSITORY "${SPVSLIM_REPOSITORY}" GIT_TAG "${SPVSLIM_TAG}")
+FetchContent_MakeAvailable(spvslim)
+
+# From here on, all is as with the installed package.
+find_program(GLSLANG glslangValidator REQUIRED)
+
+add_executable(app ../app.c)
+foreach(shader triangle.vert triangle.frag)
+  set(source "${PROJECT_SOURCE_DIR}/../shaders/${shader}")
+  add_custom_command(
+    OUTPUT ${shader}.spv
+    COMMAND "${GLSLANG}" --quiet -V -g "${source}" -o ${shader}.spv
+    DEPENDS "${source}"
+    VERBATIM)
+  target_sources(app PRIVATE ${shader}.spv)
+endforeach()
+spvslim_process_shaders(app TARGET_ENV vulkan1.0 EMBED)
+
+add_executable(ship ../api/ship.c)
+target_link_libraries(ship PRIVATE spvslim::static)
