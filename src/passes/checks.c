@@ -128,6 +128,8 @@ void check_before_pass(Checker *checker, Module *module, const Pass *pass)
                          "this pass cannot work on such a module, even with --skip-validation");
         checker->trust = TRUST_STRUCTURE;
     }
+    if (checker->is_thorough && !checker->skips_rules)
+        checker->forms = forbidden_forms_of(module);
     checker->has_transformed |= !(pass->traits & PASS_STRIPS);
     if (pass->traits & PASS_CHANGES_INTERFACE)
         checker->interface = NULL;
@@ -160,6 +162,8 @@ void check_after_pass(Checker *checker, Module *module, const Pass *pass)
         require_as_before(checker, val_revalidate, module, &checker->rules);
     if (checker->is_thorough)
         audit(checker, module);
+    if (checker->is_thorough && !checker->skips_rules)
+        audit_forbidden_forms(module, checker->forms);
     if (ir_changes_touch_interface(module))
         require_same_interface(checker, module);
     ir_forget_changes(module);

@@ -11,6 +11,7 @@
 #define SPVSLIM_PASSES_CHECKS_H
 
 #include "ir/analysis/interface.h"
+#include "passes/control/forms.h"
 #include "passes/pass.h"
 #include "val/val.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     Trust trust;
     uint64_t revision;    /* of the module when it was last checked */
     Interface *interface; /* that passes must keep; null until one needs it */
+    ForbiddenForms forms; /* that it had before the pass, if the check is thorough */
     bool has_transformed; /* a pass other than a strip has run */
     bool requires_stripped_output;
 } Checker;

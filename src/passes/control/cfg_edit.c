@@ -81,6 +81,18 @@ bool cfg_branches_to(const Block *source, const Block *target)
     return false;
 }
 
+Block *cfg_target_if(const Module *module, const Block *block, bool condition)
+{
+    return ir_operand_block(module, block->last,
+                            condition ? BRANCH_CONDITIONAL_TRUE_LABEL
+                                      : BRANCH_CONDITIONAL_FALSE_LABEL);
+}
+
+Block *cfg_other_target(const Module *module, const Block *block, const Block *target)
+{
+    return cfg_target_if(module, block, cfg_target_if(module, block, true) != target);
+}
+
 Block *cfg_only_predecessor(Module *module, const Block *block)
 {
     Block *found = NULL;
@@ -157,9 +169,7 @@ Block *cfg_target_for(const Module *module, const Inst *branch, const Inst *cond
                 branch->words[BRANCH_CONDITIONAL_FALSE_LABEL] &&
             !ir_scalar_bits(condition, &is_true))
             return NULL;
-        return ir_operand_block(module, branch,
-                                is_true ? BRANCH_CONDITIONAL_TRUE_LABEL
-                                        : BRANCH_CONDITIONAL_FALSE_LABEL);
+        return cfg_target_if(module, branch->block, is_true != 0);
     default: return NULL;
     }
 }
@@ -170,23 +180,32 @@ Block *cfg_known_target(const Module *module, const Block *block)
                           ir_operand(module, block->last, BRANCH_CONDITIONAL_CONDITION));
 }
 
-/* What becomes of the construct depends on the rest of the batch, so that is left to
- * cfg_remove_dead_branches. */
+/* One case stays, in case a continue leaves the switch: see forms.h. */
+static void fold_switch(Module *module, Inst *branch, const Block *target)
+{
+    const Inst *selector = ir_operand(module, branch, SWITCH_SELECTOR);
+    uint32_t count =
+        branch->count > SWITCH_TARGET ? ir_next_operand(branch, SWITCH_TARGET) + 1 : SWITCH_TARGET;
+
+    if (branch->count != count)
+        ir_rewrite(module, branch, OpSwitch, (Words){branch->words, count});
+    if (!ir_is_fixed_constant(selector))
+        ir_set_operand(module, branch, SWITCH_SELECTOR,
+                       ir_const_scalar(module, selector->type, 0)->id);
+    ir_for_each_target (index, branch)
+        ir_set_operand(module, branch, index, target->label->id);
+}
+
+/* What becomes of the construct depends on the rest of the batch, so that is left to its end. */
 void cfg_fold_branch(Module *module, Block *block, const Block *target)
 {
     Inst *branch = block->last;
 
-    if (branch->opcode == OpSwitch) {
-        const Inst *selector = ir_operand(module, branch, SWITCH_SELECTOR);
-        if (!ir_is_fixed_constant(selector))
-            selector = ir_const_scalar(module, selector->type, 0);
-        if (branch->count > SWITCH_TARGET || branch->words[SWITCH_SELECTOR] != selector->id)
-            ir_rewrite(module, branch, OpSwitch, WORDS(selector->id, target->label->id));
-    } else if (branch->opcode == OpBranchConditional && cfg_known_target(module, block) != target) {
-        bool is_true = branch->words[BRANCH_CONDITIONAL_TRUE_LABEL] == target->label->id;
+    if (branch->opcode == OpSwitch)
+        fold_switch(module, branch, target);
+    else if (branch->opcode == OpBranchConditional && cfg_known_target(module, block) != target)
         ir_set_operand(module, branch, BRANCH_CONDITIONAL_CONDITION,
-                       ir_const_bool(module, is_true)->id);
-    }
+                       ir_const_bool(module, cfg_target_if(module, block, true) == target)->id);
 }
 
 void cfg_set_branch(Module *module, Block *block, const Block *target)
@@ -194,10 +213,18 @@ void cfg_set_branch(Module *module, Block *block, const Block *target)
     ir_rewrite(module, block->last, OpBranch, WORDS(target->label->id));
 }
 
-void cfg_decide_branch(Module *module, Block *block, Id target)
+void cfg_redirect(Module *module, const Block *block, const Block *from, const Block *to)
 {
-    ir_set_operand(module, block->last, BRANCH_CONDITIONAL_TRUE_LABEL, target);
-    ir_set_operand(module, block->last, BRANCH_CONDITIONAL_FALSE_LABEL, target);
+    /* A switch may have many cases, and any other branch's target many uses. */
+    if (block->last->opcode == OpSwitch) {
+        ir_for_each_use (use, module, from->label)
+            if (use->user == block->last)
+                ir_set_operand(module, block->last, ir_use_index(use), to->label->id);
+        return;
+    }
+    ir_for_each_target (index, block->last)
+        if (block->last->words[index] == from->label->id)
+            ir_set_operand(module, block->last, index, to->label->id);
 }
 
 void cfg_remove_construct(Module *module, Block *header)
@@ -208,10 +235,37 @@ void cfg_remove_construct(Module *module, Block *header)
     ir_erase(module, merge);
 }
 
-void cfg_add_break(Module *module, Block *block, const Inst *condition, const Block *exit)
+Block *cfg_insert_if(Module *module, Block *block, const Inst *condition, bool when)
 {
+    Id merge = block->last->words[BRANCH_TARGET_LABEL];
+    Block *arm = cfg_new_block(module, block);
+    Cursor cursor = ir_after(module, arm->label);
+
+    ir_emit(&cursor, OpBranch, NULL, WORDS(merge));
+    cursor = ir_before(module, block->last);
+    ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge, 0));
     ir_rewrite(module, block->last, OpBranchConditional,
-               WORDS(condition->id, exit->label->id, block->last->words[BRANCH_TARGET_LABEL]));
+               WORDS(condition->id, when ? arm->label->id : merge, when ? merge : arm->label->id));
+    return arm;
+}
+
+static void push_flags(Module *module, WordVec *pairs, Blocks parents, bool value)
+{
+    vec_for_each (parent, &parents) {
+        vec_push(&module->scratch, pairs, ir_const_bool(module, value)->id);
+        vec_push(&module->scratch, pairs, parent->label->id);
+    }
+}
+
+Block *cfg_relay_break(Module *module, Block *block, Blocks breakers, Blocks others)
+{
+    Cursor cursor = ir_after(module, block->label);
+    WordVec flags = {0};
+
+    push_flags(module, &flags, breakers, true);
+    push_flags(module, &flags, others, false);
+    return cfg_insert_if(module, block,
+                         ir_emit(&cursor, OpPhi, ir_type_bool(module), WORDS_OF(&flags)), true);
 }
 
 void cfg_make_breakable(Module *module, Block *block, const Block *merge)
@@ -244,12 +298,20 @@ void cfg_make_switch(Module *module, Block *block, const Inst *selector, uint32_
     ir_rewrite(module, block->last, OpSwitch, WORDS_OF(&operands));
 }
 
-void cfg_make_idle_loop(Module *module, Block *block, const Block *merge)
+Block *cfg_make_loop(Module *module, Block *block, const Block *merge)
 {
     Cursor cursor = ir_before(module, block->last);
 
     ir_emit(&cursor, OpLoopMerge, NULL, WORDS(merge->label->id, block->label->id, 0));
-    cfg_detach_continue(module, block);
+    return cfg_detach_continue(module, block);
+}
+
+void cfg_clear_loop_control(Module *module, const Block *header)
+{
+    Inst *merge = cfg_loop_merge(header);
+
+    ir_rewrite(module, merge, OpLoopMerge,
+               WORDS(merge->words[MERGE_BLOCK], merge->words[LOOP_MERGE_CONTINUE_TARGET], 0));
 }
 
 Block *cfg_new_block(Module *module, const Block *after)
@@ -321,35 +383,52 @@ void cfg_open_loop_header(Module *module, Block *header)
     ir_set_operand(module, merge, LOOP_MERGE_CONTINUE_TARGET, target->label->id);
 }
 
+/* Gives a new block in front of another all of that one's phis, and a branch to it. */
+static Block *lead_into(Module *module, Block *front, const Block *block)
+{
+    Cursor cursor = ir_after(module, front->label);
+
+    ir_for_each_phi (phi, block) {
+        const Inst *arrived = ir_clone(&cursor, phi, NULL);
+        cfg_extend_phi(module, phi, WORDS(arrived->id, front->label->id));
+    }
+    ir_emit(&cursor, OpBranch, NULL, WORDS(block->label->id));
+    return front;
+}
+
 Block *cfg_split_predecessors(Module *module, const Cfg *structural, Block *block)
 {
-    Block *landing = cfg_new_block(module, block->prev);
-    Cursor cursor = ir_after(module, landing->label);
+    Block *front = cfg_new_block(module, block->prev);
 
     ir_for_each_use (use, module, block->label) {
         Inst *user = use->user;
         if (opcode_is(user->opcode, FAMILY_BRANCH | FAMILY_MERGE) &&
             !cfg_dominates(structural, block, user->block))
-            ir_set_operand(module, user, ir_use_index(use), landing->label->id);
+            ir_set_operand(module, user, ir_use_index(use), front->label->id);
     }
-    ir_for_each_phi (phi, block) {
-        const Inst *arrived = ir_clone(&cursor, phi, NULL);
-        cfg_extend_phi(module, phi, WORDS(arrived->id, landing->label->id));
-    }
-    ir_emit(&cursor, OpBranch, NULL, WORDS(block->label->id));
-    return landing;
+    return lead_into(module, front, block);
 }
 
-void cfg_detach_continue(Module *module, Block *header)
+Block *cfg_split_edges(Module *module, Blocks sources, Block *block)
+{
+    Block *front = cfg_new_block(module, block->prev);
+
+    vec_for_each (source, &sources)
+        cfg_redirect(module, source, block, front);
+    return lead_into(module, front, block);
+}
+
+Block *cfg_detach_continue(Module *module, Block *header)
 {
     Inst *merge = cfg_loop_merge(header);
-    const Block *target = cfg_new_block(module, ir_operand_block(module, merge, MERGE_BLOCK)->prev);
+    Block *target = cfg_new_block(module, ir_operand_block(module, merge, MERGE_BLOCK)->prev);
     Cursor cursor = ir_after(module, target->label);
 
     ir_emit(&cursor, OpBranch, NULL, WORDS(header->label->id));
     ir_set_operand(module, merge, LOOP_MERGE_CONTINUE_TARGET, target->label->id);
     ir_for_each_phi (phi, header)
         cfg_extend_phi(module, phi, WORDS(phi->id, target->label->id));
+    return target;
 }
 
 Inst *cfg_phi_value(const Module *module, const Inst *phi, const Block *parent)

@@ -1,8 +1,9 @@
-/* The one module that edits terminators, merge instructions and the edges of phis.
+/* The one module that edits terminators, merge instructions and the edges of phis. What
+ * they are made into must keep to forms.h.
  *
  * Edits come in batches. Each costs no more than what it touches, and may leave unreachable blocks
- * and phis with the wrong parents behind. One cfg_remove_dead_branches or cfg_tidy after the batch,
- * linear in the function, makes it valid again. */
+ * and phis with the wrong parents behind. One cfg_remove_dead_branches or cfg_simplify after the
+ * batch, linear in the function, makes it valid again. */
 #ifndef SPVSLIM_PASSES_CONTROL_CFG_EDIT_H
 #define SPVSLIM_PASSES_CONTROL_CFG_EDIT_H
 
@@ -11,6 +12,8 @@
 /* False for a declaration, and where an instruction that we do not know may refer to its blocks,
  * or from outside to its values. Nothing below may be used on such a function. */
 bool cfg_is_editable(Module *module, const Function *function);
+
+#define BLOCKS_OF(vec) ((Blocks){(vec)->items, (vec)->count})
 
 /* In a kernel, merge instructions are only hints. */
 static inline bool cfg_is_structured(Module *module)
@@ -22,6 +25,12 @@ static inline bool cfg_is_structured(Module *module)
 Inst *cfg_loop_merge(const Block *block);
 
 bool cfg_branches_to(const Block *source, const Block *target);
+
+/* Where the block's conditional branch goes for this value of its condition. */
+Block *cfg_target_if(const Module *module, const Block *block, bool condition);
+
+/* Where it goes when it does not go to `target`. */
+Block *cfg_other_target(const Module *module, const Block *block, const Block *target);
 
 /* Null unless there is exactly one. */
 Block *cfg_only_predecessor(Module *module, const Block *block);
@@ -46,22 +55,16 @@ Block *cfg_target_for(const Module *module, const Inst *branch, const Inst *cond
  * target that cannot be reached stays, empty. What still used an erased value gets OpUndef. */
 void cfg_remove_dead_branches(Module *module, Function *function);
 
-typedef enum {
-    TIDY_JOIN,    /* also join the blocks that always run together, and drop trivial phis */
-    TIDY_ALL,     /* also remove empty blocks, and constructs that are not needed */
-    TIDY_SMALLEST /* also leave a selection by the exit of the construct around it */
-} TidyLevel;
+/* The same, and joins the blocks that always run together, and drops trivial phis. */
+void cfg_merge_blocks(Module *module, Function *function);
 
-/* cfg_remove_dead_branches, and more. */
-void cfg_tidy(Module *module, Function *function, TidyLevel level);
+/* The same, and removes empty blocks, and constructs that are not needed. */
+void cfg_simplify(Module *module, Function *function, uint32_t nesting_limit);
 
 /* Branches */
 
 /* Makes a conditional branch or a switch always go to one of its targets. */
 void cfg_fold_branch(Module *module, Block *block, const Block *target);
-
-/* The same for a conditional branch that is no back edge, and whose target may be yet to come. */
-void cfg_decide_branch(Module *module, Block *block, Id target);
 
 /* Makes a selection, switch or loop header branch straight to its merge block. Its other
  * instructions stay. */
@@ -70,8 +73,17 @@ void cfg_remove_construct(Module *module, Block *header);
 /* Makes the terminator an OpBranch, and leaves any merge instruction as it is. */
 void cfg_set_branch(Module *module, Block *block, const Block *target);
 
-/* Makes an OpBranch go elsewhere when a condition holds. That must be an exit of a construct. */
-void cfg_add_break(Module *module, Block *block, const Inst *condition, const Block *exit);
+/* Makes the block's edges to one target lead to another. */
+void cfg_redirect(Module *module, const Block *block, const Block *from, const Block *to);
+
+/* Makes an OpBranch `if (condition == when) {}`, and gives the empty arm. The branch's target
+ * becomes the merge block, so it must have no such role yet. */
+Block *cfg_insert_if(Module *module, Block *block, const Inst *condition, bool when);
+
+/* A break leaves one construct, so one from deeper stops at a merge block that ends in OpBranch.
+ * This adds `if (came from one of the breakers) {}` there, and gives the empty arm to break from.
+ * `others` are the remaining predecessors. */
+Block *cfg_relay_break(Module *module, Block *block, Blocks breakers, Blocks others);
 
 /* Makes an OpBranch a switch that has only a default: a construct to break from. */
 void cfg_make_breakable(Module *module, Block *block, const Block *merge);
@@ -80,8 +92,12 @@ void cfg_make_breakable(Module *module, Block *block, const Block *merge);
  * block in order. All of them, and the default, go where the block went. */
 void cfg_make_switch(Module *module, Block *block, const Inst *selector, uint32_t case_count);
 
-/* A construct to break from across switches: a loop that is never continued. */
-void cfg_make_idle_loop(Module *module, Block *block, const Block *merge);
+/* Makes a block that ends in OpBranch the header of a loop that is not continued yet, and gives
+ * its continue target. */
+Block *cfg_make_loop(Module *module, Block *block, const Block *merge);
+
+/* For a loop of which its hints and promises no longer hold. */
+void cfg_clear_loop_control(Module *module, const Block *header);
 
 /* Blocks */
 
@@ -107,8 +123,11 @@ void cfg_open_loop_header(Module *module, Block *header);
  * values, and the role of merge block. `structural` need only be current for the block's loop. */
 Block *cfg_split_predecessors(Module *module, const Cfg *structural, Block *block);
 
+/* The same for the edges from some predecessors only, and with no change of role. */
+Block *cfg_split_edges(Module *module, Blocks sources, Block *block);
+
 /* Gives a loop a new continue target that nothing branches to. */
-void cfg_detach_continue(Module *module, Block *header);
+Block *cfg_detach_continue(Module *module, Block *header);
 
 /* Phis */
 

@@ -17,7 +17,9 @@ static void drop_default_cases(Structure *structure, Inst *branch)
             for (uint32_t i = start; i < end; i++)
                 vec_push(&module->scratch, kept, branch->words[i]);
     }
-    if (kept->count != branch->count)
+    if (kept->count == SWITCH_TARGET)
+        cfg_fold_branch(module, branch->block, ir_operand_block(module, branch, SWITCH_DEFAULT));
+    else if (kept->count != branch->count)
         ir_rewrite(module, branch, OpSwitch, WORDS_OF(kept));
 }
 
@@ -25,23 +27,20 @@ static void drop_default_cases(Structure *structure, Inst *branch)
 static void fold_selection(Structure *structure, Block *header, Block *target)
 {
     const Block *merge = ir_operand_block(structure->module, ir_merge_inst(header), MERGE_BLOCK);
-    Spine arm = {.goal = merge, .block = structure_is_exit(structure, target) ? NULL : target};
+    Spine arm = spine_start(structure, target, merge);
 
     while (arm.block && !arm.first_break)
         spine_step(structure, &arm);
     ir_erase(structure->module, ir_merge_inst(header));
     cfg_set_branch(structure->module, header, target);
     if (arm.first_break || arm.forks)
-        structure_set_merge(structure, arm.last, merge, 0);
+        structure_set_merge(structure, arm.last, merge);
 }
 
 /* A loop must keep its back edge, taken or not. */
 static bool drops_back_edge(const Module *module, const Inst *branch, const Block *target)
 {
-    bool is_true = branch->words[BRANCH_CONDITIONAL_TRUE_LABEL] == target->label->id;
-    const Block *other = ir_operand_block(
-        module, branch, is_true ? BRANCH_CONDITIONAL_FALSE_LABEL : BRANCH_CONDITIONAL_TRUE_LABEL);
-    const Inst *loop = cfg_loop_merge(other);
+    const Inst *loop = cfg_loop_merge(cfg_other_target(module, branch->block, target));
 
     return loop && loop->words[MERGE_BLOCK] == target->label->id;
 }
@@ -55,10 +54,8 @@ static bool is_fallen_into_by_choice(Structure *structure, const Block *target)
     ir_for_each_use (use, module, target->label) {
         const Inst *branch = use->user;
         if (branch->opcode == OpBranchConditional && !ir_merge_inst(branch->block) &&
-            !structure_is_exit(structure,
-                               ir_operand_block(module, branch, BRANCH_CONDITIONAL_TRUE_LABEL)) &&
-            !structure_is_exit(structure,
-                               ir_operand_block(module, branch, BRANCH_CONDITIONAL_FALSE_LABEL)))
+            !structure_is_exit(structure, cfg_target_if(module, branch->block, true)) &&
+            !structure_is_exit(structure, cfg_target_if(module, branch->block, false)))
             return true;
     }
     return false;
@@ -293,7 +290,7 @@ void cfg_remove_dead_branches(Module *module, Function *function)
 {
     if (function->first_block == function->last_block)
         return;
-    Structure structure = structure_create(module, function);
+    Structure structure = structure_create(module, function, 0);
     remove_dead_branches(&structure);
     order_blocks(module, function);
 }

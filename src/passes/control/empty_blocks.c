@@ -1,11 +1,7 @@
-/* Removes empty blocks, by sending their predecessors straight on. Debug records do not count:
- * a block that has only those is empty. */
+/* Removes empty blocks, by sending their predecessors straight on, where forms.h allows it. Debug
+ * records do not count: a block that has only those is empty. */
 #include "ir/debug_info.h"
 #include "passes/control/structure.h"
-
-/* Sharing a merge block copies its phis' operands outward, which a deep nest would do over and
- * over. */
-enum { MOST_SHARED_EDGES = 8 };
 
 typedef struct {
     Structure *structure;
@@ -16,12 +12,12 @@ typedef struct {
     Map values;       /* by phi: what it takes from the block in hand */
 } Bypass;
 
-static bool has_only_phis(const Block *block)
+static bool is_empty(const Block *block)
 {
     if (block->last->opcode != OpBranch)
         return false;
     for (const Inst *inst = ir_prev(block->last); inst != block->label; inst = ir_prev(inst))
-        if (inst->opcode != OpPhi && !ir_is_debug_info(inst))
+        if (!ir_is_debug_info(inst))
             return false;
     return true;
 }
@@ -69,14 +65,12 @@ static void pass_record_on(Bypass *bypass, Inst *record)
     ir_move(&cursor, record);
 }
 
-static void remove_block(Bypass *bypass, Block *empty, const Block *dominator)
+static void remove_block(Bypass *bypass, Block *empty, const Block *source)
 {
     Module *module = bypass->module;
-    Cursor cursor = ir_before_terminator(module, dominator);
+    Cursor cursor = ir_before_terminator(module, source);
 
-    ir_for_each_use (use, module, empty->label)
-        if (opcode_is(use->user->opcode, FAMILY_BRANCH))
-            ir_set_operand(module, use->user, ir_use_index(use), bypass->target->label->id);
+    cfg_redirect(module, source, empty, bypass->target);
     ir_erase(module, empty->last);
     vec_push(&module->scratch, &bypass->removed, empty->label);
     for (Inst *inst = ir_next(empty->label), *next = NULL; inst->block == empty; inst = next) {
@@ -91,24 +85,68 @@ static void remove_block(Bypass *bypass, Block *empty, const Block *dominator)
     }
 }
 
-/* A case may lead straight to the merge block of its switch, but to no other exit. */
-static bool may_branch_to(const Structure *structure, const Block *source, const Block *target)
+static bool has_test(Structure *structure, const Block *loop_merge)
 {
-    if (source->last->opcode != OpSwitch || !structure->is_structured)
-        return true;
-    return ir_merge_inst(source)->words[MERGE_BLOCK] == target->label->id;
+    const BlockVec *exits = structure_predecessors(structure, loop_merge);
+
+    vec_for_each (exit, exits)
+        if (exit->last->opcode != OpBranch)
+            return true;
+    return false;
 }
 
-static void skip_plain_block(Bypass *bypass, Block *empty)
+/* `while (true) { if (c) break; ... }` is `while (!c) { ... }`. */
+static bool can_become_test(const Bypass *bypass, const Block *selection)
+{
+    const Inst *loop = structure_as_merge(bypass->structure, bypass->target);
+
+    return loop && loop->opcode == OpLoopMerge &&
+           cfg_only_predecessor(bypass->module, selection) == loop->block &&
+           !has_test(bypass->structure, bypass->target);
+}
+
+/* `if (c) continue; continue;` decides nothing. */
+static bool is_twin(Bypass *bypass, const Block *other, const Block *empty)
+{
+    return is_empty(other) && cfg_branches_to(other, bypass->target) &&
+           match_edges(bypass, other, empty) != EDGE_DIFFERS;
+}
+
+/* Whether the source may branch straight to the target. Its selection goes if it must for that. */
+static bool clear_way(Bypass *bypass, const Block *source, const Block *empty)
+{
+    Module *module = bypass->module;
+    Inst *merge = ir_merge_inst(source);
+    bool is_selection = merge && merge->opcode == OpSelectionMerge;
+
+    if (!bypass->structure->is_structured || (!merge && source->last->opcode == OpBranch) ||
+        (is_selection && merge->words[MERGE_BLOCK] == bypass->target->label->id))
+        return true;
+    if (source->last->opcode != OpBranchConditional)
+        return false;
+    Block *other = cfg_other_target(module, source, empty);
+    if (other == bypass->target)
+        return true;
+    if (!is_selection || structure_as_merge(bypass->structure, other) != merge ||
+        cfg_only_predecessor(module, other) != source)
+        return false;
+    if (is_twin(bypass, other, empty))
+        vec_push(&module->scratch, &bypass->pending, other);
+    else if (!can_become_test(bypass, source))
+        return false;
+    ir_erase(module, merge);
+    return true;
+}
+
+static void skip_block(Bypass *bypass, Block *empty)
 {
     Module *module = bypass->module;
     Block *source = cfg_only_predecessor(module, empty);
 
-    if (!source || source == empty || ir_next_phi(empty->label) ||
-        !may_branch_to(bypass->structure, source, bypass->target))
+    if (!source || source == empty)
         return;
     EdgeMatch match = match_edges(bypass, source, empty);
-    if (match == EDGE_DIFFERS)
+    if (match == EDGE_DIFFERS || !clear_way(bypass, source, empty))
         return;
     if (match == EDGE_IS_NEW)
         cfg_rename_parent(module, empty, source);
@@ -119,85 +157,19 @@ static void skip_plain_block(Bypass *bypass, Block *empty)
     }
 }
 
-static bool can_share_exit(Bypass *bypass, const Block *empty, const Block *header)
-{
-    if (header->last->opcode != OpBranchConditional || cfg_loop_merge(header) ||
-        !cfg_branches_to(header, empty) || structure_as_continue(bypass->structure, empty) ||
-        !structure_is_exit(bypass->structure, bypass->target))
-        return false;
-    if (cfg_loop_merge(bypass->target)) /* this may be its back edge, of which there can be one */
-        return false;
-    ir_for_each_phi (phi, empty)
-        if (ir_decoration(bypass->module, phi, DecorationNonUniform))
-            return false;
-    const BlockVec *sources = structure_predecessors(bypass->structure, empty);
-    if (sources->count > MOST_SHARED_EDGES)
-        return false;
-    vec_for_each (source, sources)
-        if (cfg_branches_to(source, bypass->target))
-            return false;
-    return true;
-}
-
-static void spread_phi(Bypass *bypass, Inst *phi, const Block *empty, const BlockVec *sources)
-{
-    Module *module = bypass->module;
-    const Inst *value = cfg_phi_value(module, phi, empty);
-    Id pairs[2 * MOST_SHARED_EDGES];
-    uint32_t count = 0;
-
-    vec_for_each (source, sources) {
-        pairs[count++] = (value->block == empty ? cfg_phi_value(module, value, source) : value)->id;
-        pairs[count++] = source->label->id;
-    }
-    cfg_extend_phi(module, phi, (Words){pairs, count});
-}
-
-/* `if (c) { ... }` right before an exit needs no construct: it is `if (!c) exit; ...`. */
-static void share_exit(Bypass *bypass, Block *empty, Inst *merge)
-{
-    Module *module = bypass->module;
-    const Block *header = merge->block;
-
-    if (!can_share_exit(bypass, empty, header))
-        return;
-    if (cfg_only_predecessor(module, bypass->target)) {
-        /* The empty block dominates the target, so its phis may be used beyond. */
-        Cursor cursor = ir_after(module, bypass->target->label);
-        if (ir_next_phi(bypass->target->label))
-            return;
-        for (Inst *phi = NULL; (phi = ir_next_phi(empty->label));)
-            ir_move(&cursor, phi);
-        for (Inst *record = NULL; (record = ir_next(empty->label)) != empty->last;)
-            ir_move(&cursor, record);
-    } else {
-        const BlockVec *sources = structure_predecessors(bypass->structure, empty);
-        ir_for_each_phi (phi, bypass->target)
-            spread_phi(bypass, phi, empty, sources);
-    }
-    ir_erase(module, merge);
-    remove_block(bypass, empty, header);
-}
-
-void remove_empty_blocks(Structure *structure, Block *target, TidyLevel level)
+void remove_empty_blocks(Structure *structure, Block *target)
 {
     Module *module = structure->module;
     Bypass bypass = {.structure = structure, .module = module, .target = target};
     const BlockVec *predecessors = structure_predecessors(structure, target);
-    bool may_share = level == TIDY_SMALLEST && predecessors->count <= MOST_SHARED_EDGES;
 
     vec_for_each (predecessor, predecessors)
-        if (predecessor != target && has_only_phis(predecessor))
+        if (is_empty(predecessor))
             vec_push(&module->scratch, &bypass.pending, predecessor);
-    vec_for_each (block, &bypass.pending) {
-        Inst *merge = structure_as_merge(structure, block);
-        if (block == target || !has_only_phis(block))
-            continue;
-        if (!structure_has_role(structure, block))
-            skip_plain_block(&bypass, block);
-        else if (merge && may_share)
-            share_exit(&bypass, block, merge);
-    }
+    vec_for_each (block, &bypass.pending)
+        if (block != target && is_empty(block) && cfg_branches_to(block, target) &&
+            !structure_has_role(structure, block))
+            skip_block(&bypass, block);
     if (bypass.removed.count) {
         structure_repair_phis(structure, target);
         ir_erase_all(module, &bypass.removed);

@@ -199,5 +199,5 @@ void pass_if_conversion(Module *module, const PassOptions *options)
     ir_for_each_function (function, module)
         if (cfg_is_editable(module, function))
             for (int i = 0; i < MOST_ROUNDS && convert_innermost(&converter, function); i++)
-                cfg_tidy(module, function, TIDY_ALL);
+                cfg_simplify(module, function, options->nesting_limit);
 }

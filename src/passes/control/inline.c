@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Module *module;
-    bool may_mistype;
+    const PassOptions *options;
     Bitset chosen;
     Callee *callees; /* by function index */
     SiteVec pending;
@@ -70,9 +70,10 @@ static Callee *prepare(Inliner *inliner, Function *function)
     callee->is_prepared = true;
     cfg_remove_dead_branches(module, function);
     if (has_early_return(module, function)) {
-        callee->has_early_returns = !can_merge_returns(module, function);
+        callee->has_early_returns =
+            !can_merge_returns(module, function, inliner->options->nesting_limit);
         if (!callee->has_early_returns)
-            merge_returns(module, function);
+            merge_returns(module, function, inliner->options->nesting_limit);
     }
     ir_for_each_block (block, function)
         callee->stops |= !opcode_is(block->last->opcode, FAMILY_BRANCH | FAMILY_RETURN);
@@ -109,10 +110,10 @@ static bool has_mistyped_argument(const Module *module, const Function *function
 }
 
 /* All of a continue construct must lead to the back edge, so nothing in it may kill. */
-static bool fits(const Module *module, const Callee *callee, Site site)
+static bool fits(const Inliner *inliner, const Callee *callee, Site site)
 {
     return !callee->has_early_returns && !(callee->stops && site.is_in_continue) &&
-           site.depth + callee->depth <= module->nesting_limit;
+           site.depth + callee->depth <= inliner->options->nesting_limit;
 }
 
 static bool is_last_call(Module *module, const Function *function)
@@ -136,13 +137,7 @@ static Function *copy_function(Module *module, const Function *function, Map *re
 /* Replaces a parameter or a call by its value. */
 static void forward(Cursor *cursor, Inst *from, Inst *to)
 {
-    Module *module = cursor->module;
-
-    if (ir_loses_non_uniform(module, from, to)) {
-        to = ir_emit(cursor, OpCopyObject, to->type, WORDS(to->id));
-        ir_copy_non_uniform(module, from, to);
-    }
-    ir_replace_uses(module, from, to);
+    ir_replace_uses(cursor->module, from, ssa_keep_non_uniform(cursor, from, to));
 }
 
 /* A variable is initialized each time that the function is entered. */
@@ -219,8 +214,8 @@ static void inline_site(Inliner *inliner, Site site)
     Function *function = ir_operand_function(module, site.call, FUNCTION_CALL_FUNCTION);
     Callee *callee = prepare(inliner, function);
 
-    if (!fits(module, callee, site) || tightens_access(module, function, site.call) ||
-        (!inliner->may_mistype && has_mistyped_argument(module, function, site.call)))
+    if (!fits(inliner, callee, site) || tightens_access(module, function, site.call) ||
+        (!inliner->options->legalizes && has_mistyped_argument(module, function, site.call)))
         return;
     bool is_copied = !is_last_call(module, function);
     if (is_copied)
@@ -248,7 +243,7 @@ static void inline_into(Inliner *inliner, Function *caller)
     inliner->variables = ir_after(module, end);
     while (inliner->pending.count)
         inline_site(inliner, vec_pop(&inliner->pending));
-    cfg_tidy(module, caller, TIDY_JOIN);
+    cfg_merge_blocks(module, caller);
     ssa_rematerialize_handles(module, caller);
 }
 
@@ -266,7 +261,7 @@ static void inline_calls(Module *module, const PassOptions *options, InlinePolic
         return;
     const CallGraph *calls = ir_call_graph(module);
     Inliner inliner = {.module = module,
-                       .may_mistype = options->legalizes,
+                       .options = options,
                        .chosen = inline_choose_callees(module, calls, policy),
                        .callees = ARENA_ARRAY(&module->scratch, Callee, module->function_limit)};
 

@@ -1,9 +1,13 @@
-/* Turns early returns into breaks.
+/* Turns early returns into breaks from a switch that has only a default.
  *
- * The body goes into a switch that has only a default, and the one return after it. A break leaves
- * one loop or switch, so a return from deeper goes level by level: it breaks to a landing in front
- * of that construct's merge block, where a phi tells it from the ordinary arrivals, and breaks
- * again. In a kernel a return just branches to the end. */
+ *     for (...) {                        switch (0) { default:
+ *         if (c) return a;                   for (...) { if (c) break; }
+ *     }                          =>          if (phi(came by that break)) break;
+ *     return b;                          }
+ *                                        return phi(a, b);
+ *
+ * A break leaves one loop or switch, so a return from deeper goes level by level. In a kernel a
+ * return just branches to the end. */
 #include "passes/control/merge_returns.h"
 
 #include "passes/control/cfg_edit.h"
@@ -27,7 +31,7 @@ typedef struct {
     Block *end;
     Arrivals at_end;
     Arrivals *at_merge; /* by the index of the header */
-    bool has_landings;
+    bool has_relays;
 } Merger;
 
 static bool is_return(const Block *block)
@@ -49,29 +53,27 @@ bool has_early_return(Module *module, Function *function)
            constructs_innermost(ir_constructs(module, function), found);
 }
 
-bool can_merge_returns(Module *module, Function *function)
+bool can_merge_returns(Module *module, Function *function, uint32_t nesting_limit)
 {
     const Inst *type = function->inst->type;
 
     return (type->opcode == OpTypeVoid || phi_may_carry(module, type)) &&
-           function->block_limit <= MOST_PARENTS && ssa_can_restore_dominance(module, function) &&
-           cfg_nesting_depth(module, function) < module->nesting_limit;
+           function->block_limit <= MOST_PARENTS &&
+           ssa_can_restore_dominance(module, ir_structural_cfg(module, function)->forward) &&
+           cfg_nesting_depth(module, function) < nesting_limit;
 }
 
-/* Notes a return that breaks from a block within `construct`, and gives the label to break to for
- * now. A break to a loop's merge block may cross switches. */
-static Block *depart(Merger *merger, Block *source, const Construct *construct, Id result)
+/* Makes a block within `construct` break, and notes that it is a return. */
+static void depart(Merger *merger, Block *source, const Construct *construct, Id result)
 {
     Arena *arena = &merger->module->scratch;
-    const Construct *left = NULL;
-
-    if (construct)
-        left = construct->loop ? construct->loop : construct->breakable;
+    const Construct *left = construct ? construct->breakable : NULL;
     Arrivals *arrivals = left ? &merger->at_merge[left->entry->index] : &merger->at_end;
+
     vec_push(arena, &arrivals->sources, source);
     vec_push(arena, &arrivals->results, result);
     vec_push(arena, &arrivals->results, source->label->id);
-    return left ? left->merge : merger->end;
+    cfg_set_branch(merger->module, source, left ? left->merge : merger->end);
 }
 
 static Id emit_result(Merger *merger, Cursor *cursor, const Arrivals *arrivals)
@@ -80,34 +82,20 @@ static Id emit_result(Merger *merger, Cursor *cursor, const Arrivals *arrivals)
                         : 0;
 }
 
-static void push_flags(Module *module, WordVec *pairs, Blocks parents, bool value)
-{
-    vec_for_each (parent, &parents) {
-        vec_push(&module->scratch, pairs, ir_const_bool(module, value)->id);
-        vec_push(&module->scratch, pairs, parent->label->id);
-    }
-}
-
 /* Sends on the returns that have broken out of a construct. */
 static void pass_on(Merger *merger, const Construct *construct, const Arrivals *arrivals)
 {
     Module *module = merger->module;
     Block *merge = ir_operand_block(module, ir_merge_inst(construct->entry), MERGE_BLOCK);
-    Block *landing = cfg_split_predecessors(module, merger->constructs->cfg, merge);
-    Cursor cursor = ir_after(module, landing->label);
-    const Block *onward =
-        depart(merger, landing, construct->parent, emit_result(merger, &cursor, arrivals));
+    Block *source = cfg_split_predecessors(module, merger->constructs->cfg, merge);
+    Cursor cursor = ir_after(module, source->label);
+    Id result = emit_result(merger, &cursor, arrivals);
 
-    merger->has_landings = true;
-    if (!cfg_is_reachable(merger->cfg, construct->merge)) {
-        cfg_set_branch(module, landing, onward);
-        return;
-    }
-    WordVec flags = {0};
-    push_flags(module, &flags, (Blocks){arrivals->sources.items, arrivals->sources.count}, true);
-    push_flags(module, &flags, cfg_predecessors(merger->cfg, construct->merge), false);
-    const Inst *has_returned = ir_emit(&cursor, OpPhi, ir_type_bool(module), WORDS_OF(&flags));
-    cfg_add_break(module, landing, has_returned, onward);
+    merger->has_relays = true;
+    if (cfg_is_reachable(merger->cfg, construct->merge))
+        source = cfg_relay_break(module, source, BLOCKS_OF(&arrivals->sources),
+                                 cfg_predecessors(merger->cfg, construct->merge));
+    depart(merger, source, construct->parent, result);
 }
 
 /* Backwards, so that all that breaks out of a construct is known when its header is met. */
@@ -118,15 +106,13 @@ static void redirect_returns(Merger *merger, Blocks blocks)
         const Construct *construct =
             merger->constructs ? constructs_innermost(merger->constructs, block) : NULL;
         if (is_return(block))
-            cfg_set_branch(
-                merger->module, block,
-                depart(merger, block, construct, ir_word(block->last, RETURN_VALUE_VALUE)));
+            depart(merger, block, construct, ir_word(block->last, RETURN_VALUE_VALUE));
         else if (construct && merger->at_merge[block->index].sources.count)
             pass_on(merger, construct, &merger->at_merge[block->index]);
     }
 }
 
-void merge_returns(Module *module, Function *function)
+void merge_returns(Module *module, Function *function, uint32_t nesting_limit)
 {
     Inst *type = function->inst->type;
     Merger merger = {.module = module,
@@ -148,21 +134,21 @@ void merge_returns(Module *module, Function *function)
         cfg_split_block(module, ir_next(cfg_prologue_end(module, function)));
         cfg_make_breakable(module, function->first_block, merger.end);
     }
-    if (merger.has_landings) {
+    if (merger.has_relays) {
         cfg_remove_dead_branches(module, function);
         ssa_restore_dominance(module, function);
     }
-    cfg_tidy(module, function, TIDY_ALL);
+    cfg_simplify(module, function, nesting_limit);
 }
 
 void pass_merge_returns(Module *module, const PassOptions *options)
 {
-    (void)options;
     ir_for_each_function (function, module) {
         if (!cfg_is_editable(module, function))
             continue;
         cfg_remove_dead_branches(module, function);
-        if (has_early_return(module, function) && can_merge_returns(module, function))
-            merge_returns(module, function);
+        if (has_early_return(module, function) &&
+            can_merge_returns(module, function, options->nesting_limit))
+            merge_returns(module, function, options->nesting_limit);
     }
 }

@@ -1,143 +1,193 @@
 /* Removes the constructs that structured control flow does not need, and narrows selections.
  *
+ *     switch (0) { default:                  if (c) {
+ *         if (c) { a; break; }                   a
+ *         b                          =>      } else {
+ *     }                                          b
+ *                                            }
+ *
  * None of this changes which invocations run an instruction together: a merge block only goes, or
  * moves, where no two paths meet. */
 #include "passes/control/structure.h"
 
+/* Each break that becomes an arm needs phis of its own, and nests the rest one level deeper. */
+enum { MOST_NESTED_EXITS = 6 };
+
+/* A construct, and the block that its exits lead to: the merge block or the continue target. */
 typedef struct {
     Structure *structure;
     Module *module;
     Block *header;
-    Block *merge;
-    Block *arrival;    /* one predecessor of the merge block, if it has any */
+    Block *goal;
+    Block *arrival;    /* one predecessor of the goal, if it has any */
     uint32_t arrivals; /* how many it has */
-} Nest;
+} Exits;
 
-static Block *arm_target(const Nest *nest, const Block *header, uint32_t index)
+static Exits exits_to(Structure *structure, Block *header, Block *goal)
 {
-    return ir_operand_block(nest->module, header->last, index);
+    const BlockVec *arrivals = structure_predecessors(structure, goal);
+
+    return (Exits){.structure = structure,
+                   .module = structure->module,
+                   .header = header,
+                   .goal = goal,
+                   .arrival = arrivals->count ? arrivals->items[0] : NULL,
+                   .arrivals = arrivals->count};
 }
 
-/* With one way to the merge block, the arm that has it need not be in the construct. If the other
- * arm is no more than a break or a continue, there need be no construct. */
-static void narrow_selection(const Nest *nest)
+/* With one way to the merge block, the arm that has it need not be in the construct. */
+static void narrow_selection(const Exits *exits)
 {
-    Structure *structure = nest->structure;
-    Block *arms[] = {arm_target(nest, nest->header, BRANCH_CONDITIONAL_TRUE_LABEL),
-                     arm_target(nest, nest->header, BRANCH_CONDITIONAL_FALSE_LABEL)};
+    Structure *structure = exits->structure;
+    Block *arms[] = {cfg_target_if(exits->module, exits->header, true),
+                     cfg_target_if(exits->module, exits->header, false)};
 
-    if (nest->arrivals > 1 || (nest->arrivals == 1 && nest->arrival != nest->header &&
-                               nest->arrival->last->opcode != OpBranch))
+    if (exits->arrivals > 1 || (exits->arrival && exits->arrival->last->opcode != OpBranch))
         return;
-    for (int i = 0; i < 2; i++) {
-        if (arms[i] != nest->merge && structure_is_exit(structure, arms[i])) {
-            ir_erase(nest->module, ir_merge_inst(nest->header));
-            return;
-        }
-    }
-    if (nest->arrival == nest->header)
-        return;
-    Spine if_true = spine_of_arm(structure, arms[0], nest->merge);
-    Spine if_false = spine_of_arm(structure, arms[1], nest->merge);
+    Spine if_true = spine_of_arm(structure, arms[0], exits->goal);
+    Spine if_false = spine_of_arm(structure, arms[1], exits->goal);
     const Block *onward = arms[if_true.exits ? 0 : 1];
     if (!if_true.forks && !if_false.forks && if_true.last != if_false.last &&
-        if_true.exits + if_false.exits == nest->arrivals && !structure_has_role(structure, onward))
-        structure_set_merge(structure, nest->header, onward, 0);
+        if_true.exits + if_false.exits == exits->arrivals &&
+        !structure_has_role(structure, onward) && !cfg_loop_merge(onward))
+        structure_set_merge(structure, exits->header, onward);
 }
 
-/* For `if (c) { ...; break; }`, how many breaks are directly in the braces; otherwise 0. */
-static uint32_t breaks_in_arm(const Nest *nest, const Block *header)
-{
-    const Inst *merge = ir_merge_inst(header);
+/* `if (c) { arm } rest`, where the arm never comes to the rest. It may be the goal itself. */
+typedef struct {
+    Block *header, *arm, *rest;
+} EarlyExit;
 
-    if (!merge || merge->opcode != OpSelectionMerge || header->last->opcode != OpBranchConditional)
-        return 0;
-    const Block *rest = ir_operand_block(nest->module, merge, MERGE_BLOCK);
-    if (cfg_only_predecessor(nest->module, rest) != header)
-        return 0;
-    bool is_else = arm_target(nest, header, BRANCH_CONDITIONAL_TRUE_LABEL) == rest;
-    Block *target = arm_target(
-        nest, header, is_else ? BRANCH_CONDITIONAL_FALSE_LABEL : BRANCH_CONDITIONAL_TRUE_LABEL);
-    Spine arm = spine_of_arm(nest->structure, target, nest->merge);
-    return arm.forks ? 0 : arm.exits;
+typedef VEC(EarlyExit) EarlyExitVec;
+
+static bool find_early_exit(const Exits *exits, Block *block, EarlyExit *found)
+{
+    Module *module = exits->module;
+    const Inst *merge = block == exits->header ? NULL : ir_merge_inst(block);
+
+    if (block->last->opcode != OpBranchConditional || (merge && merge->opcode == OpLoopMerge))
+        return false;
+    if (!merge) {
+        *found = (EarlyExit){block, exits->goal, cfg_other_target(module, block, exits->goal)};
+        return cfg_branches_to(block, exits->goal) &&
+               !structure_is_exit(exits->structure, found->rest);
+    }
+    Block *rest = ir_operand_block(module, merge, MERGE_BLOCK);
+    *found = (EarlyExit){block, cfg_other_target(module, block, rest), rest};
+    return cfg_only_predecessor(module, rest) == block && found->arm != rest;
 }
 
-/* A construct that runs once and has one way in is only there to be broken from. The first branch
- * that breaks can head a selection in its place, if all other breaks are directly in its arms. */
-static void dissolve(const Nest *nest)
+/* Counts the branches to the goal along a spine, and notes its early exits. */
+static bool follow_spine(const Exits *exits, Spine spine, EarlyExitVec *early, uint32_t *count)
 {
-    Inst *merge = ir_merge_inst(nest->header);
-    Spine spine = {.goal = nest->merge, .ignored = merge, .block = nest->header};
-    Block *heir = NULL;
-    uint32_t nested_breaks = 0;
+    EarlyExit found;
 
     while (spine.block) {
-        if (!heir && (nested_breaks = breaks_in_arm(nest, spine.block)) > 0)
-            heir = spine.block;
-        spine_step(nest->structure, &spine);
-        heir = heir ? heir : spine.first_break;
+        if (find_early_exit(exits, spine.block, &found))
+            vec_push(&exits->module->scratch, early, found);
+        spine_step(exits->structure, &spine);
     }
-    if (spine.forks || spine.exits + nested_breaks != nest->arrivals)
+    *count += spine.exits;
+    return !spine.forks;
+}
+
+/* False unless each branch to the goal ends the construct's spine or the arm of an early exit. An
+ * early exit comes before those in its arm and in its rest. */
+static bool find_early_exits(const Exits *exits, EarlyExitVec *early)
+{
+    const Structure *structure = exits->structure;
+    const Inst *merge = ir_merge_inst(exits->header);
+    uint32_t count = 0;
+
+    if (exits->arrivals > MOST_NESTED_EXITS ||
+        !follow_spine(exits, (Spine){exits->goal, merge, exits->header}, early, &count))
+        return false;
+    vec_for_each (exit, early)
+        if (exit.header != exits->header && ir_merge_inst(exit.header) &&
+            !follow_spine(exits, spine_start(structure, exit.arm, exits->goal), early, &count))
+            return false;
+
+    /* The first takes the place of a construct that goes. */
+    uint32_t free_levels = merge->words[MERGE_BLOCK] == exits->goal->label->id;
+    return count == exits->arrivals &&
+           (early->count <= free_levels || exits->arrivals <= structure->spare_nesting);
+}
+
+/* Makes the rest of each early exit its else-arm, so that one branch to the goal is left. */
+static void nest_early_exits(const Exits *exits, const EarlyExitVec *early)
+{
+    Structure *structure = exits->structure;
+
+    for (uint32_t i = early->count; i-- > 0;) {
+        EarlyExit exit = early->items[i];
+        Spine arm = spine_of_arm(structure, exit.arm, exits->goal);
+        Spine rest = {.goal = exits->goal, .block = exit.rest};
+        if (!arm.exits)
+            continue;
+        spine_finish(structure, &rest);
+        Block *sources[] = {arm.last ? arm.last : exit.header, rest.last};
+        const Block *merge =
+            cfg_split_edges(exits->module, (Blocks){sources, rest.exits ? 2 : 1}, exits->goal);
+        structure_admit_new_blocks(structure);
+        structure_set_merge(structure, exit.header, merge);
+        structure_repair_phis(structure, merge);
+    }
+    structure_repair_phis(structure, exits->goal);
+}
+
+/* A construct that runs once and has one way in is only there to be broken from. */
+static void remove_breakable(const Exits *exits)
+{
+    Block *header = exits->header;
+    EarlyExitVec early = {0};
+
+    if (!find_early_exits(exits, &early))
         return;
-    ir_erase(nest->module, merge);
-    if (nest->header->last->opcode == OpSwitch)
-        cfg_set_branch(nest->module, nest->header, arm_target(nest, nest->header, SWITCH_DEFAULT));
-    if (heir)
-        structure_set_merge(nest->structure, heir, nest->merge, 0);
+    ir_erase(exits->module, ir_merge_inst(header));
+    if (header->last->opcode == OpSwitch)
+        cfg_set_branch(exits->module, header, cfg_known_target(exits->module, header));
+    nest_early_exits(exits, &early);
 }
 
 /* The back-edge block, if it always leaves the loop. */
-static Block *idle_latch(const Nest *nest)
+static Block *find_idle_latch(const Exits *breaks)
 {
-    ir_for_each_use (use, nest->module, nest->header->label) {
+    ir_for_each_use (use, breaks->module, breaks->header->label) {
         const Inst *user = use->user;
         if (user->opcode == OpBranchConditional &&
-            cfg_known_target(nest->module, user->block) == nest->merge)
+            cfg_known_target(breaks->module, user->block) == breaks->goal)
             return user->block;
     }
     return NULL;
 }
 
-/* Whether the only way to the continue target is along the loop's spine. */
-static bool flows_into_continue(const Nest *nest, const Block *target)
-{
-    const Block *source = cfg_only_predecessor(nest->module, target);
-    Spine body = {.goal = target, .ignored = ir_merge_inst(nest->header), .block = nest->header};
-
-    if (target == nest->header || !source)
-        return target == nest->header;
-    while (body.block)
-        spine_step(nest->structure, &body);
-    return !body.forks && body.exits == 1 && (!body.first_break || body.first_break == body.last);
-}
-
 /* Makes `do { ... } while (false)` a loop that is never continued. */
-static bool cut_back_edge(Nest *nest, Block *continue_target)
+static bool cut_back_edge(const Exits *breaks, const Exits *continues)
 {
-    Block *latch = idle_latch(nest);
-    Inst *merge = ir_merge_inst(nest->header);
+    Block *latch = find_idle_latch(breaks);
+    EarlyExitVec early = {0};
 
     if (!latch)
         return false;
-    bool flows_on = flows_into_continue(nest, continue_target);
-    if (!flows_on && nest->arrivals > 1)
-        return false;
-    cfg_set_branch(nest->module, latch, nest->merge);
-    cfg_detach_continue(nest->module, nest->header);
-    /* With no break, each continue can become one. */
-    if (!flows_on)
-        structure_set_merge(nest->structure, nest->header, continue_target, 0);
-    structure_note_merge(nest->structure, merge);
-    return flows_on;
+    if (continues->goal != breaks->header) {
+        if (!find_early_exits(continues, &early) ||
+            (early.count && early.items[0].header == breaks->header))
+            return false;
+        nest_early_exits(continues, &early);
+    }
+    cfg_set_branch(breaks->module, latch, breaks->goal);
+    cfg_detach_continue(breaks->module, breaks->header);
+    structure_admit_new_blocks(breaks->structure);
+    structure_note_merge(breaks->structure, ir_merge_inst(breaks->header));
+    return true;
 }
 
-static void unnest_loop(Nest *nest, const Inst *merge)
+static bool has_one_target(const Inst *branch)
 {
-    Block *continue_target = ir_operand_block(nest->module, merge, LOOP_MERGE_CONTINUE_TARGET);
-
-    if (!structure_predecessors(nest->structure, continue_target)->count ||
-        cut_back_edge(nest, continue_target))
-        dissolve(nest);
+    ir_for_each_target (index, branch)
+        if (branch->words[index] != branch->words[SWITCH_DEFAULT])
+            return false;
+    return true;
 }
 
 void remove_redundant_construct(Structure *structure, Block *merge_block)
@@ -146,22 +196,21 @@ void remove_redundant_construct(Structure *structure, Block *merge_block)
 
     if (merge)
         fold_branch(structure, merge->block);
-    if (!structure_as_merge(structure, merge_block) ||
-        structure_as_continue(structure, merge_block))
-        return;
     merge = structure_as_merge(structure, merge_block);
+    if (!merge || structure_as_continue(structure, merge_block))
+        return;
 
-    const BlockVec *arrivals = structure_predecessors(structure, merge_block);
-    Nest nest = {.structure = structure,
-                 .module = structure->module,
-                 .header = merge->block,
-                 .merge = merge_block,
-                 .arrival = arrivals->count ? arrivals->items[0] : NULL,
-                 .arrivals = arrivals->count};
-    if (merge->opcode == OpLoopMerge)
-        unnest_loop(&nest, merge);
-    else if (nest.header->last->opcode == OpBranchConditional)
-        narrow_selection(&nest);
-    else if (nest.header->last->count == SWITCH_TARGET)
-        dissolve(&nest);
+    Block *header = merge->block;
+    const Exits breaks = exits_to(structure, header, merge_block);
+    if (merge->opcode == OpLoopMerge) {
+        const Exits continues =
+            exits_to(structure, header,
+                     ir_operand_block(structure->module, merge, LOOP_MERGE_CONTINUE_TARGET));
+        if (!continues.arrivals || cut_back_edge(&breaks, &continues))
+            remove_breakable(&breaks);
+    } else if (header->last->opcode == OpBranchConditional) {
+        narrow_selection(&breaks);
+    } else if (has_one_target(header->last) && cfg_known_target(structure->module, header)) {
+        remove_breakable(&breaks);
+    }
 }

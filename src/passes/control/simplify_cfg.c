@@ -59,12 +59,9 @@ static bool can_continue_from(const Structure *structure, const Inst *loop, cons
 {
     Spine body = {.goal = second, .ignored = loop, .block = loop->block};
 
-    if (structure_has_role(structure, first) || makes_call(first))
+    if (first == loop->block || structure_has_role(structure, first) || makes_call(first))
         return false;
-    if (first == loop->block)
-        return cfg_branches_to(second, first);
-    while (body.block)
-        spine_step(structure, &body);
+    spine_finish(structure, &body);
     return body.last == first;
 }
 
@@ -95,7 +92,7 @@ static void join_predecessor(Structure *structure, Block *block)
         structure_note_merge(structure, loop);
 }
 
-static void sweep(Structure *structure, TidyLevel level)
+static void sweep(Structure *structure, bool only_joins)
 {
     Module *module = structure->module;
     BlockVec blocks = {0};
@@ -105,8 +102,8 @@ static void sweep(Structure *structure, TidyLevel level)
     vec_for_each (block, &blocks) {
         if (ir_is_erased(block->label))
             continue;
-        if (level != TIDY_JOIN && !structure->has_loose_merges) {
-            remove_empty_blocks(structure, block, level);
+        if (!only_joins && !structure->has_loose_merges) {
+            remove_empty_blocks(structure, block);
             remove_redundant_construct(structure, block);
         }
         drop_trivial_phis(module, block);
@@ -114,21 +111,32 @@ static void sweep(Structure *structure, TidyLevel level)
     }
 }
 
-void cfg_tidy(Module *module, Function *function, TidyLevel level)
+static void sweep_until_settled(Module *module, Function *function, bool only_joins,
+                                uint32_t nesting_limit)
 {
     if (function->first_block == function->last_block)
         return;
-    Structure structure = structure_create(module, function);
+    Structure structure = structure_create(module, function, nesting_limit);
 
     remove_dead_branches(&structure);
     for (int i = 0; i < MOST_SWEEPS; i++) {
         uint64_t before = module->revision;
-        sweep(&structure, level);
+        sweep(&structure, only_joins);
         if (module->revision == before)
             break;
         remove_dead_branches(&structure);
     }
     order_blocks(module, function);
+}
+
+void cfg_merge_blocks(Module *module, Function *function)
+{
+    sweep_until_settled(module, function, true, 0);
+}
+
+void cfg_simplify(Module *module, Function *function, uint32_t nesting_limit)
+{
+    sweep_until_settled(module, function, false, nesting_limit);
 }
 
 void pass_dead_branches(Module *module, const PassOptions *options)
@@ -139,20 +147,17 @@ void pass_dead_branches(Module *module, const PassOptions *options)
             cfg_remove_dead_branches(module, function);
 }
 
-static void tidy_module(Module *module, TidyLevel level)
-{
-    ir_for_each_function (function, module)
-        if (cfg_is_editable(module, function))
-            cfg_tidy(module, function, level);
-}
-
 void pass_merge_blocks(Module *module, const PassOptions *options)
 {
     (void)options;
-    tidy_module(module, TIDY_JOIN);
+    ir_for_each_function (function, module)
+        if (cfg_is_editable(module, function))
+            cfg_merge_blocks(module, function);
 }
 
 void pass_simplify_cfg(Module *module, const PassOptions *options)
 {
-    tidy_module(module, options->for_size ? TIDY_SMALLEST : TIDY_ALL);
+    ir_for_each_function (function, module)
+        if (cfg_is_editable(module, function))
+            cfg_simplify(module, function, options->nesting_limit);
 }

@@ -11,14 +11,24 @@ bool phi_may_carry(Module *module, const Inst *type)
            !type_is_storage_only(module, type);
 }
 
-bool ssa_can_restore_dominance(Module *module, const Function *function)
+bool ssa_can_restore_dominance(Module *module, Blocks definers)
 {
-    ir_for_each_in_function (def, function)
-        if (type_is_storage_only(module, def->type))
-            ir_for_each_use (use, module, def)
-                if (use->user->block != def->block && ir_use_role(module, use) == ROLE_STRONG)
-                    return false;
+    vec_for_each (block, &definers)
+        ir_for_each_in_block (def, block)
+            if (type_is_storage_only(module, def->type))
+                ir_for_each_use (use, module, def)
+                    if (use->user->block != block && ir_use_role(module, use) == ROLE_STRONG)
+                        return false;
     return true;
+}
+
+Inst *ssa_keep_non_uniform(Cursor *cursor, const Inst *from, Inst *to)
+{
+    if (!ir_loses_non_uniform(cursor->module, from, to))
+        return to;
+    Inst *copy = ir_emit(cursor, OpCopyObject, to->type, WORDS(to->id));
+    ir_copy_non_uniform(cursor->module, from, copy);
+    return copy;
 }
 
 /* The instruction before which an operand is needed: a phi needs it at the end of the parent. */

@@ -13,7 +13,10 @@ void ssa_restore_dominance(Module *module, Function *function);
 
 /* False if a storage-only number outlives its block: no variable may hold one, and memory may have
  * changed since it was loaded. */
-bool ssa_can_restore_dominance(Module *module, const Function *function);
+bool ssa_can_restore_dominance(Module *module, Blocks definers);
+
+/* What may stand for `from`: `to`, or a copy of it that is NonUniform where only `from` is. */
+Inst *ssa_keep_non_uniform(Cursor *cursor, const Inst *from, Inst *to);
 
 /* An OpSampledImage, and a load of an image or a sampler, must be in the block that consumes it.
  * This gives each such block its own. */

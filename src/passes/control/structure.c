@@ -34,6 +34,7 @@ static void note_merges(Structure *structure)
         if (merge) {
             reach_labels(structure, merge, &reached);
             structure_note_merge(structure, merge);
+            structure->spare_nesting -= structure->spare_nesting > 0;
             structure->has_loose_merges = !structure->is_structured;
         }
     }
@@ -41,17 +42,30 @@ static void note_merges(Structure *structure)
         bitset_remove(&structure->marks, block->index);
 }
 
-Structure structure_create(Module *module, Function *function)
+void structure_admit_new_blocks(Structure *structure)
 {
-    /* Each loop may get a new continue target meanwhile. */
-    uint32_t limit = 2 * function->block_limit;
+    Arena *arena = &structure->module->scratch;
+    uint32_t needed = structure->function->block_limit;
+
+    if (needed <= structure->block_limit)
+        return;
+    uint32_t limit = MAX(needed, 2 * structure->block_limit);
+    BlockRoles *roles = ARENA_ARRAY(arena, BlockRoles, limit);
+    for (uint32_t i = 0; i < structure->block_limit; i++)
+        roles[i] = structure->roles[i];
+    structure->roles = roles;
+    structure->marks = bitset_create(arena, limit);
+    structure->block_limit = limit;
+}
+
+Structure structure_create(Module *module, Function *function, uint32_t nesting_limit)
+{
     Structure structure = {.module = module,
                            .function = function,
                            .is_structured = cfg_is_structured(module),
-                           .block_limit = limit,
-                           .roles = ARENA_ARRAY(&module->scratch, BlockRoles, limit),
-                           .marks = bitset_create(&module->scratch, limit)};
+                           .spare_nesting = nesting_limit};
 
+    structure_admit_new_blocks(&structure);
     note_merges(&structure);
     return structure;
 }
@@ -79,7 +93,7 @@ bool structure_is_exit(const Structure *structure, const Block *target)
     return structure_as_merge(structure, target) || (loop && loop->block != target);
 }
 
-void structure_set_merge(Structure *structure, Block *header, const Block *merge, uint32_t control)
+void structure_set_merge(Structure *structure, Block *header, const Block *merge)
 {
     Cursor cursor = ir_before(structure->module, header->last);
     Inst *inst = ir_merge_inst(header);
@@ -87,7 +101,7 @@ void structure_set_merge(Structure *structure, Block *header, const Block *merge
     if (inst)
         ir_set_operand(structure->module, inst, MERGE_BLOCK, merge->label->id);
     else
-        inst = ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge->label->id, control));
+        inst = ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge->label->id, 0));
     structure_note_merge(structure, inst);
 }
 
@@ -185,13 +199,23 @@ void spine_step(const Structure *structure, Spine *spine)
         spine->block = NULL;
 }
 
+Spine spine_start(const Structure *structure, Block *target, const Block *goal)
+{
+    return (Spine){.goal = goal,
+                   .block = target == goal || structure_is_exit(structure, target) ? NULL : target,
+                   .exits = target == goal};
+}
+
+void spine_finish(const Structure *structure, Spine *spine)
+{
+    while (spine->block)
+        spine_step(structure, spine);
+}
+
 Spine spine_of_arm(const Structure *structure, Block *target, const Block *goal)
 {
-    Spine spine = {.goal = goal, .exits = target == goal};
+    Spine spine = spine_start(structure, target, goal);
 
-    if (!structure_is_exit(structure, target))
-        spine.block = target;
-    while (spine.block)
-        spine_step(structure, &spine);
+    spine_finish(structure, &spine);
     return spine;
 }

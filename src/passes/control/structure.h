@@ -1,4 +1,4 @@
-/* What the files behind cfg_remove_dead_branches and cfg_tidy share: a view of one function's
+/* What the files behind cfg_remove_dead_branches and cfg_simplify share: a view of one function's
  * structure that, unlike the CFG, stays true while they edit it.
  *
  * The spine of a construct's arm is the blocks that are directly in it, in order. It steps over a
@@ -17,7 +17,8 @@ typedef struct {
     Module *module;
     Function *function;
     bool is_structured;
-    bool has_loose_merges; /* merge instructions in a kernel, which follow no rules */
+    bool has_loose_merges;  /* merge instructions in a kernel, which follow no rules */
+    uint32_t spare_nesting; /* at least so many levels may be added to any construct */
     uint32_t block_limit;
     BlockRoles *roles;     /* by block index */
     BlockVec predecessors; /* the latest answer of structure_predecessors */
@@ -25,7 +26,11 @@ typedef struct {
     WordVec words;         /* for building operands */
 } Structure;
 
-Structure structure_create(Module *module, Function *function);
+/* The limit may be 0 where no nesting is added. */
+Structure structure_create(Module *module, Function *function, uint32_t nesting_limit);
+
+/* To be called after blocks were added. */
+void structure_admit_new_blocks(Structure *structure);
 
 /* The instruction that makes the block a merge block or a continue target, or null. */
 Inst *structure_as_merge(const Structure *structure, const Block *block);
@@ -40,7 +45,7 @@ static inline bool structure_has_role(const Structure *structure, const Block *b
 bool structure_is_exit(const Structure *structure, const Block *target);
 
 /* Makes the block a selection header, or gives one another merge block. */
-void structure_set_merge(Structure *structure, Block *header, const Block *merge, uint32_t control);
+void structure_set_merge(Structure *structure, Block *header, const Block *merge);
 
 /* To be told of a merge instruction that was changed in another way. */
 void structure_note_merge(Structure *structure, Inst *merge);
@@ -63,9 +68,13 @@ typedef struct {
     bool forks; /* it ended at a branch with two ways on and no merge instruction */
 } Spine;
 
-void spine_step(const Structure *structure, Spine *spine);
+/* At the start of the arm that a header's branch to `target` begins. */
+Spine spine_start(const Structure *structure, Block *target, const Block *goal);
 
-/* Walks the whole of the arm that a header's branch to `target` begins. */
+void spine_step(const Structure *structure, Spine *spine);
+void spine_finish(const Structure *structure, Spine *spine);
+
+/* spine_start, and then spine_finish. */
 Spine spine_of_arm(const Structure *structure, Block *target, const Block *goal);
 
 /* dead_branches.c */
@@ -87,6 +96,6 @@ void remove_redundant_construct(Structure *structure, Block *merge_block);
 /* empty_blocks.c */
 
 /* Removes the empty blocks that lead to this one. */
-void remove_empty_blocks(Structure *structure, Block *target, TidyLevel level);
+void remove_empty_blocks(Structure *structure, Block *target);
 
 #endif

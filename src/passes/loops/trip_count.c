@@ -3,18 +3,6 @@
 #include "passes/loops/trip_count.h"
 
 #include "ir/fold.h"
-#include "passes/control/cfg_edit.h"
-
-Block *loop_latch(Module *module, const Construct *loop)
-{
-    const Cfg *structural = ir_structural_cfg(module, loop->entry->function);
-    Blocks sources = cfg_predecessors(ir_cfg(module, loop->entry->function), loop->entry);
-
-    vec_for_each (source, &sources)
-        if (cfg_dominates(structural, loop->entry, source))
-            return source;
-    return NULL;
-}
 
 enum {
     MOST_COUNTERS = 4,
@@ -29,28 +17,13 @@ typedef struct {
 
 typedef struct {
     Module *module;
-    const Block *header, *latch;
+    const Loop *loop, *outer;
     Counter counters[MOST_COUNTERS];
     uint32_t counter_count;
     uint32_t steps, words; /* taken in this trip */
 } Run;
 
 static bool evaluate(Run *run, const Inst *inst, Scalar *value);
-
-/* The value that all ways into the loop give a phi, or null. */
-static Inst *initial_value(const Run *run, const Inst *phi)
-{
-    Inst *found = NULL;
-
-    for (uint32_t at = 0; at < phi->count; at += 2) {
-        if (phi->words[at + 1] == run->latch->label->id)
-            continue;
-        if (found && found->id != phi->words[at])
-            return NULL;
-        found = ir_operand(run->module, phi, at);
-    }
-    return found;
-}
 
 /* NOLINTBEGIN(misc-no-recursion): MOST_STEPS bounds it. */
 
@@ -63,10 +36,13 @@ static bool read_counter(Run *run, const Inst *phi, Scalar *value)
             return true;
         }
     }
-    const Inst *initial = phi->block == run->header ? initial_value(run, phi) : NULL;
+    const Loop *owner = phi->block == run->loop->header ? run->loop : run->outer;
+    const Inst *initial =
+        owner && phi->block == owner->header ? loop_initial_value(owner, phi) : NULL;
     if (!initial || !evaluate(run, initial, value) || run->counter_count == MOST_COUNTERS)
         return false;
-    run->counters[run->counter_count++] = (Counter){phi, *value};
+    if (owner == run->loop)
+        run->counters[run->counter_count++] = (Counter){phi, *value};
     return true;
 }
 
@@ -98,24 +74,22 @@ static bool advance(Run *run)
     Scalar next[MOST_COUNTERS] = {0};
 
     for (uint32_t i = 0; i < run->counter_count; i++)
-        if (!evaluate(run, cfg_phi_value(run->module, run->counters[i].phi, run->latch), &next[i]))
+        if (!evaluate(run, cfg_phi_value(run->module, run->counters[i].phi, run->loop->latch),
+                      &next[i]))
             return false;
     for (uint32_t i = 0; i < run->counter_count; i++)
         run->counters[i].value = next[i];
     return true;
 }
 
-static bool run_test(Run run, Inst *test, const Block *merge, TripCount *count)
+static bool run_test(Run run, uint32_t most, TripCount *count)
 {
-    bool leaves_if = test->words[BRANCH_CONDITIONAL_TRUE_LABEL] == merge->label->id;
-
-    *count = (TripCount){.test = test};
-    for (; count->trips <= LOOP_MOST_TRIPS; count->trips++) {
+    for (count->trips = count->counting_words = 0; count->trips <= most; count->trips++) {
         run.steps = run.words = 0;
         Scalar condition;
-        if (!evaluate(&run, ir_operand(run.module, test, BRANCH_CONDITIONAL_CONDITION), &condition))
+        if (!evaluate(&run, count->test.condition, &condition))
             return false;
-        if ((condition.bits != 0) == leaves_if)
+        if ((condition.bits != 0) == count->test.leaves_if)
             return true;
         if (!run.counter_count || !advance(&run))
             return false;
@@ -124,51 +98,106 @@ static bool run_test(Run run, Inst *test, const Block *merge, TripCount *count)
     return false;
 }
 
-static bool is_test(const Cfg *cfg, const Block *exit, const Block *latch)
+bool loop_exit_test(const Loop *loop, Block *exit, ExitTest *test)
 {
-    return latch && exit->last->opcode == OpBranchConditional && cfg_dominates(cfg, exit, latch);
+    Module *module = loop->module;
+    Blocks sources = cfg_predecessors(loop->cfg, exit);
+    Block *block = exit->last->opcode == OpBranch && sources.count == 1 ? sources.items[0] : exit;
+
+    if (block->last->opcode != OpBranchConditional || !loop->latch ||
+        !cfg_dominates(loop->cfg, block, loop->latch) ||
+        constructs_innermost(loop->constructs, block)->loop != loop->construct)
+        return false;
+    *test = (ExitTest){block, exit, ir_operand(module, block->last, BRANCH_CONDITIONAL_CONDITION),
+                       cfg_target_if(module, block, true) == (block == exit ? loop->merge : exit)};
+    return true;
 }
 
-bool loop_count_trips(Module *module, const Construct *loop, TripCount *count)
+bool loop_count_trips(const Loop *loop, const Loop *outer, uint32_t most, TripCount *count)
 {
-    const Cfg *cfg = ir_cfg(module, loop->entry->function);
-    Run run = {module, loop->entry, loop_latch(module, loop)};
-    Blocks exits = cfg_predecessors(cfg, loop->merge);
+    Blocks exits = cfg_predecessors(loop->cfg, loop->merge);
 
-    vec_for_each (block, &exits)
-        if (is_test(cfg, block, run.latch) && run_test(run, block->last, loop->merge, count))
+    vec_for_each (exit, &exits)
+        if (loop_exit_test(loop, exit, &count->test) &&
+            run_test((Run){loop->module, loop, outer}, most, count))
             return true;
     return false;
 }
 
-/* `for (i = a; i < b; i++)`, with the same b throughout: i comes to b before it can wrap. */
-static bool counts_up(Module *module, const Constructs *constructs, const Construct *loop,
-                      const Inst *test, const Block *latch)
+/* The constant that each trip adds to a phi of the header; 0 if there is none. */
+static uint64_t step_of(const Loop *loop, const Inst *phi)
 {
-    const Inst *condition = ir_operand(module, test, BRANCH_CONDITIONAL_CONDITION);
-    const Inst *counter = ir_operand(module, condition, ULESS_THAN_OPERAND_1);
-    const Inst *limit = ir_operand(module, condition, ULESS_THAN_OPERAND_2);
+    Module *module = loop->module;
     uint64_t step = 0;
 
-    if ((condition->opcode != OpULessThan && condition->opcode != OpSLessThan) ||
-        test->words[BRANCH_CONDITIONAL_FALSE_LABEL] != loop->merge->label->id ||
-        counter->opcode != OpPhi || counter->block != loop->entry ||
-        (ir_is_in_block(limit) && construct_contains(constructs, loop, limit->block)))
-        return false;
-    const Inst *next = cfg_phi_value(module, counter, latch);
-    return next->opcode == OpIAdd && next->words[IADD_OPERAND_1] == counter->id &&
-           ir_int_value(ir_operand(module, next, IADD_OPERAND_2), &step) && step == 1;
+    if (phi->opcode != OpPhi || phi->block != loop->header)
+        return 0;
+    const Inst *next = cfg_phi_value(module, phi, loop->latch);
+    if ((next->opcode != OpIAdd && next->opcode != OpISub) ||
+        next->words[IADD_OPERAND_1] != phi->id ||
+        !ir_int_value(ir_operand(module, next, IADD_OPERAND_2), &step))
+        return 0;
+    return next->opcode == OpIAdd ? step : -step;
 }
 
-bool loop_ends(Module *module, const Constructs *constructs, const Construct *loop)
+/* The same for a phi, or for its next value. */
+static uint64_t step_of_counter(const Loop *loop, const Inst *counter)
 {
-    const Cfg *cfg = ir_cfg(module, loop->entry->function);
-    const Block *latch = loop_latch(module, loop);
-    Blocks exits = cfg_predecessors(cfg, loop->merge);
+    const Inst *phi = ir_operand(loop->module, counter, IADD_OPERAND_1);
+
+    if (counter->opcode != OpIAdd && counter->opcode != OpISub)
+        return step_of(loop, counter);
+    return step_of(loop, phi) && cfg_phi_value(loop->module, phi, loop->latch) == counter
+               ? step_of(loop, phi)
+               : 0;
+}
+
+/* Whether the test leaves when its operand at `side` is that far from the other. */
+static bool leaves_at(const ExitTest *test, uint32_t side, Scalar limit, uint64_t distance)
+{
+    Scalar arguments[MOST_ARGUMENTS] = {limit, limit};
+    Scalar result = {.width = 1};
+
+    arguments[side].bits = truncate_to_width(limit.bits + distance, limit.width);
+    return scalar_evaluate(test->condition->opcode, arguments, &result) == OUTCOME_EXACT &&
+           (result.bits != 0) == test->leaves_if;
+}
+
+/* A counter wraps around, so it goes on until it lands where the test leaves. Steps of one land on
+ * any limit. Longer ones cannot pass over a range that is as long as they are. */
+static bool reaches_limit(const Loop *loop, const ExitTest *test, uint32_t side)
+{
+    const Inst *bound = ir_operand(loop->module, test->condition, 1 - side);
+    Scalar limit = {.width = type_width(loop->module, bound->type)};
+    uint64_t step = step_of_counter(loop, ir_operand(loop->module, test->condition, side));
+    uint64_t stride =
+        MIN(truncate_to_width(step, limit.width), truncate_to_width(-step, limit.width));
+
+    if (!stride || loop_contains(loop, bound))
+        return false;
+    if (stride == 1 && leaves_at(test, side, limit, 0))
+        return true;
+    return ir_int_value(bound, &limit.bits) &&
+           ((leaves_at(test, side, limit, 1) && leaves_at(test, side, limit, stride)) ||
+            (leaves_at(test, side, limit, -UINT64_C(1)) && leaves_at(test, side, limit, -stride)));
+}
+
+static bool compares_integers(const Inst *inst)
+{
+    return inst->opcode >= OpIEqual && inst->opcode <= OpSLessThanEqual;
+}
+
+bool loop_ends(Module *module, const Constructs *constructs, const Construct *construct)
+{
+    Block *header = construct->entry;
+    const Loop loop = loop_at(module, ir_cfg(module, header->function), constructs, header);
+    Blocks exits = cfg_predecessors(loop.cfg, loop.merge);
     TripCount count;
 
-    vec_for_each (block, &exits)
-        if (is_test(cfg, block, latch) && counts_up(module, constructs, loop, block->last, latch))
+    vec_for_each (exit, &exits)
+        if (loop_exit_test(&loop, exit, &count.test) && compares_integers(count.test.condition) &&
+            (reaches_limit(&loop, &count.test, IEQUAL_OPERAND_1) ||
+             reaches_limit(&loop, &count.test, IEQUAL_OPERAND_2)))
             return true;
-    return loop_count_trips(module, loop, &count);
+    return loop_count_trips(&loop, NULL, LOOP_MOST_TRIPS, &count);
 }
