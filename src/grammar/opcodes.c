@@ -157,6 +157,8 @@ const OpcodeFacts opcode_fact_table[OPCODE_LIMIT] = {
     [OpLabel] = {OPAQUE, FAMILY_BOUNDARY, .sort = SORT_LABEL},
     [OpFunctionEnd] = {OPAQUE, FAMILY_BOUNDARY},
 
+    [OpFunctionCall] = {OPAQUE, FAMILY_CALL},
+
     [OpBranch] = {OPAQUE, FAMILY_TERMINATOR | FAMILY_BRANCH},
     [OpBranchConditional] = {OPAQUE, FAMILY_TERMINATOR | FAMILY_BRANCH},
     [OpSwitch] = {OPAQUE, FAMILY_TERMINATOR | FAMILY_BRANCH},
@@ -460,7 +462,10 @@ const OpcodeFacts opcode_fact_table[OPCODE_LIMIT] = {
     [OpGroupNonUniformQuadAnyKHR] = {ACROSS},
     [OpGroupNonUniformPartitionEXT] = {ACROSS},
 
-    /* Cooperative matrices. Those that call a function are opaque. */
+    /* Cooperative matrices */
+    [OpCooperativeMatrixReduceEXT] = {OPAQUE, FAMILY_CALL},
+    [OpCooperativeMatrixPerElementOpEXT] = {OPAQUE, FAMILY_CALL},
+    [OpCooperativeMatrixLoadTensorNV] = {OPAQUE, FAMILY_CALL},
     [OpCooperativeMatrixConvertUseEXT] = {ACROSS},
     [OpCooperativeMatrixGetCoordinateEXT] = {ACROSS},
 

@@ -23,6 +23,7 @@ enum {
     FAMILY_BOUNDARY = 1 << 14,      /* starts a block or a function, or ends a function */
     FAMILY_COMPONENTWISE = 1 << 15, /* a lane of its result needs only that lane of each operand */
     FAMILY_COMMUTATIVE = 1 << 16,   /* its two operands may change places */
+    FAMILY_CALL = 1 << 17,          /* runs the functions that are among its operands */
 };
 
 typedef enum {

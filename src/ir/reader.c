@@ -113,7 +113,7 @@ static void append_to_function(Module *module, Inst *last, Inst *inst)
     Block *block = last->block;
     bool follows_terminator = opcode_is(last->opcode, FAMILY_TERMINATOR);
 
-    if (inst->opcode == OpFunctionCall)
+    if (opcode_is(inst->opcode, FAMILY_CALL))
         block->function->may_call = true;
     ir_list_insert(module, last, inst);
 

@@ -166,7 +166,7 @@ static ALWAYS_INLINE bool take_operation(Attempt *attempt, uint32_t opcode)
 
     ir_use_requirement(attempt->module, info->requirement);
     return info->head_words == HEAD_WITH_TYPE_AND_ID &&
-           opcode_home(opcode) == attempt->last->section && opcode != OpFunctionCall &&
+           opcode_home(opcode) == attempt->last->section && !opcode_is(opcode, FAMILY_CALL) &&
            take_result_type(attempt) && take_result(attempt, opcode) &&
            take_only_ids(attempt, info->least_operands, info->leading_ids);
 }

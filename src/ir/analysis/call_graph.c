@@ -5,26 +5,35 @@
 #include "ir/decorations.h"
 #include "ir/uses.h"
 
+static void add_call(Module *module, CallGraph *graph, Inst *call, Function **last_caller)
+{
+    Function *caller = ir_function_of(call);
+    CallNode *node = &graph->nodes[caller->index];
+
+    ir_for_each_id_operand (index, call) {
+        Function *callee = ir_operand_function(module, call, index);
+        if (!callee)
+            continue;
+        if (last_caller[callee->index] != caller)
+            vec_push(&module->analyses, &node->callees, callee);
+        last_caller[callee->index] = caller;
+        if (call->opcode == OpFunctionCall && index == FUNCTION_CALL_FUNCTION) {
+            vec_push(&module->analyses, &node->calls, call);
+            graph->nodes[callee->index].call_sites++;
+            return;
+        }
+    }
+}
+
 static void find_calls(Module *module, CallGraph *graph)
 {
     Function **last_caller = ARENA_ARRAY(&module->scratch, Function *, module->function_limit);
 
-    ir_for_each_function (caller, module) {
-        CallNode *node = &graph->nodes[caller->index];
-        if (!caller->may_call)
-            continue;
-        ir_for_each_in_function (inst, caller) {
-            Function *callee =
-                inst->opcode == OpFunctionCall ? ir_operand_function(module, inst, 0) : NULL;
-            if (!callee)
-                continue;
-            vec_push(&module->analyses, &node->calls, inst);
-            graph->nodes[callee->index].call_sites++;
-            if (last_caller[callee->index] != caller)
-                vec_push(&module->analyses, &node->callees, callee);
-            last_caller[callee->index] = caller;
-        }
-    }
+    ir_for_each_function (caller, module)
+        if (caller->may_call)
+            ir_for_each_in_function (inst, caller)
+                if (opcode_is(inst->opcode, FAMILY_CALL))
+                    add_call(module, graph, inst, last_caller);
 }
 
 typedef struct {

@@ -1,4 +1,5 @@
-/* Who calls whom, through OpFunctionCall. It is a snapshot, like the CFG. */
+/* Who calls whom, by OpFunctionCall or by giving a function to a cooperative matrix operation. It
+ * is a snapshot, like the CFG. */
 #ifndef SPVSLIM_IR_ANALYSIS_CALL_GRAPH_H
 #define SPVSLIM_IR_ANALYSIS_CALL_GRAPH_H
 
@@ -6,9 +7,9 @@
 #include "ir/module.h"
 
 typedef struct {
-    InstVec calls;       /* those that it makes, in order */
+    InstVec calls;       /* its OpFunctionCalls, in order */
     FunctionVec callees; /* each once */
-    uint32_t call_sites; /* how many calls name it */
+    uint32_t call_sites; /* how many of those name it */
     bool is_entry_point;
     bool reaches_cycle; /* it, or something that it calls, is recursive */
 } CallNode;

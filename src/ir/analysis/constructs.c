@@ -58,13 +58,14 @@ static const Construct *enter(Module *module, const Constructs *constructs, Bloc
 static const Construct *head(Module *module, const Construct *outer, Block *block)
 {
     const Inst *merge = ir_merge_inst(block);
-    Construct fields = {.entry = block, .merge = merge ? ir_operand_block(module, merge, 0) : NULL};
+    Construct fields = {.entry = block,
+                        .merge = merge ? ir_operand_block(module, merge, MERGE_BLOCK) : NULL};
 
     if (!fields.merge)
         return outer;
     if (merge->opcode == OpLoopMerge) {
         fields.kind = CONSTRUCT_LOOP;
-        fields.continue_target = ir_operand_block(module, merge, 1);
+        fields.continue_target = ir_operand_block(module, merge, LOOP_MERGE_CONTINUE_TARGET);
     } else {
         fields.kind = block->last->opcode == OpSwitch ? CONSTRUCT_SWITCH : CONSTRUCT_SELECTION;
     }

@@ -18,15 +18,15 @@ static void limit_modes(Module *module, const EntryPoints *entries)
 static EntryPoint *describe(Module *module, Inst *inst, InstVec *modes_by_function)
 {
     static const InstVec no_modes = {0};
-    uint32_t first = inst->opcode == OpConditionalEntryPointINTEL ? 1 : 0;
+    uint32_t shift = inst->opcode == OpConditionalEntryPointINTEL; /* its condition comes first */
     EntryPoint *entry = ARENA_NEW(&module->analyses, EntryPoint);
 
     entry->inst = inst;
-    entry->model = (ExecutionModel)ir_word(inst, first);
+    entry->model = (ExecutionModel)ir_word(inst, shift + ENTRY_POINT_EXECUTION_MODEL);
     entry->stage = stage_of_model(entry->model);
-    entry->function = ir_operand_function(module, inst, first + 1);
-    entry->name = ir_string(inst, first + 2);
-    entry->first_interface = ir_next_operand(inst, first + 2);
+    entry->function = ir_operand_function(module, inst, shift + ENTRY_POINT_ENTRY_POINT);
+    entry->name = ir_string(inst, shift + ENTRY_POINT_NAME);
+    entry->first_interface = ir_next_operand(inst, shift + ENTRY_POINT_NAME);
     entry->modes = entry->function ? &modes_by_function[entry->function->index] : &no_modes;
     return entry;
 }

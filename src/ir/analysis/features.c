@@ -23,7 +23,9 @@ const Features *ir_compute_features(Module *module)
         if (inst->opcode == OpCapability || inst->opcode == OpConditionalCapabilityINTEL)
             capabilities_add_implied(&features->capabilities, ir_word(inst, inst->count - 1U));
     ir_for_each_in_section (inst, module, SECTION_EXTENSIONS) {
-        uint32_t name_index = inst->opcode == OpConditionalExtensionINTEL ? 1 : 0;
+        uint32_t name_index = inst->opcode == OpConditionalExtensionINTEL
+                                  ? CONDITIONAL_EXTENSION_INTEL_NAME
+                                  : EXTENSION_NAME;
         if (extension_by_name(ir_string(inst, name_index), &extension))
             bitset_add(&features->extensions, extension);
     }

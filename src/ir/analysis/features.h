@@ -29,12 +29,14 @@ static inline bool ir_has_extension(Module *module, Extension extension)
 
 static inline AddressingModel ir_addressing_model(const Module *module)
 {
-    return (AddressingModel)ir_word(ir_first_in_section(module, SECTION_MEMORY_MODEL), 0);
+    return (AddressingModel)ir_word(ir_first_in_section(module, SECTION_MEMORY_MODEL),
+                                    MEMORY_MODEL_ADDRESSING_MODEL);
 }
 
 static inline MemoryModel ir_memory_model(const Module *module)
 {
-    return (MemoryModel)ir_word(ir_first_in_section(module, SECTION_MEMORY_MODEL), 1);
+    return (MemoryModel)ir_word(ir_first_in_section(module, SECTION_MEMORY_MODEL),
+                                MEMORY_MODEL_MEMORY_MODEL);
 }
 
 /* Adds a capability to a set, with all that it implies. */

@@ -23,9 +23,9 @@ void ir_note_change(Module *module, Inst *inst)
     if (inst->block &&
         (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE)))
         note_new_flow(module, inst->block->function);
-    if (inst->opcode == OpFunctionCall || inst->opcode == OpFunction)
+    if (opcode_is(inst->opcode, FAMILY_CALL) || inst->opcode == OpFunction)
         ir_drop_call_graph(module);
-    if (inst->opcode == OpFunctionCall && inst->block)
+    if (opcode_is(inst->opcode, FAMILY_CALL) && inst->block)
         inst->block->function->may_call = true;
     if (inst->section <= SECTION_EXTENSIONS)
         module->features = NULL;

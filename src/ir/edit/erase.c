@@ -29,12 +29,12 @@ static void drop_erased_targets(Module *module, Inst *application)
     uint32_t stride = application->opcode == OpGroupMemberDecorate ? 2 : 1;
     WordVec kept = {0};
 
-    vec_push(&module->scratch, &kept, application->words[0]);
-    for (uint32_t target = 1; target < application->count; target += stride)
+    vec_push(&module->scratch, &kept, application->words[GROUP_DECORATE_DECORATION_GROUP]);
+    for (uint32_t target = GROUP_DECORATE_TARGETS; target < application->count; target += stride)
         if (!ir_is_erased(ir_operand(module, application, target)))
             for (uint32_t i = target; i < target + stride; i++)
                 vec_push(&module->scratch, &kept, application->words[i]);
-    if (kept.count == 1)
+    if (kept.count == GROUP_DECORATE_TARGETS)
         take_out(module, application);
     else
         ir_rewrite(module, application, application->opcode, WORDS_OF(&kept));

@@ -54,7 +54,7 @@ void ir_sort_globals(Module *module)
 
     ir_for_each_in_section (global, module, SECTION_GLOBALS) {
         if (global->opcode == OpTypeForwardPointer)
-            bitset_add(&sorter.declared, ir_word(global, 0));
+            bitset_add(&sorter.declared, ir_word(global, TYPE_FORWARD_POINTER_TYPE));
         else
             gather_before(&sorter, global);
     }

@@ -88,6 +88,6 @@ void ir_add_extension(Module *module, Extension extension)
 void ir_remove_extension(Module *module, Extension extension)
 {
     ir_for_each_in_section (inst, module, SECTION_EXTENSIONS)
-        if (strcmp(ir_string(inst, 0), extension_name(extension)) == 0)
+        if (strcmp(ir_string(inst, EXTENSION_NAME), extension_name(extension)) == 0)
             ir_erase(module, inst);
 }

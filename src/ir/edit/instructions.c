@@ -74,7 +74,7 @@ static uint32_t permitted_operand(Module *module, const Inst *inst, uint32_t ind
         !type_contains(inst->type, HAS_LOGICAL_POINTER))
         return word;
     const Inst *constant = ir_def(module, word);
-    uint32_t width = ir_word(constant->type, 0);
+    uint32_t width = ir_word(constant->type, TYPE_NUMBER_WIDTH);
     uint64_t bits;
     if (!type_is(constant->type, T_SIGNED) || !ir_int_value(constant, &bits) ||
         sign_extend(bits, width) >= 0 || ir_is_element_operand(inst, index))
@@ -128,7 +128,7 @@ Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap)
     ir_require(module, !(original->flags & INST_UNKNOWN));
     inst->flags = 0;
     inst->uses = NULL;
-    set_contents(module, inst, original->opcode, ir_words_from(original, 0));
+    set_contents(module, inst, original->opcode, ir_words(original));
     for (uint32_t i = 0; i < inst->count; i++) {
         inst->kinds[i] = original->kinds[i];
         if (kind_is_id(inst->kinds[i]))
