@@ -70,7 +70,7 @@ EXT_SETS = [
     ExtSet("ArmMotionEngine", "arm.motion-engine.100", "Arm.MotionEngine.100"),
     ExtSet("ArmExperimentalMl", "arm.experimental-ml-operations", "Arm.ExperimentalMLOperations."),
     ExtSet(
-        "GraphDebugInfo", "nonsemantic.graph.debuginfo", "NonSemantic.Graph.DebugInfo.", "Graph"
+        "GraphDebugInfo", "nonsemantic.graph.debuginfo", "NonSemantic.Graph.DebugInfo.", "Graph", ""
     ),
 ]
 

@@ -11,8 +11,9 @@ bool ir_scalar_bits(const Inst *constant, uint64_t *bits)
     case OpConstantFalse:
     case OpConstantNull: *bits = 0; return true;
     case OpConstant:
-        *bits = truncate_to_width((uint64_t)ir_word(constant, 1) << 32 | ir_word(constant, 0),
-                                  ir_word(constant->type, 0));
+        *bits = truncate_to_width((uint64_t)ir_word(constant, CONSTANT_VALUE + 1) << 32 |
+                                      ir_word(constant, CONSTANT_VALUE),
+                                  ir_word(constant->type, TYPE_NUMBER_WIDTH));
         return constant->count <= 2;
     default: return false;
     }
@@ -29,7 +30,7 @@ Inst *ir_const_scalar(Module *module, Inst *type, uint64_t bits)
         return ir_intern(module, bits ? OpConstantTrue : OpConstantFalse, type, NO_WORDS);
 
     /* A narrow literal fills its word with its sign if it is signed, and with zeros if not. */
-    uint32_t width = ir_word(type, 0);
+    uint32_t width = ir_word(type, TYPE_NUMBER_WIDTH);
     bits = type_is(type, T_SIGNED) ? (uint64_t)sign_extend(bits, width)
                                    : truncate_to_width(bits, width);
     const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};

@@ -105,7 +105,7 @@ static const char *take_string(Decoder *decoder)
 
 static const char *take_number(Decoder *decoder, const Inst *type)
 {
-    uint32_t width = ir_word(type, 0);
+    uint32_t width = ir_word(type, TYPE_NUMBER_WIDTH);
 
     take_word(decoder, KindLiteralContextDependentNumber);
     for (; width > 32; width -= 32) {
@@ -120,7 +120,8 @@ static const char *take_typed_number(Decoder *decoder)
 {
     const Inst *inst = decoder->inst;
     bool is_case = inst->opcode == OpSwitch;
-    const Inst *type = is_case ? ir_operand_type(decoder->module, inst, 0) : inst->type;
+    const Inst *type =
+        is_case ? ir_operand_type(decoder->module, inst, SWITCH_SELECTOR) : inst->type;
 
     if (is_case && type->opcode != OpTypeInt)
         return "needs a selector that is a scalar integer, defined before it";
@@ -309,7 +310,7 @@ const char *ir_decode_in_full(Module *module, Inst *inst, const IdTranslator *tr
         return problem;
     ir_use_requirement(module, info->requirement);
     if (inst->opcode == OpExtInstImport)
-        inst->ext_set = ext_set_by_name(ir_string(inst, 0));
+        inst->ext_set = ext_set_by_name(ir_string(inst, EXT_INST_IMPORT_NAME));
     else if (inst->sort == SORT_TYPE)
         inst->traits = ir_compute_type_traits(module, inst);
     return NULL;

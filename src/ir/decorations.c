@@ -43,15 +43,17 @@ static bool applies_group(const Inst *inst)
 static void record_at_target(Module *module, Inst *annotation)
 {
     if (opcode_is(annotation->opcode, FAMILY_DECORATE))
-        record(module, ir_word(annotation, 0), NO_MEMBER, annotation);
+        record(module, ir_word(annotation, ANNOTATION_TARGET), NO_MEMBER, annotation);
     else if (opcode_is(annotation->opcode, FAMILY_MEMBER_DECORATE) &&
-             ir_word(annotation, 1) != NO_MEMBER)
-        record(module, ir_word(annotation, 0), ir_word(annotation, 1), annotation);
+             ir_word(annotation, MEMBER_DECORATE_MEMBER) != NO_MEMBER)
+        record(module, ir_word(annotation, ANNOTATION_TARGET),
+               ir_word(annotation, MEMBER_DECORATE_MEMBER), annotation);
 }
 
 void ir_index_decoration(Module *module, Inst *annotation)
 {
-    if (applies_group(annotation) || ir_operand(module, annotation, 0)->opcode == OpDecorationGroup)
+    if (applies_group(annotation) ||
+        ir_operand(module, annotation, ANNOTATION_TARGET)->opcode == OpDecorationGroup)
         module->decorations = NULL;
     if (module->decorations)
         record_at_target(module, annotation);
@@ -59,7 +61,7 @@ void ir_index_decoration(Module *module, Inst *annotation)
 
 static void expand_group(Module *module, const Inst *application, uint32_t *expansions)
 {
-    const Inst *group = ir_operand(module, application, 0);
+    const Inst *group = ir_operand(module, application, GROUP_DECORATE_DECORATION_GROUP);
     bool to_members = application->opcode == OpGroupMemberDecorate;
 
     if (group->opcode != OpDecorationGroup)
@@ -70,7 +72,7 @@ static void expand_group(Module *module, const Inst *application, uint32_t *expa
             context_fail(module->context, FAILURE_LIMIT,
                          "decoration groups apply more than the limit of %d decorations",
                          MOST_GROUP_EXPANSIONS);
-        for (uint32_t i = 1; i < application->count; i += to_members ? 2 : 1)
+        for (uint32_t i = GROUP_DECORATE_TARGETS; i < application->count; i += to_members ? 2 : 1)
             if (ir_operand(module, application, i)->opcode != OpDecorationGroup)
                 record(module, application->words[i],
                        to_members ? ir_word(application, i + 1) : NO_MEMBER, decor->inst);
@@ -268,9 +270,9 @@ const char *ir_name(Module *module, const Inst *target, uint32_t member)
     ir_for_each_use (use, module, target) {
         const Inst *user = use->user;
         if (user->opcode == OpName && member == NO_MEMBER)
-            return ir_string(user, 1);
-        if (user->opcode == OpMemberName && member == ir_word(user, 1))
-            return ir_string(user, 2);
+            return ir_string(user, NAME_NAME);
+        if (user->opcode == OpMemberName && member == ir_word(user, MEMBER_NAME_MEMBER))
+            return ir_string(user, MEMBER_NAME_NAME);
     }
     return NULL;
 }

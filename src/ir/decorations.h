@@ -96,7 +96,7 @@ static inline bool ir_loses_non_uniform(Module *module, const Inst *from, const 
 /* In a shader, a conversion that names its rounding may have no use but a store. */
 static inline bool ir_is_only_for_storing(Module *module, const Inst *value)
 {
-    return ir_decoration(module, value, DecorationFPRoundingMode) != NULL;
+    return value->opcode == OpFConvert && ir_decoration(module, value, DecorationFPRoundingMode);
 }
 
 /* Whether another module may refer to it, or define it. */
@@ -131,7 +131,8 @@ static inline bool ir_is_block_type(Module *module, const Inst *type)
 /* Of a decorating instruction: the operand index of the Decoration, which its arguments follow. */
 static inline uint32_t ir_decoration_index(const Inst *annotation)
 {
-    return opcode_is(annotation->opcode, FAMILY_MEMBER_DECORATE) ? 2 : 1;
+    return opcode_is(annotation->opcode, FAMILY_MEMBER_DECORATE) ? MEMBER_DECORATE_DECORATION
+                                                                 : DECORATE_DECORATION;
 }
 
 static inline bool ir_is_decoration_argument(const Inst *annotation, uint32_t index)

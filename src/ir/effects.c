@@ -9,13 +9,14 @@ static bool is_volatile_image(Module *module, const Inst *image)
 {
     if (!ir_module_may_have_decoration(module, DecorationVolatile))
         return false;
-    return image->opcode != OpLoad || ir_pointer_is_volatile(module, ir_operand(module, image, 0));
+    return image->opcode != OpLoad ||
+           ir_pointer_is_volatile(module, ir_operand(module, image, LOAD_POINTER));
 }
 
 static bool is_volatile_access(Module *module, const Inst *inst)
 {
-    if (inst->opcode == OpLoad && inst->count == 1)
-        return ir_pointer_is_volatile(module, ir_operand(module, inst, 0));
+    if (inst->opcode == OpLoad && inst->count == LOAD_MEMORY_ACCESS)
+        return ir_pointer_is_volatile(module, ir_operand(module, inst, LOAD_POINTER));
     for (uint32_t i = 0; i < inst->count; i++) {
         const Inst *operand = ir_def(module, inst->kinds[i] == KindIdRef ? inst->words[i] : 0);
         uint32_t word = inst->words[i];
@@ -27,7 +28,7 @@ static bool is_volatile_access(Module *module, const Inst *inst)
     }
     return (inst->opcode == OpImageRead || inst->opcode == OpImageSparseRead ||
             inst->opcode == OpImageWrite) &&
-           is_volatile_image(module, ir_operand(module, inst, 0));
+           is_volatile_image(module, ir_operand(module, inst, IMAGE_READ_IMAGE));
 }
 
 /* To break one is undefined behaviour, not just an undefined result. */
@@ -84,7 +85,7 @@ static bool is_safe_divisor(const Inst *divisor)
     uint64_t value;
 
     return ir_int_value(divisor, &value) && value != 0 &&
-           sign_extend(value, ir_word(divisor->type, 0)) != -1;
+           sign_extend(value, ir_word(divisor->type, TYPE_INT_WIDTH)) != -1;
 }
 
 bool ir_is_speculatable(Module *module, const Inst *inst)
@@ -96,12 +97,12 @@ bool ir_is_speculatable(Module *module, const Inst *inst)
     switch (inst->opcode) {
     case OpAccessChain:
     case OpInBoundsAccessChain: return ir_pointer_is_safe(module, inst);
-    case OpLoad: return ir_pointer_is_safe(module, ir_operand(module, inst, 0));
+    case OpLoad: return ir_pointer_is_safe(module, ir_operand(module, inst, LOAD_POINTER));
     case OpUDiv:
     case OpSDiv:
     case OpUMod:
     case OpSRem:
-    case OpSMod: return is_safe_divisor(ir_operand(module, inst, 1));
+    case OpSMod: return is_safe_divisor(ir_operand(module, inst, SDIV_OPERAND_2));
     default: return effects & EFFECT_SPECULATABLE;
     }
 }

@@ -54,7 +54,7 @@ void ir_index_global(Module *module, Inst *global)
 
     if (!module->interned || !is_internable || !is_shareable(module, global))
         return;
-    const Contents contents = {module, global->opcode, global->type, ir_words_from(global, 0)};
+    const Contents contents = {module, global->opcode, global->type, ir_words(global)};
     uint32_t hash = hash_contents(&contents);
     if (!hash_set_find(module->interned, hash, matches, &contents))
         hash_set_add(&module->arena, module->interned, hash, global);

@@ -41,7 +41,7 @@ static unsigned ext_set_baggage(const Keep *keep, ExtSet set)
 {
     if (set == ExtSetDebugPrintf && (keep->flags & KEEP_PRINTF))
         return 0;
-    if (ext_set_is_debug_info(set))
+    if (ext_set_is_debug_info(set) || set == ExtSetGraphDebugInfo)
         return BAGGAGE_DEBUG | (ext_set_is_non_semantic(set) ? BAGGAGE_NON_SEMANTIC : 0);
     return ext_set_is_non_semantic(set) ? BAGGAGE_NON_SEMANTIC | BAGGAGE_INSTRUMENTATION : 0;
 }

@@ -164,8 +164,14 @@ void ir_sort_by_order(InstVec *insts);
 
 /* Operands. grammar/generated/operands.h names their indexes. */
 
-/* Of either merge instruction. */
-enum { MERGE_BLOCK = LOOP_MERGE_BLOCK };
+/* Those that several opcodes have in the same place. */
+enum {
+    MERGE_BLOCK = LOOP_MERGE_BLOCK,
+    ANNOTATION_TARGET = DECORATE_TARGET,              /* of a name or decoration, a member's too */
+    TYPE_NUMBER_WIDTH = TYPE_INT_WIDTH,               /* or a float's */
+    TYPE_COMPOSITE_ELEMENT = TYPE_ARRAY_ELEMENT_TYPE, /* of any composite but a struct */
+    TYPE_COMPOSITE_LENGTH = TYPE_ARRAY_LENGTH,        /* a literal for a plain vector or matrix */
+};
 
 /* In OpVectorShuffle: a lane that is left undefined. */
 #define NO_LANE UINT32_MAX
@@ -205,6 +211,11 @@ static inline uint32_t ir_word(const Inst *inst, uint32_t index)
 static inline Words ir_words_from(const Inst *inst, uint32_t first)
 {
     return first < inst->count ? (Words){inst->words + first, inst->count - first} : NO_WORDS;
+}
+
+static inline Words ir_words(const Inst *inst)
+{
+    return ir_words_from(inst, 0);
 }
 
 /* The definition of an id operand. */

@@ -16,6 +16,7 @@
 
 NumberFormat number_format(uint32_t opcode, Words operands)
 {
+    enum { VARIANT = TYPE_INT_SIGNEDNESS }; /* or a float's encoding */
     enum { IEEE = -1 };
     static const struct {
         int encoding;
@@ -33,8 +34,8 @@ NumberFormat number_format(uint32_t opcode, Words operands)
         {FPEncodingFloat8UnsignedE8M0EXT, {NUMBER_FLOAT, 8, 0, FLOAT_POWER_OF_TWO}},
         {FPEncodingMXInt8EXT, {NUMBER_FLOAT, 8, 6, FLOAT_FIXED_POINT}},
     };
-    uint32_t width = operands.count > 0 ? operands.items[0] : 0;
-    int64_t variant = operands.count > 1 ? (int64_t)operands.items[1] : IEEE;
+    uint32_t width = operands.count > TYPE_NUMBER_WIDTH ? operands.items[TYPE_NUMBER_WIDTH] : 0;
+    int64_t variant = operands.count > VARIANT ? (int64_t)operands.items[VARIANT] : IEEE;
 
     if (opcode == OpTypeInt && width >= 1 && width <= 64)
         return (NumberFormat){variant ? NUMBER_SIGNED : NUMBER_UNSIGNED, (uint8_t)width};

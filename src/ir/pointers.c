@@ -16,7 +16,7 @@ Inst *ir_pointer_root(const Module *module, const Inst *pointer)
         if (opcode_is(root->opcode, FAMILY_ACCESS_CHAIN))
             root = ir_operand(module, root, ir_chain_base_index(root));
         else if (root->opcode == OpCopyObject)
-            root = ir_operand(module, root, 0);
+            root = ir_operand(module, root, COPY_OBJECT_OPERAND);
         else
             break;
     }

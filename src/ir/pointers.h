@@ -22,7 +22,8 @@ static inline bool opcode_has_element(uint32_t opcode)
 /* The operand index of an access chain's base. Its indexes follow. */
 static inline uint32_t ir_chain_base_index(const Inst *chain)
 {
-    return chain->type->opcode == OpTypeUntypedPointerKHR ? 1 : 0;
+    return chain->type->opcode == OpTypeUntypedPointerKHR ? UNTYPED_ACCESS_CHAIN_KHR_BASE
+                                                          : ACCESS_CHAIN_BASE;
 }
 
 static inline bool ir_is_element_operand(const Inst *inst, uint32_t index)

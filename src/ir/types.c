@@ -43,7 +43,8 @@ static uint32_t contents(const Module *module, const Inst *type, uint32_t index)
 
 static uint32_t reshaped(const Module *module, const Inst *type, uint32_t shape)
 {
-    return (ir_operand(module, type, 0)->traits & ~(uint32_t)T_ANY_SHAPE) | shape;
+    return (ir_operand(module, type, TYPE_COMPOSITE_ELEMENT)->traits & ~(uint32_t)T_ANY_SHAPE) |
+           shape;
 }
 
 uint32_t ir_compute_type_traits(const Module *module, const Inst *type)
@@ -52,9 +53,13 @@ uint32_t ir_compute_type_traits(const Module *module, const Inst *type)
 
     switch (type->opcode) {
     case OpTypeBool: return T_SCALAR | T_BOOL | HAS_BOOL;
-    case OpTypeInt: return int_traits(ir_word(type, 0), ir_word(type, 1));
-    case OpTypeFloat: return float_traits(ir_word(type, 0), type->count > 1);
-    case OpTypeVector: return reshaped(module, type, vector_shape(ir_word(type, 1)));
+    case OpTypeInt:
+        return int_traits(ir_word(type, TYPE_INT_WIDTH), ir_word(type, TYPE_INT_SIGNEDNESS));
+    case OpTypeFloat:
+        return float_traits(ir_word(type, TYPE_FLOAT_WIDTH),
+                            type->count > TYPE_FLOAT_FLOATING_POINT_ENCODING);
+    case OpTypeVector:
+        return reshaped(module, type, vector_shape(ir_word(type, TYPE_VECTOR_COMPONENT_COUNT)));
     case OpTypeMatrix: return reshaped(module, type, T_MATRIX);
     case OpTypeVectorIdEXT: return reshaped(module, type, T_VECTOR_ID | HAS_COOPERATIVE);
     case OpTypeCooperativeMatrixKHR:
@@ -62,13 +67,16 @@ uint32_t ir_compute_type_traits(const Module *module, const Inst *type)
     case OpTypePointer:
     case OpTypeUntypedPointerKHR:
         return T_SCALAR | T_POINTER |
-               (ir_word(type, 0) == StorageClassPhysicalStorageBuffer ? HAS_BUFFER_POINTER
-                                                                      : HAS_LOGICAL_POINTER);
+               (ir_word(type, TYPE_POINTER_STORAGE_CLASS) == StorageClassPhysicalStorageBuffer
+                    ? HAS_BUFFER_POINTER
+                    : HAS_LOGICAL_POINTER);
     case OpTypeArray:
-        if (opcode_is(ir_operand(module, type, 1)->opcode, FAMILY_SPEC_CONSTANT))
+        if (opcode_is(ir_operand(module, type, TYPE_COMPOSITE_LENGTH)->opcode,
+                      FAMILY_SPEC_CONSTANT))
             traits = HAS_SPEC_SIZED_ARRAY;
-        return traits | contents(module, type, 0);
-    case OpTypeRuntimeArray: return HAS_RUNTIME_ARRAY | contents(module, type, 0);
+        return traits | contents(module, type, TYPE_COMPOSITE_ELEMENT);
+    case OpTypeRuntimeArray:
+        return HAS_RUNTIME_ARRAY | contents(module, type, TYPE_COMPOSITE_ELEMENT);
     case OpTypeStruct:
         for (uint32_t member = 0; member < type->count; member++)
             traits |= contents(module, type, member);
@@ -96,9 +104,10 @@ uint64_t type_element_count(const Module *module, const Inst *type)
     switch (type->opcode) {
     case OpTypeStruct: return type->count;
     case OpTypeVector:
-    case OpTypeMatrix: return ir_word(type, 1);
+    case OpTypeMatrix: return ir_word(type, TYPE_COMPOSITE_LENGTH);
     case OpTypeVectorIdEXT:
-    case OpTypeArray: return ir_int_value(ir_operand(module, type, 1), &length) ? length : 0;
+    case OpTypeArray:
+        return ir_int_value(ir_operand(module, type, TYPE_COMPOSITE_LENGTH), &length) ? length : 0;
     default: return 0;
     }
 }
@@ -106,7 +115,7 @@ uint64_t type_element_count(const Module *module, const Inst *type)
 uint32_t type_lanes(const Module *module, const Inst *type)
 {
     if (type->opcode == OpTypeVector)
-        return ir_word(type, 1);
+        return ir_word(type, TYPE_VECTOR_COMPONENT_COUNT);
     if (type->traits & (T_VECTOR | T_VECTOR_ID))
         return (uint32_t)type_element_count(module, type);
     return type->traits & T_SCALAR ? 1 : 0;
@@ -117,7 +126,7 @@ Inst *type_without_arrays(const Module *module, const Inst *type)
     Inst *element = ir_def(module, type->id);
 
     while (type_is_array(element))
-        element = ir_operand(module, element, 0);
+        element = ir_operand(module, element, TYPE_COMPOSITE_ELEMENT);
     return element;
 }
 

@@ -98,20 +98,22 @@ enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE };
 
 static inline StorageClass type_storage_class(const Inst *pointer)
 {
-    return type_is_pointer(pointer) ? (StorageClass)pointer->words[0] : NO_STORAGE_CLASS;
+    return type_is_pointer(pointer) ? (StorageClass)pointer->words[TYPE_POINTER_STORAGE_CLASS]
+                                    : NO_STORAGE_CLASS;
 }
 
 /* As with all accessors, a question that does not apply gives `none` or 0. */
 static inline Inst *type_pointee(const Module *module, const Inst *pointer)
 {
-    return ir_def(module, pointer->opcode == OpTypePointer ? ir_word(pointer, 1) : 0);
+    return ir_def(module,
+                  pointer->opcode == OpTypePointer ? ir_word(pointer, TYPE_POINTER_TYPE) : 0);
 }
 
 /* What a variable holds, be it typed or untyped. */
 static inline Inst *ir_variable_data_type(const Module *module, const Inst *variable)
 {
     if (variable->opcode == OpUntypedVariableKHR)
-        return ir_operand(module, variable, 1);
+        return ir_operand(module, variable, UNTYPED_VARIABLE_KHR_DATA_TYPE);
     return type_pointee(module, variable->type);
 }
 
@@ -128,7 +130,7 @@ static inline Inst *type_element(const Module *module, const Inst *type, uint32_
     case OpTypeRuntimeArray:
     case OpTypeNodePayloadArrayAMDX:
     case OpTypeCooperativeMatrixKHR:
-    case OpTypeCooperativeMatrixNV: return ir_operand(module, type, 0);
+    case OpTypeCooperativeMatrixNV: return ir_operand(module, type, TYPE_COMPOSITE_ELEMENT);
     default: return ir_def(module, 0);
     }
 }
@@ -145,16 +147,16 @@ static inline Inst *type_scalar(const Module *module, const Inst *type)
     Inst *part = ir_def(module, type->id);
 
     if (part->opcode == OpTypeMatrix)
-        part = ir_operand(module, part, 0);
+        part = ir_operand(module, part, TYPE_COMPOSITE_ELEMENT);
     if (part->traits & (T_VECTOR | T_VECTOR_ID | T_COOP_MATRIX))
-        part = ir_operand(module, part, 0);
+        part = ir_operand(module, part, TYPE_COMPOSITE_ELEMENT);
     return part;
 }
 
 /* Bits in each of those scalars. */
 static inline uint32_t type_width(const Module *module, const Inst *type)
 {
-    return type->traits & T_NUMBER ? ir_word(type_scalar(module, type), 0) : 0;
+    return type->traits & T_NUMBER ? ir_word(type_scalar(module, type), TYPE_NUMBER_WIDTH) : 0;
 }
 
 /* 1 for a scalar, and the count for a vector. */

@@ -107,10 +107,11 @@ Role ir_operand_role(const Module *module, const Inst *user, uint32_t index)
     case OpMemberName:
     case OpTypeForwardPointer: return ROLE_ANNOTATION;
     case OpGroupDecorate:
-    case OpGroupMemberDecorate: return index > 0 ? ROLE_ANNOTATION : ROLE_STRONG;
+    case OpGroupMemberDecorate:
+        return index >= GROUP_DECORATE_TARGETS ? ROLE_ANNOTATION : ROLE_STRONG;
     default: {
         bool decorates = opcode_is(user->opcode, FAMILY_DECORATE | FAMILY_MEMBER_DECORATE);
-        return decorates && index == 0 ? ROLE_ANNOTATION : ROLE_STRONG;
+        return decorates && index == ANNOTATION_TARGET ? ROLE_ANNOTATION : ROLE_STRONG;
     }
     }
 }

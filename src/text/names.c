@@ -68,6 +68,11 @@ static const char *scalar_type_name(const Inst *type)
         {OpTypeFloat, 16, FPEncodingBFloat16KHR, "bfloat16"},
         {OpTypeFloat, 8, FPEncodingFloat8E4M3EXT, "fp8e4m3"},
         {OpTypeFloat, 8, FPEncodingFloat8E5M2EXT, "fp8e5m2"},
+        {OpTypeFloat, 8, FPEncodingFloat8UnsignedE8M0EXT, "fp8e8m0"},
+        {OpTypeFloat, 8, FPEncodingMXInt8EXT, "mxint8"},
+        {OpTypeFloat, 6, FPEncodingFloat6E2M3EXT, "fp6e2m3"},
+        {OpTypeFloat, 6, FPEncodingFloat6E3M2EXT, "fp6e3m2"},
+        {OpTypeFloat, 4, FPEncodingFloat4E2M1EXT, "fp4e2m1"},
     };
     /* A float's width and encoding stand in the same places. */
     uint32_t width = ir_word(type, TYPE_INT_WIDTH);

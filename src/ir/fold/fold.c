@@ -53,7 +53,8 @@ Inst *constant_part(Module *module, const Inst *constant, uint32_t index)
     switch (constant->opcode) {
     case OpConstantComposite:
         return index < constant->count ? ir_operand(module, constant, index) : NULL;
-    case OpConstantCompositeReplicateEXT: return ir_operand(module, constant, 0);
+    case OpConstantCompositeReplicateEXT:
+        return ir_operand(module, constant, CONSTANT_COMPOSITE_REPLICATE_EXT_VALUE);
     case OpConstantNull:
         if (!can_be_constant(module, type))
             return NULL;
@@ -68,7 +69,8 @@ static const Inst *peek_part(const Module *module, const Inst *constant, uint32_
 {
     switch (constant->opcode) {
     case OpConstantComposite: return ir_operand(module, constant, index);
-    case OpConstantCompositeReplicateEXT: return ir_operand(module, constant, 0);
+    case OpConstantCompositeReplicateEXT:
+        return ir_operand(module, constant, CONSTANT_COMPOSITE_REPLICATE_EXT_VALUE);
     default: return constant;
     }
 }
@@ -77,7 +79,7 @@ static bool spread(const Module *module, const Inst *constant, Lanes *lanes)
 {
     const Inst *type = constant->type;
     bool is_matrix = type->opcode == OpTypeMatrix;
-    uint32_t columns = is_matrix ? ir_word(type, 1) : 1;
+    uint32_t columns = is_matrix ? ir_word(type, TYPE_MATRIX_COLUMN_COUNT) : 1;
 
     if (!type_is(type, T_BOOL | T_NUMBER | T_SCALAR | T_VECTOR | T_MATRIX))
         return false;
@@ -115,7 +117,7 @@ static Inst *gather(Module *module, Inst *type, const Lanes *lanes)
         return type_lanes(module, type) == lanes->count ? gather_vector(module, type, lanes->bits)
                                                         : NULL;
     Inst *column = type_element(module, type, 0);
-    uint32_t count = ir_word(type, 1), rows = type_lanes(module, column);
+    uint32_t count = ir_word(type, TYPE_MATRIX_COLUMN_COUNT), rows = type_lanes(module, column);
     Id parts[MOST_LANES];
     if (count * rows != lanes->count)
         return NULL;
@@ -248,7 +250,7 @@ static bool extract_bits(const Lanes *base, uint64_t offset, Lanes *result)
 /* From bfloat16 or a narrower encoding. Devices round the other way as they like, so that stays. */
 static bool decode_floats(const Inst *encoding, const Lanes *from, Lanes *result)
 {
-    NumberFormat format = number_format(OpTypeFloat, ir_words_from(encoding, 0));
+    NumberFormat format = number_format(OpTypeFloat, ir_words(encoding));
     FloatUnit unit = {.width = result->width};
     uint64_t wide;
 
@@ -390,8 +392,8 @@ static Inst *fold_insert(Module *module, Words operands)
 
 static Inst *fold_shuffle(Module *module, Inst *type, Words operands)
 {
-    const Inst *first = ir_def(module, operands.items[0]);
-    const Inst *second = ir_def(module, operands.items[1]);
+    const Inst *first = ir_def(module, operands.items[VECTOR_SHUFFLE_VECTOR_1]);
+    const Inst *second = ir_def(module, operands.items[VECTOR_SHUFFLE_VECTOR_2]);
     uint32_t split = type_lanes(module, first->type),
              count = operands.count - VECTOR_SHUFFLE_COMPONENTS;
     Id parts[MOST_LANES];
@@ -413,10 +415,13 @@ static Inst *fold_select(const Folder *folder, Inst *type, Words operands)
 {
     uint64_t condition;
 
-    if (!constant_splat_bits(folder->module, ir_def(folder->module, operands.items[0]), &condition))
+    if (!constant_splat_bits(folder->module,
+                             ir_def(folder->module, operands.items[SELECT_CONDITION]), &condition))
         return fold_arithmetic(folder, OpSelect, type, operands);
-    return fold_extract(folder->module, ir_def(folder->module, operands.items[condition ? 1 : 2]),
-                        NO_WORDS);
+    return fold_extract(
+        folder->module,
+        ir_def(folder->module, operands.items[condition ? SELECT_OBJECT_1 : SELECT_OBJECT_2]),
+        NO_WORDS);
 }
 
 Inst *fold_operation(const Folder *folder, Opcode opcode, Inst *type, Words operands)
@@ -439,9 +444,12 @@ Inst *fold_operation(const Folder *folder, Opcode opcode, Inst *type, Words oper
     case OpCompositeInsert: return fold_insert(module, operands);
     case OpVectorShuffle: return fold_shuffle(module, type, operands);
     case OpCompositeExtract:
-        return fold_extract(module, first, (Words){operands.items + 1, operands.count - 1});
+        return fold_extract(module, first,
+                            (Words){operands.items + COMPOSITE_EXTRACT_INDEXES,
+                                    operands.count - COMPOSITE_EXTRACT_INDEXES});
     case OpVectorExtractDynamic:
-        return ir_int_value(ir_def(module, operands.items[1]), &index) && index < MOST_LANES
+        return ir_int_value(ir_def(module, operands.items[VECTOR_EXTRACT_DYNAMIC_INDEX]), &index) &&
+                       index < MOST_LANES
                    ? fold_extract(module, first, WORDS((uint32_t)index))
                    : NULL;
     default:

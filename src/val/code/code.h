@@ -27,7 +27,8 @@ void val_expect_derivatives(Validator *v);
 /* Whether types are the same but for the decorations of their arrays and structs. */
 bool val_types_match_logically(Validator *v, const Inst *a, const Inst *b);
 
-/* Whether cooperative matrices agree in all but their component types. */
+/* Whether cooperative matrices agree in all but their component types, and in what the subject
+ * may change if it is a conversion. */
 bool val_matrices_match(const Validator *v, const Inst *a, const Inst *b);
 
 static inline const Inst *val_parameter_type(const Validator *v, const Inst *function_type,

@@ -19,24 +19,39 @@ static bool differ(const Validator *v, const Inst *a, uint32_t of_a, const Inst 
     return val_constants_differ(parameter(v, a, of_a), parameter(v, b, of_b));
 }
 
-/* NV_cooperative_matrix2 lets a conversion turn an accumulator into a factor. */
-static bool may_change_use(const Validator *v, const Inst *from)
+static bool is_conversion(const Inst *inst)
 {
-    return opcode_info(v->inst->opcode)->opcode_class == ClassConversion &&
-           v->inst->opcode != OpBitcast && val_has(v, CapabilityCooperativeMatrixConversionsNV) &&
-           has_use(v, from, CooperativeMatrixUseMatrixAccumulatorKHR);
+    return opcode_info(inst->opcode)->opcode_class == ClassConversion && inst->opcode != OpBitcast;
+}
+
+/* A conversion may turn an accumulator into a factor, and with the EXT capability back again. */
+static bool may_change_use(const Validator *v, const Inst *from, const Inst *to)
+{
+    bool goes_both_ways = val_has(v, CapabilityCooperativeMatrixConversionsEXT);
+
+    return is_conversion(v->inst) &&
+           (goes_both_ways || val_has(v, CapabilityCooperativeMatrixConversionsNV)) &&
+           (has_use(v, from, CooperativeMatrixUseMatrixAccumulatorKHR) ||
+            (goes_both_ways && has_use(v, to, CooperativeMatrixUseMatrixAccumulatorKHR)));
+}
+
+static bool transposes(const Validator *v)
+{
+    return v->inst->opcode == OpCooperativeMatrixTransposeNV ||
+           ir_decoration(v->module, v->inst, DecorationCooperativeMatrixTransposeEXT);
 }
 
 bool val_matrices_match(const Validator *v, const Inst *a, const Inst *b)
 {
-    if (a->opcode != b->opcode)
-        return false;
-    for (uint32_t which = TYPE_COOPERATIVE_MATRIX_KHR_SCOPE;
-         which < TYPE_COOPERATIVE_MATRIX_KHR_USE; which++)
-        if (differ(v, a, which, b, which))
-            return false;
-    return !differ(v, a, TYPE_COOPERATIVE_MATRIX_KHR_USE, b, TYPE_COOPERATIVE_MATRIX_KHR_USE) ||
-           may_change_use(v, a);
+    enum { ROWS = TYPE_COOPERATIVE_MATRIX_KHR_ROWS, COLUMNS = TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS };
+    bool is_swapped = transposes(v);
+
+    return a->opcode == b->opcode &&
+           !differ(v, a, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE, b, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE) &&
+           !differ(v, a, ROWS, b, is_swapped ? COLUMNS : ROWS) &&
+           !differ(v, a, COLUMNS, b, is_swapped ? ROWS : COLUMNS) &&
+           (!differ(v, a, TYPE_COOPERATIVE_MATRIX_KHR_USE, b, TYPE_COOPERATIVE_MATRIX_KHR_USE) ||
+            may_change_use(v, a, b));
 }
 
 void val_check_cooperative_matrix_type(Validator *v, const Inst *type)
@@ -114,42 +129,47 @@ void val_check_multiply_add(Validator *v, const Inst *inst)
 
 void val_check_cooperative_transpose(Validator *v, const Inst *inst)
 {
-    const Inst *from = val_type_at(v, COOPERATIVE_MATRIX_TRANSPOSE_NV_MATRIX), *to = inst->type;
+    const uint32_t index = COOPERATIVE_MATRIX_TRANSPOSE_NV_MATRIX;
 
-    if (differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_ROWS, to,
-               TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS) ||
-        differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS, to,
-               TYPE_COOPERATIVE_MATRIX_KHR_ROWS) ||
-        differ(v, from, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE, to, TYPE_COOPERATIVE_MATRIX_KHR_SCOPE))
-        val_fail_type(v, COOPERATIVE_MATRIX_TRANSPOSE_NV_MATRIX, NULL,
-                      "the result type with rows and columns swapped");
-    expect_use(v, COOPERATIVE_MATRIX_TRANSPOSE_NV_MATRIX, CooperativeMatrixUseMatrixAccumulatorKHR);
+    val_require(v, is_conversion(inst) && inst->type->opcode == OpTypeCooperativeMatrixKHR, NULL,
+                "only a conversion of a cooperative matrix can transpose, and %s is none",
+                val_spell_id(v, inst));
+    expect_use(v, index, CooperativeMatrixUseMatrixAccumulatorKHR);
     expect_use(v, RESULT_TYPE_INDEX, CooperativeMatrixUseMatrixBKHR);
+    if (!val_matrices_match(v, val_type_at(v, index), inst->type))
+        val_fail_type(v, index, NULL, "the result type with rows and columns swapped");
 }
 
 void val_check_change_of_use(Validator *v, const Inst *inst)
 {
-    uint64_t use;
+    const uint32_t index = COOPERATIVE_MATRIX_CONVERT_USE_EXT_MATRIX;
+    const Inst *to = val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeCooperativeMatrixKHR);
+    const Inst *from = val_expect_type_opcode(v, index, OpTypeCooperativeMatrixKHR);
+    const Inst *old_use = parameter(v, from, TYPE_COOPERATIVE_MATRIX_KHR_USE);
+    const Inst *new_use = parameter(v, to, TYPE_COOPERATIVE_MATRIX_KHR_USE);
+    bool is_known = ir_is_fixed_constant(old_use) && ir_is_fixed_constant(new_use);
 
-    expect_use(v, COOPERATIVE_MATRIX_CONVERT_USE_EXT_MATRIX,
-               CooperativeMatrixUseMatrixAccumulatorKHR);
-    if (ir_int_value(parameter(v, inst->type, TYPE_COOPERATIVE_MATRIX_KHR_USE), &use) &&
-        use == CooperativeMatrixUseMatrixAccumulatorKHR)
-        val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a matrix for use as MatrixAKHR or MatrixBKHR");
-    val_expect(v, COOPERATIVE_MATRIX_CONVERT_USE_EXT_MATRIX, SAME_SHAPE, NULL);
+    val_require(v, is_known ? val_constants_differ(old_use, new_use) : old_use != new_use, NULL,
+                "%s must change the Use of its matrix", val_spell_opcode(inst));
+    val_expect(v, index, type_is(to, T_INT) ? LIKE_INTS : SAME_SHAPE | SAME_COMPONENT, to);
 }
 
-const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *matrix, uint32_t arity)
+void val_check_matrix_coordinate(Validator *v, const Inst *inst)
+{
+    (void)inst;
+    val_expect_type_opcode(v, COOPERATIVE_MATRIX_GET_COORDINATE_EXT_MATRIX,
+                           OpTypeCooperativeMatrixKHR);
+}
+
+const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *result, uint32_t arity)
 {
     const Inst *function = val_operand(v, v->inst, index);
     const Inst *type = val_operand(v, function, FUNCTION_TYPE);
 
-    val_require(v,
-                function->opcode == OpFunction &&
-                    function->type == type_scalar(v->module, matrix) && type->count == arity + 1,
-                NULL, "%s needs a function of %u parameters that returns %s, but %s is not one",
-                val_spell_opcode(v->inst), arity, val_spell_type(v, type_scalar(v->module, matrix)),
-                val_spell_id(v, function));
+    val_require(
+        v, function->opcode == OpFunction && function->type == result && type->count == arity + 1,
+        NULL, "%s needs a function of %u parameters that returns %s, but %s is not one",
+        val_spell_opcode(v->inst), arity, val_spell_type(v, result), val_spell_id(v, function));
     return type;
 }
 
@@ -180,7 +200,8 @@ void val_check_cooperative_reduce(Validator *v, const Inst *inst)
                 val_spell_type(v, to));
 
     const Inst *component = type_scalar(v->module, to);
-    const Inst *combine = val_expect_callback(v, COOPERATIVE_MATRIX_REDUCE_EXT_COMBINE_FUNC, to, 2);
+    const Inst *combine =
+        val_expect_callback(v, COOPERATIVE_MATRIX_REDUCE_EXT_COMBINE_FUNC, component, 2);
     val_require(v,
                 val_parameter_type(v, combine, 0) == component &&
                     val_parameter_type(v, combine, 1) == component,
@@ -196,8 +217,9 @@ void val_check_per_element(Validator *v, const Inst *inst)
     val_expect_type_opcode(v, RESULT_TYPE_INDEX, OpTypeCooperativeMatrixKHR);
     val_expect_type(v, COOPERATIVE_MATRIX_PER_ELEMENT_OP_EXT_MATRIX, inst->type);
 
-    const Inst *type = val_expect_callback(v, COOPERATIVE_MATRIX_PER_ELEMENT_OP_EXT_FUNC,
-                                           inst->type, FIRST_EXTRA + inst->count - extras);
+    const Inst *type =
+        val_expect_callback(v, COOPERATIVE_MATRIX_PER_ELEMENT_OP_EXT_FUNC,
+                            type_scalar(v->module, inst->type), FIRST_EXTRA + inst->count - extras);
     val_require(v,
                 type_is(val_parameter_type(v, type, ROW), I32) &&
                     type_is(val_parameter_type(v, type, COLUMN), I32) &&

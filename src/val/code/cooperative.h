@@ -4,8 +4,8 @@
 
 #include "val/code/code.h"
 
-/* Returns the OpTypeFunction of an operand, which must give one component of the matrix. */
-const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *matrix, uint32_t arity);
+/* Returns the OpTypeFunction of an operand, which must be a function with this result type. */
+const Inst *val_expect_callback(Validator *v, uint32_t index, const Inst *result, uint32_t arity);
 
 /* Cooperative vectors are read from, and written to, arrays of numbers. */
 void val_expect_array_pointer(Validator *v, uint32_t index);

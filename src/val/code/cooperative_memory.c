@@ -104,9 +104,10 @@ void val_check_matrix_access(Validator *v, const Inst *inst)
 }
 
 /* It takes a pointer to a block, the block's coordinates and those within it. */
-static void check_decoder(Validator *v, uint32_t index, const Inst *layout)
+static void check_decoder(Validator *v, uint32_t index, const Inst *result)
 {
-    const Inst *type = val_expect_callback(v, index, v->inst->type, 3);
+    const Inst *layout = val_type_at(v, COOPERATIVE_MATRIX_LOAD_TENSOR_NV_TENSOR_LAYOUT);
+    const Inst *type = val_expect_callback(v, index, result, 3);
 
     val_require(
         v, type_storage_class(val_parameter_type(v, type, 0)) == StorageClassPhysicalStorageBuffer,
@@ -126,6 +127,20 @@ static void check_decoder(Validator *v, uint32_t index, const Inst *layout)
     }
 }
 
+static void check_vector_decoder(Validator *v, uint32_t index)
+{
+    const Inst *vector = val_type_at(v, index);
+    uint32_t lanes = type_lanes(v->module, vector); /* 0 until it is specialized */
+
+    val_require(v,
+                type_is(vector, VECTOR) && (lanes == 0 || lanes == 2 || lanes == 4 || lanes == 8) &&
+                    type_scalar(v->module, vector) == type_scalar(v->module, v->inst->type),
+                NULL,
+                "a DecodeVectorFunc must return 2, 4 or 8 components of the matrix, but returns %s",
+                val_spell_type(v, vector));
+    check_decoder(v, index, vector);
+}
+
 void val_check_matrix_tensor_access(Validator *v, const Inst *inst)
 {
     val_expect_type_opcode(v, COOPERATIVE_MATRIX_LOAD_TENSOR_NV_OBJECT, OpTypeCooperativeMatrixKHR);
@@ -139,7 +154,12 @@ void val_check_matrix_tensor_access(Validator *v, const Inst *inst)
     if (addressing & TensorAddressingOperandsDecodeFuncMask) {
         val_require(v, inst->id, NULL, "a DecodeFunc is for loads, not for %s",
                     val_spell_opcode(inst));
-        check_decoder(v, index, val_type_at(v, COOPERATIVE_MATRIX_LOAD_TENSOR_NV_TENSOR_LAYOUT));
+        check_decoder(v, index++, type_scalar(v->module, inst->type));
+    }
+    if (addressing & TensorAddressingOperandsDecodeVectorFuncMask) {
+        val_require(v, addressing & TensorAddressingOperandsDecodeFuncMask, NULL,
+                    "a DecodeVectorFunc needs a DecodeFunc as well");
+        check_vector_decoder(v, index);
     }
 }
 

@@ -55,16 +55,24 @@ static bool kernel_may_round(const Inst *inst)
            (inst->opcode >= OpConvertFToU && inst->opcode <= OpConvertUToF);
 }
 
+static bool is_rounded_division_or_root(const Validator *v, const Inst *inst)
+{
+    return val_has(v, CapabilityRoundedDivideSqrtINTEL) &&
+           (inst->opcode == OpFDiv || ir_is_ext_inst(inst, ExtSetGlsl, GlslSqrt) ||
+            ir_is_ext_inst(inst, ExtSetOpenCL, ClSqrt));
+}
+
 void val_check_rounded(Validator *v, const Inst *inst, const Decor *rounding_mode)
 {
     FPRoundingMode mode = decor_word(rounding_mode, 0);
+    bool is_excused = is_rounded_division_or_root(v, inst);
 
     if (val_has(v, CapabilityShader))
-        val_require(v, inst->opcode == OpFConvert, NULL,
+        val_require(v, is_excused || inst->opcode == OpFConvert, NULL,
                     "in a shader FPRoundingMode is for OpFConvert only, not %s",
                     val_spell_opcode(inst));
     else if (val_has(v, CapabilityKernel))
-        val_require(v, kernel_may_round(inst), NULL,
+        val_require(v, is_excused || kernel_may_round(inst), NULL,
                     "FPRoundingMode is for conversions to or from floats, not %s",
                     val_spell_opcode(inst));
     val_require(v, !v->is_vulkan || mode == FPRoundingModeRTE || mode == FPRoundingModeRTZ,
@@ -98,8 +106,7 @@ void val_check_rounded_uses(Validator *v, Function *function)
             continue;
         ir_for_each_id_operand (index, inst) {
             const Inst *value = val_operand(v, inst, index);
-            if (ir_decoration(v->module, value, DecorationFPRoundingMode) &&
-                !stores_half_outside(v, inst))
+            if (ir_is_only_for_storing(v->module, value) && !stores_half_outside(v, inst))
                 val_fail_at(v, inst, NULL,
                             "%s has FPRoundingMode, so it may only be converted again, or stored "
                             "as a 16-bit float in a buffer or an output",

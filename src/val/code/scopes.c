@@ -51,7 +51,7 @@ static COLD _Noreturn void fail_scope(Validator *v, const char *vuid, const char
 
 static bool is_split_barrier(Opcode opcode)
 {
-    return opcode == OpControlBarrierArriveINTEL || opcode == OpControlBarrierWaitINTEL;
+    return opcode == OpControlBarrierArriveEXT || opcode == OpControlBarrierWaitEXT;
 }
 
 void val_expect_execution_scope(Validator *v, uint32_t index)
@@ -159,9 +159,9 @@ static void check_order(Semantics s, bool is_vulkan)
         require(s, !(order & RELEASES), STANDALONE("MemorySemantics-10868"), "must not release");
     if (!is_vulkan)
         return;
-    if (s.v->is_vulkan && opcode == OpControlBarrierArriveINTEL)
+    if (s.v->is_vulkan && opcode == OpControlBarrierArriveEXT)
         require(s, !(order & ACQUIRES), STANDALONE("MemorySemantics-13556"), "must not acquire");
-    if (s.v->is_vulkan && opcode == OpControlBarrierWaitINTEL)
+    if (s.v->is_vulkan && opcode == OpControlBarrierWaitEXT)
         require(s, !(order & RELEASES), STANDALONE("MemorySemantics-13557"), "must not release");
     require(s, order || opcode != OpMemoryBarrier, STANDALONE("MemorySemantics-10869"),
             "must acquire or release");

@@ -97,6 +97,7 @@ static void check_meaning(Validator *v, const Inst *target, uint32_t member, con
             objection = "as it is no integer operation that can overflow";
         break;
     case DecorationLinkageAttributes: check_linkage(v, target, decor); break;
+    case DecorationCooperativeMatrixTransposeEXT: val_check_cooperative_transpose(v, target); break;
     case DecorationFPRoundingMode: val_check_rounded(v, target, decor); break;
     default: break;
     }

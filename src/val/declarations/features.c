@@ -47,6 +47,8 @@ static const uint8_t extension_versions[EXTENSION_COUNT] = {
     [NV_linear_swept_spheres] = 4,
     [QCOM_image_processing] = 4,
     [QCOM_image_processing2] = 4,
+    [QCOM_image_processing3] = 4,
+    [KHR_opacity_micromap] = 4,
 };
 
 static uint32_t first_api_version(const Validator *v, Capability capability)

@@ -190,6 +190,8 @@ void val_check_mode(Validator *v, const Inst *inst)
     else if (takes_ids)
         for (uint32_t index = EXECUTION_MODE_PARAMETERS; index < inst->count; index++)
             val_expect_constant(v, index, NULL);
+    if (inst->words[EXECUTION_MODE_MODE] == ExecutionModeOpacityMicromapIdKHR)
+        val_expect_class(v, EXECUTION_MODE_PARAMETERS, T_BOOL | T_SCALAR, NULL);
     check_mode_is_new(v, inst);
     check_mode_in_environment(v, inst);
 }

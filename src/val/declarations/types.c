@@ -1,4 +1,5 @@
 /* Declarations of the core types, and that no type is declared twice. */
+#include "ir/number.h"
 #include "val/declarations/declarations.h"
 #include "val/memory/memory.h"
 
@@ -72,10 +73,8 @@ void val_check_float_type(Validator *v, const Inst *type)
     uint32_t width = type->words[TYPE_FLOAT_WIDTH];
 
     if (type->count > TYPE_FLOAT_FLOATING_POINT_ENCODING) {
-        uint32_t encoded_width =
-            type->words[TYPE_FLOAT_FLOATING_POINT_ENCODING] == FPEncodingBFloat16KHR ? 16 : 8;
-        val_require(v, width == encoded_width, NULL, "%s is %u bits wide, not %u",
-                    val_spell_type(v, type), encoded_width, width);
+        val_require(v, number_format(OpTypeFloat, ir_words(type)).kind == NUMBER_FLOAT, NULL,
+                    "%s is not %u bits wide", val_spell_type(v, type), width);
     } else if (width == 16) {
         require_width(v, type, CapabilityFloat16,
                       val_has(v, CapabilityFloat16Buffer) || has_16_bit_storage(v) ||

@@ -3,7 +3,16 @@
 
 #include <stdlib.h>
 
-enum { FIRST_SHADER_DEBUG_VERSION = 100, LAST_CLSPV_VERSION = 7 };
+/* The versions that may end the name of a set. */
+static const struct {
+    ExtSet set;
+    uint32_t first, last;
+} set_versions[] = {
+    {ExtSetShaderDebugInfo, 100, UINT32_MAX},
+    {ExtSetGraphDebugInfo, 1, 1},
+    {ExtSetClspv, 1, 7},
+    {ExtSetArmExperimentalMl, 1, 1},
+};
 
 /* The number after the last dot; 0 if that is no number. */
 static unsigned long set_version(const Inst *import)
@@ -15,14 +24,14 @@ static unsigned long set_version(const Inst *import)
 
 static void check_import_version(Validator *v, const Inst *import)
 {
-    if (import->ext_set == ExtSetShaderDebugInfo)
-        val_require(v, set_version(import) >= FIRST_SHADER_DEBUG_VERSION, NULL,
-                    "the name of this set must end in a version from %d on, but is %s",
-                    FIRST_SHADER_DEBUG_VERSION, val_spell_string(v, import, EXT_INST_IMPORT_NAME));
-    if (import->ext_set == ExtSetClspv)
-        val_require(v, set_version(import) >= 1 && set_version(import) <= LAST_CLSPV_VERSION, NULL,
-                    "the name of this set must end in a version from 1 to %d, but is %s",
-                    LAST_CLSPV_VERSION, val_spell_string(v, import, EXT_INST_IMPORT_NAME));
+    for (size_t i = 0; i < COUNT_OF(set_versions); i++) {
+        uint32_t first = set_versions[i].first, last = set_versions[i].last;
+        if (set_versions[i].set == import->ext_set)
+            val_require(v, set_version(import) >= first && set_version(import) <= last, NULL,
+                        "the name of this set must end in a version from %u %s, but is %s", first,
+                        last == UINT32_MAX ? "on" : arena_printf(v->arena, "to %u", last),
+                        val_spell_string(v, import, EXT_INST_IMPORT_NAME));
+    }
 }
 
 void val_check_import(Validator *v, const Inst *inst)
@@ -74,6 +83,10 @@ void val_check_extended(Validator *v, const Inst *inst)
     case ExtSetOpenCLDebugInfo:
         if (check_record(v, inst))
             val_debug_info_rules(v, inst);
+        break;
+    case ExtSetGraphDebugInfo:
+        if (check_record(v, inst))
+            val_graph_debug_info_rules(v, inst);
         break;
     case ExtSetClspv:
         if (check_record(v, inst))

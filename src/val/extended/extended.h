@@ -8,6 +8,7 @@
 InstructionRule val_glsl_rules;
 InstructionRule val_opencl_rules;
 InstructionRule val_debug_info_rules;
+InstructionRule val_graph_debug_info_rules;
 InstructionRule val_clspv_rules;
 
 /* The version in the name of the subject's import must be this one or later. */

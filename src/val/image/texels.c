@@ -13,6 +13,7 @@ unsigned val_texel_access_kind(Opcode opcode)
     case OpImageSampleProjExplicitLod: return TEXEL_EXPLICIT_LOD | TEXEL_PROJ;
     case OpImageSampleProjDrefImplicitLod: return TEXEL_IMPLICIT_LOD | TEXEL_PROJ | TEXEL_DREF;
     case OpImageSampleProjDrefExplicitLod: return TEXEL_EXPLICIT_LOD | TEXEL_PROJ | TEXEL_DREF;
+    case OpImageGatherQCOM:
     case OpImageGather: return TEXEL_GATHER;
     case OpImageDrefGather: return TEXEL_GATHER | TEXEL_DREF;
     case OpImageFetch: return TEXEL_FETCH;
@@ -167,6 +168,21 @@ static void check_storage(Validator *v, const TexelAccess *access)
     }
 }
 
+static void check_gather_mode(Validator *v, const Image *image)
+{
+    uint64_t mode;
+
+    val_expect_dim(v, image, DIM_2D | DIM_RECT, NULL, NULL);
+    val_expect(v, IMAGE_GATHER_QCOM_MODE, I32 | CONSTANT, NULL);
+    if (ir_int_value(val_operand(v, v->inst, IMAGE_GATHER_QCOM_MODE), &mode) &&
+        mode <= GatherModesGatherV2QCOM)
+        val_expect_capability(v,
+                              mode == GatherModesGather4x1QCOM
+                                  ? CapabilityImageGatherLinearQCOM
+                                  : CapabilityImageGatherExtendedModesQCOM,
+                              image->type);
+}
+
 void val_check_texel_access(Validator *v, const Inst *inst)
 {
     unsigned kind = val_texel_access_kind(inst->opcode);
@@ -174,6 +190,7 @@ void val_check_texel_access(Validator *v, const Inst *inst)
         v, IMAGE_READ_IMAGE, kind & TEXEL_FILTERED ? OpTypeSampledImage : OpTypeImage);
     TexelAccess access = {val_image(v, type), kind, texel_type(v, kind)};
     bool has_third = kind & (TEXEL_DREF | TEXEL_GATHER | TEXEL_WRITE);
+    uint32_t operands = has_third ? IMAGE_GATHER_IMAGE_OPERANDS : IMAGE_READ_IMAGE_OPERANDS;
 
     check_texel(v, &access);
     if (kind & TEXEL_FILTERED) {
@@ -186,8 +203,11 @@ void val_check_texel_access(Validator *v, const Inst *inst)
                     "%s needs an image whose Sampled is 1", val_spell_opcode(inst));
     }
     check_coordinate(v, &access);
-    val_check_image_operands(v, &access,
-                             has_third ? IMAGE_GATHER_IMAGE_OPERANDS : IMAGE_READ_IMAGE_OPERANDS);
+    if (inst->opcode == OpImageGatherQCOM) {
+        check_gather_mode(v, &access.image);
+        operands = IMAGE_GATHER_QCOM_IMAGE_OPERANDS;
+    }
+    val_check_image_operands(v, &access, operands);
     val_check_ordinary_texture(v, val_operand(v, inst, IMAGE_READ_IMAGE));
 }
 

@@ -102,6 +102,19 @@ void val_check_load(Validator *v, const Inst *inst)
         val_check_descriptor_load(v, inst);
 }
 
+void val_check_predicated_access(Validator *v, const Inst *inst)
+{
+    uint32_t data = inst->id ? RESULT_TYPE_INDEX : PREDICATED_STORE_INTEL_OBJECT;
+    uint32_t operands = PREDICATED_LOAD_INTEL_MEMORY_ACCESS; /* as in the store */
+    const Inst *pointer_type = val_expect_accessible_pointer(v, PREDICATED_LOAD_INTEL_POINTER);
+
+    if (pointer_type->opcode == OpTypePointer)
+        val_expect_type(v, data, type_pointee(v->module, pointer_type));
+    val_require(v, !(ir_word(inst, operands) & MemoryAccessVolatileMask), NULL,
+                "%s cannot be Volatile", val_spell_opcode(inst));
+    check_memory_operands(v, inst, operands, pointer_type, inst->id ? ACCESS_READ : ACCESS_WRITE);
+}
+
 static bool offsets_agree(Validator *v, const Inst *first, const Inst *second, uint32_t member)
 {
     const Decor *one = ir_member_decoration(v->module, first, member, DecorationOffset);

@@ -20,7 +20,9 @@ static uint16_t own_holdings(Validator *v, const Inst *type)
 {
     switch (type->opcode) {
     case OpTypeBool: return HOLDS_PLAIN_BOOL;
-    case OpTypeFloat: return type_is(type, T_ENCODED_FLOAT | T_16) ? HOLDS_BFLOAT : 0;
+    case OpTypeFloat:
+        return (type_is(type, T_ENCODED_FLOAT | T_16) ? HOLDS_BFLOAT : 0) |
+               (type_is(type, T_OTHER_WIDTH) ? HOLDS_SUB_BYTE_FLOAT : 0);
     case OpTypeStruct:
     case OpTypeArray:
     case OpTypeRuntimeArray:

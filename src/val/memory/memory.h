@@ -62,6 +62,7 @@ enum {
     HOLDS_LOCATION = 1 << 8,      /* a member that has one */
     HOLDS_FIXED_POINTER = 1 << 9, /* a logical one that may not be a variable pointer */
     HOLDS_DESCRIPTOR = 1 << 10,   /* one of a heap, or a sampled image */
+    HOLDS_SUB_BYTE_FLOAT = 1 << 11,
     HOLDS_BLOCK = 1 << 12,
     HOLDS_NO_NULL = 1 << 13,        /* something that OpConstantNull cannot make */
     HOLDS_NON_TEXTURE = 1 << 14,    /* an opaque type other than images and samplers */

@@ -121,6 +121,17 @@ static void check_cooperative(Validator *v, const Variable *variable)
         val_spell_storage(variable->storage));
 }
 
+static void check_sub_byte_floats(Validator *v, const Variable *variable)
+{
+    if (type_contains(variable->data, HAS_ENCODED_FLOAT) &&
+        (val_type_facts(v, variable->data).holds & HOLDS_SUB_BYTE_FLOAT))
+        val_require(
+            v,
+            variable->storage == StorageClassFunction || variable->storage == StorageClassPrivate,
+            NULL, "a variable that holds 4- or 6-bit floats must be Function or Private, not %s",
+            val_spell_storage(variable->storage));
+}
+
 static void check_small_width(Validator *v, StorageClass storage, const Inst *data, uint32_t width)
 {
     bool is_buffer_block =
@@ -299,6 +310,7 @@ void val_check_variable(Validator *v, const Inst *inst)
         check_vulkan_contents(v, &variable);
     }
     check_cooperative(v, &variable);
+    check_sub_byte_floats(v, &variable);
     check_small_numbers(v, &variable);
     if (variable.storage == StorageClassTileAttachmentQCOM)
         check_tile_attachment(v, &variable);

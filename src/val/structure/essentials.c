@@ -1,6 +1,7 @@
 /* What passes take for granted beside the structure, even with --skip-validation. Above all,
  * numeric types have a shape, and operations have operands that fit, as folding needs. These are a
  * part of the full rules, without those on environments. */
+#include "ir/number.h"
 #include "val/extended/extended.h"
 #include "val/rules.h"
 
@@ -11,8 +12,7 @@ static bool has_shape(const Validator *v, const Inst *type)
 
     switch (type->opcode) {
     case OpTypeInt: return type->words[TYPE_INT_WIDTH] > 0;
-    case OpTypeFloat:
-        return type_is(type, T_16 | T_32 | T_64) || type_is(type, T_ENCODED_FLOAT | T_8);
+    case OpTypeFloat: return number_format(OpTypeFloat, ir_words(type)).kind == NUMBER_FLOAT;
     case OpTypeVector: return has_parts && type_is(part, T_SCALAR);
     case OpTypeMatrix: return has_parts && type_is(part, T_VECTOR | T_FLOAT);
     case OpTypeVectorIdEXT:
