@@ -2,6 +2,7 @@
 #include "ir/reader.h"
 
 #include "ir/binary.h"
+#include "ir/byte_order.h"
 #include "ir/edit.h"
 
 enum { HEADER_MAGIC, HEADER_VERSION, HEADER_GENERATOR, HEADER_BOUND, HEADER_SCHEMA };
@@ -160,6 +161,9 @@ static void read_instruction(Reader *reader, uint32_t length)
     const char *problem = ir_decode(module, inst, reader->translator);
     if (problem)
         refuse_instruction(reader, problem);
+    turn_strings_of(inst, inst->words);
+    if (host_is_big_endian() && opcode == OpExtInstImport)
+        inst->ext_set = ext_set_by_name(ir_string(inst, EXT_INST_IMPORT_NAME));
     if (flags & INSTRUCTION_HAS_RESULT)
         module->defs[inst->id] = inst;
     if (inst->flags & INST_UNKNOWN)
@@ -205,7 +209,7 @@ static void read_instructions(Reader *reader, bool takes_shortcuts)
             refuse_rest(reader);
         read_instruction(reader, length);
         reader->offset += length;
-        if (takes_shortcuts)
+        if (takes_shortcuts && !host_is_big_endian())
             ir_read_usual(reader);
     }
 }
@@ -233,7 +237,7 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
     bool is_swapped = words[HEADER_MAGIC] != SPIRV_MAGIC;
     uint32_t bound = is_swapped ? swap_bytes(words[HEADER_BOUND]) : words[HEADER_BOUND];
     bool is_sparse = purpose != READ_SNAPSHOT && bound > count + SPARSE_BOUND_MARGIN;
-    bool needs_copy = purpose != READ_TO_VIEW || is_swapped || is_sparse;
+    bool needs_copy = purpose != READ_TO_VIEW || is_swapped || is_sparse || host_is_big_endian();
     Module *module = ir_module_create(context, is_sparse ? 1 : bound);
     Reader reader = {.module = module,
                      .words = needs_copy ? arena_copy(&module->arena, words, count * sizeof *words)

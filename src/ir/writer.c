@@ -1,5 +1,6 @@
 /* Writes the instruction list out as it stands. */
 #include "ir/binary.h"
+#include "ir/byte_order.h"
 
 size_t ir_word_offset(const Module *module, const Inst *inst)
 {
@@ -56,6 +57,7 @@ static Words write_module(const Module *module, Arena *arena, bool renumbers, ui
     ir_for_each_inst (inst, module) {
         uint32_t *start = out;
         out = write_instruction(inst, out);
+        turn_strings_of(inst, out - inst->count);
         if (renumbers)
             renumber(module, inst, start, out);
     }

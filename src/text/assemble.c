@@ -3,6 +3,7 @@
  * Line ends mean nothing: an instruction runs up to the next `OpName` or `%id =`. From an
  * immediate such as `!42` to the end of its instruction the grammar is set aside, and each token
  * stands for its own words. Nothing is validated, so that invalid modules can be written too. */
+#include "ir/byte_order.h"
 #include "ir/edit.h"
 #include "text/operand_walk.h"
 #include "text/symbols.h"
@@ -146,7 +147,10 @@ static void emit_string(Assembler *as, Token token)
         *out++ = *at;
     }
     *out = '\0';
+
+    uint32_t start = as->words.count;
     ir_push_string(&as->arena, &as->words, string);
+    turn_string_words(as->words.items + start, as->words.count - start);
     arena_rewind(&as->scratch, mark);
 }
 
@@ -286,15 +290,22 @@ static void emit_result_type(Assembler *as, Statement *statement, Token name)
         statement->type = emit_id(as, take(as));
 }
 
-static void define(Symbol *symbol, const Statement *statement, Words operands)
+static ExtSet imported_set(Assembler *as, Words operands)
 {
-    const char *name = (const char *)operands.items; /* if it is an import */
+    size_t size = operands.count * sizeof(uint32_t);
+    uint32_t *name = arena_extend(&as->arena, operands.items, size, size + 1);
 
+    turn_string_words(name, operands.count);
+    return ext_set_by_name((const char *)name);
+}
+
+static void define(Assembler *as, Symbol *symbol, const Statement *statement, Words operands)
+{
     symbol->is_defined = true;
     symbol->type = statement->type;
     symbol->format = number_format(statement->opcode, operands);
-    if (statement->opcode == OpExtInstImport && memchr(name, 0, operands.count * sizeof(uint32_t)))
-        symbol->ext_set = ext_set_by_name(name);
+    if (statement->opcode == OpExtInstImport)
+        symbol->ext_set = imported_set(as, operands);
 }
 
 static uint32_t parse_opcode(const Assembler *as, Token name, bool has_result)
@@ -340,7 +351,7 @@ static void assemble_instruction(Assembler *as)
     operand_walk_start(&statement.walk, info->operands);
     emit_operands(as, &statement, name);
     if (symbol)
-        define(symbol, &statement, (Words){as->words.items + first, as->words.count - first});
+        define(as, symbol, &statement, (Words){as->words.items + first, as->words.count - first});
 
     uint32_t length = as->words.count - start;
     if (length > SPIRV_MAX_INSTRUCTION_WORDS)
