@@ -35,6 +35,14 @@ static _Noreturn void refuse(const Parser *parser, const char *problem)
     command_refuse(parser->command, "%s", problem);
 }
 
+static bool give_next_stage(const Command *command, SpvslimOptions *options)
+{
+    const File *file = &command->next_stage;
+
+    return !file->path || spvslim_options_set_next_stage(options, file->path, file->data,
+                                                         file->size) == SPVSLIM_OK;
+}
+
 static void set_output(Parser *parser, const char *value)
 {
     if (parser->command->output)
@@ -64,6 +72,20 @@ static void set_embed(Parser *parser, const char *value)
     parser->command->embed = value ? value : "%";
     apply_library_flag(parser,
                        arena_printf(parser->command->arena, "--embed=%s", parser->command->embed));
+}
+
+static void set_next_stage(Parser *parser, const char *path)
+{
+    Command *command = parser->command;
+
+    if (command->next_stage.path)
+        refuse(parser, "--next-stage is given twice");
+    if (is_standard_stream(path))
+        refuse(parser, "--next-stage needs a file, not standard input");
+    command->next_stage = read_file(command->arena, path);
+    vec_push(command->arena, &command->lists_and_configs, path);
+    if (!give_next_stage(command, command->options))
+        refuse(parser, spvslim_options_error(command->options));
 }
 
 static void set_jobs(Parser *parser, const char *value)
@@ -172,6 +194,9 @@ static const OwnFlag own_flags[] = {
     {"embed", OPTIMIZER, set_embed,
      "Write the output as a C and C++ header that holds static const uint32_t NAME[]. In NAME, % "
      "stands for the input's file name; a batch adds _% if there is none.", "NAME", true},
+    {"next-stage", OPTIMIZER, set_next_stage,
+     "Remove the outputs that the shader in FILE never reads, with the code that computes them. "
+     "Fail if the two stages do not match.", "FILE"},
     {"write-if-changed", WRITERS, write_only_changes,
      "Leave a file untouched if it already has the right bytes, so that Ninja rebuilds nothing "
      "after it."},
@@ -344,7 +369,7 @@ SpvslimResult *command_run_with(const Command *command, const char *kept,
                                 const char *const *further, const File *file)
 {
     SpvslimOptions *options = spvslim_options_create(SPVSLIM_OPTIMIZER, NULL);
-    bool is_set = true;
+    bool is_set = *kept || give_next_stage(command, options);
 
     vec_for_each (flag, &command->library_flags)
         is_set &= !starts_with(flag, kept) || spvslim_options_set(options, flag) == SPVSLIM_OK;

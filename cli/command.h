@@ -16,6 +16,7 @@ typedef struct {
     Strings inputs;            /* as given: files, folders and @lists */
     Strings lists_and_configs; /* the other files that it reads */
     Strings library_flags;
+    File next_stage; /* its path is null if there is none */
 
     /* Null if the flag is absent, and empty if it has no value. */
     const char *output, *out_dir, *reflect, *debug_out, *embed;

@@ -164,6 +164,28 @@ typedef struct {
 SPVSLIM_API const SpvslimDiagnostic *spvslim_result_diagnostic(const SpvslimResult *result,
                                                                size_t index);
 
+/* Optimizing across stages */
+
+/* Does what --next-stage does, with a copy of these bytes for the next stage's module. The name
+ * stands for it in messages, and may be null. A second call replaces the first. */
+SPVSLIM_API SpvslimStatus spvslim_options_set_next_stage(SpvslimOptions *options, const char *name,
+                                                         const void *module, size_t size);
+
+/* What a shader reads from the stage before it. */
+typedef struct {
+    const uint32_t *locations;
+    size_t location_count;
+    const uint32_t *built_ins; /* as SPIR-V numbers them */
+    size_t built_in_count;
+} SpvslimLiveSet;
+
+/* With --live-inputs, those of the module that the optimizer made, ascending. Otherwise null. */
+SPVSLIM_API const SpvslimLiveSet *spvslim_result_live_inputs(const SpvslimResult *result);
+
+/* Adds the pass --eliminate-dead-output-stores, with this set. */
+SPVSLIM_API SpvslimStatus spvslim_options_add_live_outputs(SpvslimOptions *options,
+                                                           const SpvslimLiveSet *live);
+
 #ifdef __cplusplus
 }
 #endif

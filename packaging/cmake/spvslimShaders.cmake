@@ -3,7 +3,8 @@
 #     [REFLECT] [DEBUG_OUT] [EMBED] [EMBED_NAME <name>]
 #     [OUTPUT_DIRECTORY <folder>] [BASE_DIRECTORY <folder>]
 #     [DEPENDS <file or target>...] [OUTPUT_VARIABLE <variable>]
-#     [DEBUG_DIRECTORY <folder>] [DEBUG_VARIABLE <variable>])
+#     [DEBUG_DIRECTORY <folder>] [DEBUG_VARIABLE <variable>]
+#     [NEXT_STAGES <shader> <next>...])
 #
 # Adds one build rule for each SPIR-V file, to run before <target> is built.
 # build-systems.md in spvslim's manual describes the arguments.
@@ -33,9 +34,8 @@ function(_spvslim_shaders_of variable target)
   set(${variable} "${shaders}" PARENT_SCOPE)
 endfunction()
 
-# Adds the rule for one shader, and appends to the caller's `outputs` and `twins`. Reads the
-# caller's arg_*.
-function(_spvslim_add_rule shader)
+# The shader's path below the output folders. Reads the caller's arg_*.
+function(_spvslim_name_of variable shader)
   cmake_path(GET shader FILENAME name)
   if(arg_BASE_DIRECTORY)
     cmake_path(RELATIVE_PATH shader BASE_DIRECTORY "${arg_BASE_DIRECTORY}" OUTPUT_VARIABLE name)
@@ -43,11 +43,49 @@ function(_spvslim_add_rule shader)
       message(FATAL_ERROR "spvslim_process_shaders: ${shader} is not under BASE_DIRECTORY")
     endif()
   endif()
+  set(${variable} "${name}" PARENT_SCOPE)
+endfunction()
+
+# Gives the caller `earlier_stages` and `next_stages`, two lists in step. A next stage that is among
+# the caller's `shaders` stands for its output, which has lost the inputs that it never reads.
+function(_spvslim_pair_stages)
+  set(earlier_stages "")
+  set(next_stages "")
+  while(NOT "${arg_NEXT_STAGES}" STREQUAL "")
+    list(POP_FRONT arg_NEXT_STAGES earlier next)
+    foreach(stage IN ITEMS earlier next)
+      _spvslim_find_inputs(${stage} "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}" ${${stage}})
+    endforeach()
+    if(NOT next OR NOT earlier IN_LIST shaders OR earlier IN_LIST earlier_stages)
+      message(FATAL_ERROR "spvslim_process_shaders: NEXT_STAGES takes pairs, each of one of the "
+                          "shaders and its only next stage; see ${earlier}")
+    endif()
+    if(next IN_LIST shaders AND NOT next STREQUAL earlier AND NOT arg_EMBED)
+      _spvslim_name_of(name "${next}")
+      cmake_path(APPEND arg_OUTPUT_DIRECTORY "${name}" OUTPUT_VARIABLE next)
+    endif()
+    list(APPEND earlier_stages "${earlier}")
+    list(APPEND next_stages "${next}")
+  endwhile()
+  set(earlier_stages "${earlier_stages}" PARENT_SCOPE)
+  set(next_stages "${next_stages}" PARENT_SCOPE)
+endfunction()
+
+# Adds the rule for one shader, and appends to the caller's `outputs` and `twins`. Reads the
+# caller's arg_* and its lists of stages.
+function(_spvslim_add_rule shader)
+  _spvslim_name_of(name "${shader}")
   cmake_path(APPEND arg_OUTPUT_DIRECTORY "${name}" OUTPUT_VARIABLE main)
   cmake_path(GET main PARENT_PATH folders)
   string(REGEX REPLACE "\\.spv$" "" stem "${main}")
 
   set(flags ${arg_FLAGS})
+  list(FIND earlier_stages "${shader}" pair)
+  if(pair GREATER_EQUAL 0)
+    list(GET next_stages ${pair} next)
+    list(APPEND flags "--next-stage=${next}")
+    list(APPEND arg_DEPENDS "${next}")
+  endif()
   if(arg_EMBED)
     set(main "${stem}.h")
     list(APPEND flags "--embed=${arg_EMBED_NAME}")
@@ -109,7 +147,7 @@ function(spvslim_process_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg
     "REFLECT;DEBUG_OUT;EMBED"
     "TARGET_ENV;EMBED_NAME;OUTPUT_DIRECTORY;BASE_DIRECTORY;OUTPUT_VARIABLE;DEBUG_DIRECTORY;DEBUG_VARIABLE"
-    "SHADERS;FLAGS;DEPENDS")
+    "SHADERS;FLAGS;DEPENDS;NEXT_STAGES")
   if(NOT TARGET ${target})
     message(FATAL_ERROR "spvslim_process_shaders: ${target} is not a target")
   elseif(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -137,9 +175,9 @@ function(spvslim_process_shaders target)
     list(APPEND arg_FLAGS "--target-env=${arg_TARGET_ENV}")
   endif()
   foreach(flag IN LISTS arg_FLAGS)
-    if(flag MATCHES "^-Oconfig=(.+)")
-      cmake_path(ABSOLUTE_PATH CMAKE_MATCH_1 OUTPUT_VARIABLE config)
-      list(APPEND arg_DEPENDS "${config}")
+    if(flag MATCHES "^(-Oconfig|--next-stage)=(.+)")
+      cmake_path(ABSOLUTE_PATH CMAKE_MATCH_2 OUTPUT_VARIABLE input)
+      list(APPEND arg_DEPENDS "${input}")
     endif()
   endforeach()
 
@@ -166,6 +204,7 @@ function(spvslim_process_shaders target)
     cmake_path(ABSOLUTE_PATH arg_BASE_DIRECTORY NORMALIZE)
   endif()
 
+  _spvslim_pair_stages()
   set(outputs "")
   set(twins "")
   foreach(shader IN LISTS shaders)

@@ -122,6 +122,13 @@ static bool set_embedded_name(SpvslimOptions *options, void *field, const char *
     return true;
 }
 
+static bool set_text(SpvslimOptions *options, void *field, const char *value)
+{
+    (void)options;
+    *(const char **)field = value;
+    return true;
+}
+
 static bool set_verify(SpvslimOptions *options, void *field, const char *value)
 {
     (void)options;
@@ -152,6 +159,8 @@ static const Flag optimizer_flags[] = {
      "Keep every variable that an entry point lists."},
     {"preserve-spec-constants", turn_on, PASSES(preserve_spec_constants),
      "Keep specialization constants, even if they are unused."},
+    {"next-entry-point", set_text, FIELD(next_stage.entry_name),
+     "Choose among the entry points of --next-stage, as --entry-point does for the input.", "NAME"},
     {"skip-validation", turn_on, FIELD(pipeline.skip_validation),
      "Do not validate the input or the output."},
     {"validate-after-all", turn_on, FIELD(pipeline.validate_after_all),
@@ -170,6 +179,8 @@ static const Flag output_flags[] = {
      "stands for the input's file name.", "NAME", true},
     {"stats", turn_on, FIELD(report.shows_stats),
      "Show where the bytes were and went, and what the module no longer needs."},
+    {"live-inputs", turn_on, FIELD(wants_live_inputs),
+     "Show the locations and built-ins that the output reads from the stage before."},
     {"time-report", turn_on, FIELD(report.shows_time), "Show the processor time of each pass."},
     {"print-all", turn_on, FIELD(report.prints_all),
      "Show the module before each pass and after the last."},

@@ -109,6 +109,26 @@ static void set_flag(const Request *request, const Flag *flag)
         refuse_value(request, flag->value);
 }
 
+static bool comes_before(const Pass *pass, const Pass *other)
+{
+    return (pass->traits & PASS_COMES_FIRST) &&
+           (!(other->traits & PASS_COMES_FIRST) || pass < other);
+}
+
+static void add_step(SpvslimOptions *options, PassStep step)
+{
+    for (uint32_t i = 0; i < options->steps.count; i++) {
+        if (options->steps.items[i].pass == step.pass && (step.pass->traits & PASS_COMES_FIRST))
+            options_refuse(options, SPVSLIM_BAD_FLAG, "--%s is given twice", step.pass->name);
+    }
+    vec_push(&options->context.arena, &options->steps, step);
+    for (PassStep *at = &vec_last(&options->steps);
+         at > options->steps.items && comes_before(step.pass, at[-1].pass); at--) {
+        at[0] = at[-1];
+        at[-1] = step;
+    }
+}
+
 static void add_pass(const Request *request, const Pass *pass)
 {
     SpvslimOptions *options = request->options;
@@ -117,7 +137,7 @@ static void add_pass(const Request *request, const Pass *pass)
     if (request->value && pass->accepts && !pass->accepts(request->value))
         refuse_value(request, pass->argument);
     options->pipeline.legalizes |= !!(pass->traits & PASS_LEGALIZES);
-    vec_push(&options->context.arena, &options->steps, (PassStep){pass, request->value});
+    add_step(options, (PassStep){pass, request->value});
 }
 
 static void consider_flag(void *suggestion, const SpvslimFlag *flag)

@@ -17,7 +17,12 @@ struct SpvslimOptions {
     VEC(PassStep) steps;
     VerifyMode verify;
     ReportOptions report;
-    bool wants_reflection;
+    bool wants_reflection, wants_live_inputs;
+    struct {
+        const char *name, *entry_name;
+        const void *data; /* null unless it was given */
+        size_t size;
+    } next_stage;
     const char *embedded_name; /* null unless the output is a header */
     DisassemblyOptions disassembly;
     AssemblyOptions assembly;

@@ -81,6 +81,7 @@ static void report_out_of_memory(const Job *job)
 static void withhold_products(SpvslimResult *result)
 {
     result->words = NO_WORDS;
+    result->live_inputs = NULL;
     for (int output = 0; output < OUTPUT_COUNT; output++)
         if (output != SPVSLIM_OUTPUT_MESSAGES && output != SPVSLIM_OUTPUT_REPORT)
             result->outputs[output] = (Bytes){0};
@@ -91,7 +92,7 @@ static void withhold_products(SpvslimResult *result)
 static uint64_t memory_limit(const Job *job)
 {
     enum { ALLOWANCE = 128 << 20, FACTOR = 512 };
-    uint64_t size = (uint64_t)job->input.size + job->original.size;
+    uint64_t size = (uint64_t)job->input.size + job->original.size + job->options->next_stage.size;
 
     return job->options->report.prints_all ? 0 : ALLOWANCE + FACTOR * size;
 }

@@ -15,6 +15,7 @@ struct SpvslimResult {
     Words words;
     Bytes outputs[OUTPUT_COUNT];
     Text report;
+    const SpvslimLiveSet *live_inputs;
     const SpvslimDiagnostic *diagnostics;
     size_t diagnostic_count;
     char last_words[256]; /* the messages, when there is no memory for them */

@@ -1,4 +1,5 @@
 /* What each tool does with its input. */
+#include "api/stages.h"
 #include "api/verify.h"
 #include "ir/binary.h"
 #include "reflect/reflect.h"
@@ -26,13 +27,14 @@ static void deliver_module(const Job *job, Words words)
 
 static void run_passes(void *argument)
 {
-    const Job *job = argument;
+    Job *job = argument;
     Context *context = &job->result->context;
     PipelineOptions options = job->options->pipeline;
     Words input = input_words(context, job->input);
     Report report = {job->options->report, job->name, &job->result->report};
     Verifier verifier;
 
+    options.passes.next_stage = read_next_stage(job);
     report_attach(&report, &options);
     verifier_attach(&verifier, job, input, &options);
     Pipeline pipeline = pipeline_start(context, input.items, input.count, &options);
@@ -48,6 +50,8 @@ static void run_passes(void *argument)
         job->result->outputs[SPVSLIM_OUTPUT_REFLECTION] = bytes_of_text(
             reflect_finish(reflection, pipeline.module, pipeline.options.passes.origins));
     report_output(&report, &pipeline);
+    if (job->options->wants_live_inputs)
+        deliver_live_inputs(job, pipeline.module);
     verifier_finish(&verifier, job->result->words);
 }
 

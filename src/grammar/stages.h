@@ -40,6 +40,12 @@ enum {
 Stages stage_of_model(ExecutionModel model);
 
 /* The first model in a set that is not empty. */
-ExecutionModel model_of_stage(Stages stages);
+ExecutionModel model_of_stage(Stages set);
+
+/* As glslang's file endings have it: vert, frag, rgen. */
+const char *stage_short_name(ExecutionModel model);
+
+/* Those that can take its outputs in a graphics pipeline. */
+Stages stages_after(Stages stage);
 
 #endif

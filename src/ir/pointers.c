@@ -91,6 +91,13 @@ Inst *ir_variable_block(const Module *module, const Inst *variable)
     return type_without_arrays(module, ir_variable_data_type(module, variable));
 }
 
+bool ir_variable_has_decoration(Module *module, const Inst *variable, Decoration kind)
+{
+    return ir_module_may_have_decoration(module, kind) &&
+           (ir_decoration(module, variable, kind) ||
+            ir_any_member_has(module, ir_variable_block(module, variable), kind));
+}
+
 bool ir_is_read_only(Module *module, const Inst *root)
 {
     bool is_own = root->opcode == OpVariable && !ir_decoration(module, root, DecorationAliased);

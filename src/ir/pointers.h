@@ -97,6 +97,9 @@ bool ir_storage_is_internal(Module *module, StorageClass storage);
 /* What a variable holds, under any arrays: the block, if it has one. */
 Inst *ir_variable_block(const Module *module, const Inst *variable);
 
+/* Whether the variable has a decoration, or a member of that block does. */
+bool ir_variable_has_decoration(Module *module, const Inst *variable, Decoration kind);
+
 /* Whether nothing writes what a root points to. An Aliased uniform buffer may be a storage buffer's
  * memory too. */
 bool ir_is_read_only(Module *module, const Inst *root);

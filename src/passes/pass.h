@@ -16,7 +16,8 @@ typedef struct {
     bool preserve_bindings;
     bool preserve_interface;
     bool preserve_spec_constants;
-    uint32_t nesting_limit; /* how deep constructs may nest */
+    const struct NextStage *next_stage; /* null unless one was given */
+    uint32_t nesting_limit;             /* how deep constructs may nest */
 
     /* For reflection: by the id of each global variable that was split from another, however
      * remotely, the id of that one in the input. It lives in the context's arena. */
@@ -51,6 +52,9 @@ enum {
     PASS_LEGALIZES = 1 << 6,
     /* Rules apply after it that did not before, so an invalid result is the module's fault. */
     PASS_REVEALS_ERRORS = 1 << 7,
+    /* It says which part of the module matters, so it runs before the others wherever its flag
+     * stands, and once. Several such passes run in the order of the table. */
+    PASS_COMES_FIRST = 1 << 8,
 };
 
 typedef struct {

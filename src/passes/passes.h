@@ -56,7 +56,8 @@ PassFunction pass_dead_variables;
 PassFunction pass_dead_constants;
 PassFunction pass_dead_declarations;
 PassFunction pass_vector_dce;
-PassFunction pass_dead_members, pass_dead_internal_members;
+PassFunction pass_dead_members;
+PassFunction pass_dead_internal_members;
 
 /* features/ */
 PassFunction pass_trim_capabilities;
@@ -74,8 +75,15 @@ ArgumentCheck accepts_spec_settings;
 
 /* interface/ */
 PassFunction pass_unlist_unused_variables;
+PassFunction pass_keep_entry_point;
+PassFunction pass_next_stage;
+PassFunction pass_dead_output_stores;
 PassFunction pass_shorten_inputs;
+PassFunction pass_shorten_outputs;
+PassFunction pass_interface_sroa;
 PassFunction pass_spread_volatile;
+ArgumentCheck accepts_live_set;
+ArgumentCheck accepts_any_stage;
 
 /* descriptors/ */
 PassFunction pass_split_descriptors;

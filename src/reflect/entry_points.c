@@ -6,30 +6,6 @@
 
 enum { WORKGROUP_DIMENSIONS = 3 };
 
-static const char *mode_name(ExecutionModel model)
-{
-    switch (model) {
-    case ExecutionModelVertex: return "vert";
-    case ExecutionModelTessellationControl: return "tesc";
-    case ExecutionModelTessellationEvaluation: return "tese";
-    case ExecutionModelGeometry: return "geom";
-    case ExecutionModelFragment: return "frag";
-    case ExecutionModelGLCompute: return "comp";
-    case ExecutionModelKernel: return "kernel";
-    case ExecutionModelTaskNV:
-    case ExecutionModelTaskEXT: return "task";
-    case ExecutionModelMeshNV:
-    case ExecutionModelMeshEXT: return "mesh";
-    case ExecutionModelRayGenerationKHR: return "rgen";
-    case ExecutionModelIntersectionKHR: return "rint";
-    case ExecutionModelAnyHitKHR: return "rahit";
-    case ExecutionModelClosestHitKHR: return "rchit";
-    case ExecutionModelMissKHR: return "rmiss";
-    case ExecutionModelCallableKHR: return "rcall";
-    default: return enumerant_name(KindExecutionModel, model);
-    }
-}
-
 /* The constant that overrides the execution modes of every entry point, or null. */
 static const Inst *built_in_workgroup_size(Module *module)
 {
@@ -107,7 +83,7 @@ static void write_entry_point(Reflector *r, const EntryPoint *entry, const Inst 
         mode = entry_point_mode(entry, ExecutionModeLocalSizeId);
     json_open_object(&r->json, NULL);
     json_string(&r->json, "name", entry->name);
-    json_string(&r->json, "mode", mode_name(entry->model));
+    json_string(&r->json, "mode", stage_short_name(entry->model));
     if (built_in_size && (mode || (entry->stage & STAGES_WITH_WORKGROUPS)))
         write_workgroup_size(r, built_in_size);
     else if (mode)

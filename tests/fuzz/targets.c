@@ -94,7 +94,8 @@ static void set_environment(Run run)
 
 static const Pass *add_any_pass(Run run)
 {
-    static const char *const arguments[] = {"0", "2", "1", "add", "remove", "0:1", "1:0", "0:2.5"};
+    static const char *const arguments[] = {"0",   "2",   "1",     "add", "remove",
+                                            "0:1", "1:0", "0:2.5", "main"};
     Random *random = &run.trial->random;
     Arena *arena = run.trial->flags.arena;
     const Pass *pass = &pass_table[random_below(random, pass_count)];

@@ -36,6 +36,23 @@ def test_corpus_shader(name, variant, tmp_path):
     assert_optimizing_keeps_results(pipeline(name, variant), Module(RUNNABLE / name).env, tmp_path)
 
 
+PAIRS = [name for name in PROGRAMS if name.endswith(".vert")]
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_a_pair_that_is_optimized_across_stages(name, tmp_path):
+    vertex, fragment = pipeline(name)
+    expected = execute([vertex, fragment], tmp_path)
+    env = Module(RUNNABLE / name).env
+    shipped = transform(fragment, env, "--ship", tmp_path / "frag.spv")
+    trimmed = transform(vertex, env, f"--next-stage={shipped}", tmp_path / "vert.spv")
+    assert execute([trimmed, shipped], tmp_path).difference_from(expected) == ""
+
+    split = "--interface-variable-scalar-replacement"
+    parts = [transform(s, env, split, tmp_path / f"split-{s.name}") for s in (vertex, fragment)]
+    assert execute(parts, tmp_path).difference_from(expected) == ""
+
+
 # One for each place that results go to, and for each kind of behaviour that the shaders are for.
 PLANTED_CHANGES = [
     ("atomics.comp", "OpAtomicXor", "OpAtomicOr"),

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from harness.installing import files_under, make
 from harness.programs import run, succeed
-from harness.samples import invalid_shader, output_of, put, shader, stripped
+from harness.samples import SHADER, invalid_shader, output_of, put, shader, stripped
 
 pytestmark = pytest.mark.usefixtures("user")
 
@@ -92,6 +92,17 @@ def test_called_twice_and_from_another_folder():
     build("spvslim_process_shaders(game SHADERS a.spv)\nadd_subdirectory(more)")
     assert files_under(OUTPUTS) == {"a.spv"}
     assert files_under(Path("build/more/spvslim/game")) == {"b.spv"}
+
+
+def test_a_shader_is_rebuilt_for_the_output_of_its_next_stage():
+    vertex = SHADER.replace("Fragment", "Vertex").replace("OpExecutionMode", ";")
+    put("a.vert.spv", shader(vertex))
+    put("a.frag.spv")
+    build("""spvslim_process_shaders(game SHADERS a.vert.spv a.frag.spv
+                 NEXT_STAGES a.vert.spv a.frag.spv)""")
+    assert b"Output" not in output_of("spvslim-dis", OUTPUTS / "a.vert.spv")
+    put("a.frag.spv", shader(SHADER.replace("%float 1", "%float 2")))
+    assert "Processing SPIR-V a.vert.spv" in succeed("cmake", "--build", "build").stdout
 
 
 @pytest.mark.parametrize("changed", ["flags.txt", "extra.txt", "tool"])

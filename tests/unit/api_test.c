@@ -206,5 +206,51 @@ START_TEST(threads_share_options)
     spvslim_options_destroy(options);
 }
 
-UNIT_SUITE(api, takes_bytes_at_any_alignment, a_refusal_has_diagnostics_and_no_module,
-           flags_fail_with_a_status_and_a_reason, every_allocation_may_fail, threads_share_options)
+static const char vertex_source[] = "OpCapability Shader OpMemoryModel Logical GLSL450\n"
+                                    "OpEntryPoint Vertex %main \"main\" %in %out\n"
+                                    "OpDecorate %in Location 3 OpDecorate %out Location 3\n"
+                                    "%void = OpTypeVoid %signature = OpTypeFunction %void\n"
+                                    "%float = OpTypeFloat 32\n"
+                                    "%to_in = OpTypePointer Input %float\n"
+                                    "%to_out = OpTypePointer Output %float\n"
+                                    "%in = OpVariable %to_in Input\n"
+                                    "%out = OpVariable %to_out Output\n"
+                                    "%main = OpFunction %void None %signature %entry = OpLabel\n"
+                                    "%value = OpLoad %float %in OpStore %out %value\n"
+                                    "OpReturn OpFunctionEnd\n";
+
+static size_t words_left(const SpvslimLiveSet *live, const uint32_t *words, size_t count)
+{
+    SpvslimOptions *options = spvslim_options_create(SPVSLIM_OPTIMIZER, NULL);
+
+    ck_assert_int_eq(spvslim_options_add_live_outputs(options, live), SPVSLIM_OK);
+    SpvslimResult *result = spvslim_run(options, NULL, words, count * sizeof *words);
+    ck_assert_ptr_nonnull(spvslim_result_words(result, &count));
+    ck_assert_ptr_null(spvslim_result_live_inputs(result));
+    spvslim_result_destroy(result);
+    spvslim_options_destroy(options);
+    return count;
+}
+
+START_TEST(live_sets_are_given_and_taken)
+{
+    enum { STORE_WORDS = 3 };
+    SpvslimResult *module =
+        run_with(SPVSLIM_ASSEMBLER, "--target-env=vulkan1.0", vertex_source, strlen(vertex_source));
+    size_t count;
+    const uint32_t *words = spvslim_result_words(module, &count);
+    SpvslimResult *result =
+        run_with(SPVSLIM_OPTIMIZER, "--live-inputs", words, count * sizeof *words);
+    const SpvslimLiveSet *live = spvslim_result_live_inputs(result);
+
+    ck_assert(live->location_count == 1 && live->locations[0] == 3 && live->built_in_count == 0);
+    ck_assert_uint_eq(words_left(live, words, count), count);
+    ck_assert_uint_eq(words_left(&(SpvslimLiveSet){0}, words, count), count - STORE_WORDS);
+    spvslim_result_destroy(result);
+    spvslim_result_destroy(module);
+}
+END_TEST
+
+UNIT_SUITE(api, live_sets_are_given_and_taken, takes_bytes_at_any_alignment,
+           a_refusal_has_diagnostics_and_no_module, flags_fail_with_a_status_and_a_reason,
+           every_allocation_may_fail, threads_share_options)

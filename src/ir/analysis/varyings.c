@@ -4,12 +4,6 @@
 #include "ir/pointers.h"
 #include "ir/types.h"
 
-static bool has_anywhere(Module *module, const Inst *variable, Decoration kind)
-{
-    return ir_decoration(module, variable, kind) ||
-           ir_any_member_has(module, ir_variable_block(module, variable), kind);
-}
-
 bool ir_is_arrayed_io(Module *module, Stages stage, const Inst *variable)
 {
     bool is_input = type_storage_class(variable->type) == StorageClassInput;
@@ -20,7 +14,7 @@ bool ir_is_arrayed_io(Module *module, Stages stage, const Inst *variable)
         return is_input && ir_decoration(module, variable, DecorationPerVertexKHR);
     if (stage & STAGES_TESSELLATION)
         return (is_input || stage == STAGE_TESS_CONTROL) &&
-               !has_anywhere(module, variable, DecorationPatch);
+               !ir_variable_has_decoration(module, variable, DecorationPatch);
     return is_input ? stage == STAGE_GEOMETRY : (stage & STAGES_MESH) != 0;
 }
 
@@ -101,7 +95,6 @@ static void apply_decorations(Module *module, Varying *varying, const Inst *targ
         } else if (decor->kind == DecorationComponent) {
             varying->component = decor_word(decor, 0) % LOCATION_COMPONENTS;
         }
-        varying->is_patch |= decor->kind == DecorationPatch;
     }
 }
 
@@ -112,8 +105,10 @@ Varying varying_of(Module *module, Stages stage, const Inst *variable)
     if (ir_is_arrayed_io(module, stage, variable))
         varying.type = type_element(module, varying.type, 0);
     apply_decorations(module, &varying, variable, NO_MEMBER);
-    varying.is_patch |=
-        ir_any_member_has(module, type_without_arrays(module, varying.type), DecorationPatch);
+    varying.has_unknown_size =
+        type_contains(varying.type, HAS_SPEC_SIZED_ARRAY | HAS_RUNTIME_ARRAY | HAS_COOPERATIVE) ||
+        ir_variable_has_decoration(module, variable, DecorationPerViewNV);
+    varying.is_patch = ir_variable_has_decoration(module, variable, DecorationPatch);
     return varying;
 }
 

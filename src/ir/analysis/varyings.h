@@ -28,7 +28,14 @@ typedef struct {
     uint32_t member;              /* of the variable's struct that it is or is in, or NO_MEMBER */
     bool is_part;
     bool is_patch;
+    bool has_unknown_size; /* its variable's depends on specialization, or on the number of views */
 } Varying;
+
+/* Whether it is known which locations it takes. */
+static inline bool varying_is_measured(const Varying *varying)
+{
+    return varying->kind == VARYING_LOCATED && !varying->has_unknown_size;
+}
 
 typedef VEC(Varying) VaryingVec;
 
