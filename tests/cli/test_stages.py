@@ -225,7 +225,7 @@ def test_the_outputs_of_a_mesh_shader_are_by_vertex():
     ],
 )
 def test_stages_that_do_not_match_are_refused(declaration, message):
-    first, second = vertex(*TWO_OUTPUTS), fragment(declaration, "c.x")
+    first, second = vertex(*TWO_OUTPUTS), fragment(declaration, "length(vec2(c))")
     assert message in refusal_of("spvslim", f"--next-stage={second}", first, "-o", "out.spv")
     assert not Path("out.spv").exists()
 
