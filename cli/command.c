@@ -207,7 +207,7 @@ static const OwnFlag own_flags[] = {
     {"j", OPTIMIZER | VALIDATOR, set_jobs,
      "Work on N inputs at a time. The default is one for each core.", "N"},
     {"Oconfig", OPTIMIZER, read_config,
-     "Read more flags from FILE, where white space parts them and # starts a comment.", "FILE"},
+     "Read more flags from FILE, separated by white space; # starts a comment.", "FILE"},
     {"h", ALL_TOOLS, ask_for_help, "The same as --help."},
     {"help", ALL_TOOLS, ask_for_help, "Show this text."},
     {"version", ALL_TOOLS, ask_for_version, "Show the version of spvslim and of its grammar."},

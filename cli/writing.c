@@ -132,7 +132,7 @@ static _Noreturn void fail_to_write(Arena *arena, const char *path, int error)
 enum { ASK_IF_NEW, EXPECT_NEW, NEVER_DIRECTLY };
 static atomic_int direct_creation;
 
-static bool create_unasked(Arena *arena, const File *file)
+static bool create_optimistically(Arena *arena, const File *file)
 {
     if (direct_creation != EXPECT_NEW || is_standard_stream(file->path))
         return false;
@@ -162,7 +162,7 @@ void write_files(Arena *arena, const File *files, size_t count, Writing how)
     const char *path = NULL;
     int error = 0;
 
-    if (count == 1 && create_unasked(arena, files))
+    if (count == 1 && create_optimistically(arena, files))
         return;
     for (size_t i = 0; i < count; i++) {
         outputs[i] = (Output){.file = &files[i], .how = how};
