@@ -116,7 +116,8 @@ static bool lacks_folder(const Command *command, const char *given)
 static void check_flags(const Command *command)
 {
     bool may_lack_output = command->program->default_output || command->reflect ||
-                           command_has_flag(command, "--stats");
+                           command_has_flag(command, "--stats") ||
+                           command_has_flag(command, "--live-inputs");
     const char *hint = command->reflect || command->embed
                            ? " (a value of --reflect or --embed follows =, not a space)"
                            : "";

@@ -154,7 +154,7 @@ static const Flag target_flags[] = {
 
 static const Flag optimizer_flags[] = {
     {"preserve-bindings", turn_on, PASSES(preserve_bindings),
-     "Keep resources that have a binding, even if they are unused."},
+     "Keep resources, push constants and loose uniforms, even if they are unused."},
     {"preserve-interface", turn_on, PASSES(preserve_interface),
      "Keep every variable that an entry point lists."},
     {"preserve-spec-constants", turn_on, PASSES(preserve_spec_constants),

@@ -264,7 +264,7 @@ def test_one_module_may_hold_all_the_stages():
 
 def test_live_inputs_are_what_dead_output_stores_takes():
     second = fragment("AT(0) in float a; AT(1) in float b;", "b")
-    report = call("spvslim", "--live-inputs", second, "-o", "out.spv").stderr.decode()
+    report = call("spvslim", "--live-inputs", second).stderr.decode()
     assert report == f"{second}: live inputs: 1,Position,PointSize,ClipDistance,CullDistance\n"
     flag = f"--eliminate-dead-output-stores={report.split()[-1]}"
     output_of("spvslim", flag, "-O", vertex(*TWO_OUTPUTS), "-o", "out.spv")
