@@ -117,23 +117,36 @@ static bool defer_store(Marker *marker, Inst *inst)
     return true;
 }
 
-/* Returns whether the block's branch only leads through its own construct, to the merge block, and
- * so can wait for that to come alive. */
+/* The construct that a branch from inside `around` stays in, breaks from or continues; or null. */
+static const Construct *construct_of_edge(const Constructs *constructs, const Construct *around,
+                                          const Block *target)
+{
+    const Construct *candidates[] = {around, around->breakable, around->loop};
+
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (candidates[i] && (target == candidates[i]->merge ||
+                              construct_contains(constructs, candidates[i], target)))
+            return candidates[i];
+    return NULL;
+}
+
+/* Returns whether the block's branch matters only once the constructs that it leads through do. */
 static bool defer_branch(Marker *marker, const Constructs *constructs, const Block *block)
 {
     const Block *header = header_around(constructs_innermost(constructs, block));
-    const Construct *construct = header ? constructs_innermost(constructs, header) : NULL;
-    const Inst *branch = block->last;
+    const Construct *own = header ? constructs_innermost(constructs, header) : NULL;
+    Inst *branch = block->last;
 
-    if (!construct || !opcode_is(branch->opcode, FAMILY_BRANCH))
+    if (!own || !opcode_is(branch->opcode, FAMILY_BRANCH))
         return false;
     ir_for_each_target (index, branch) {
-        const Block *target = ir_operand(marker->module, branch, index)->block;
-        if (target != construct->merge && !construct_contains(constructs, construct, target))
+        const Construct *left =
+            construct_of_edge(constructs, own, ir_operand_block(marker->module, branch, index));
+        if (!left)
             return false;
+        if (left != own || (block != header && branch->opcode != OpBranch))
+            wait_for(marker, left->entry->label->id, branch);
     }
-    if (block != header && branch->opcode != OpBranch)
-        wait_for(marker, header->label->id, block->last);
     return true;
 }
 
