@@ -3,13 +3,14 @@
 #
 #   tools/setup.sh build     a C compiler, make and Python
 #   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, lavapipe, the validation layer,
-#                            and the compilers and build systems that the installed copy is tried with
+#                            SPIRV-Cross, wgpu, and the compilers and build systems that the
+#                            installed copy is tried with
 #   tools/setup.sh lint      clang-format, clang-tidy, ruff and mypy
 #   tools/setup.sh windows   mingw-w64
 #   tools/setup.sh wine      Wine
 #   tools/setup.sh cross     compilers for aarch64 and s390x, and qemu-user
 #
-# Packages from conda-forge go under .tools/. A prefix named by $REF is used as it is.
+# Packages from conda-forge go under .tools/. A prefix named by $REF or $WGPU is used as it is.
 set -eu
 
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
@@ -66,6 +67,8 @@ setup_test() {
     else
         apt_install spirv-tools glslang-tools mesa-vulkan-drivers libvulkan-dev vulkan-validationlayers
     fi
+    command -v spirv-cross >/dev/null || apt_install spirv-cross
+    [ -n "${WGPU:-}" ] || [ -z "$conda" ] || conda_install wgpu wgpu-py=0.31.0 wgpu-native=27.0.4.0
 }
 
 setup_lint() {

@@ -66,14 +66,18 @@ def require_recent_driver() -> None:
     require_recent(driver(), "ICD", "a lavapipe")
 
 
-def execute(shaders: Sequence[Path], folder: Path, *options: str) -> Outcome:
-    """Runs a compute shader, or a vertex and a fragment shader, with the runner's options."""
-    env = {
+def driver_environment() -> dict[str, str]:
+    return {
         "VK_DRIVER_FILES": str(driver()),
         "VK_LOADER_LAYERS_DISABLE": "~implicit~",
         "LP_NUM_THREADS": "0",
         "MESA_SHADER_CACHE_DISABLE": "true",
     }
+
+
+def execute(shaders: Sequence[Path], folder: Path, *options: str) -> Outcome:
+    """Runs a compute shader, or a vertex and a fragment shader, with the runner's options."""
+    env = driver_environment()
     if "--validate" in options:
         # The layer would otherwise remember a module's verdict from an earlier run.
         env |= {"VK_LAYER_PATH": str(validation_layer().parent), "XDG_CACHE_HOME": str(folder)}
