@@ -43,6 +43,15 @@ const Environment *environment_by_name(const char *name)
     return NULL;
 }
 
+const Environment *environment_universal(const Environment *environment)
+{
+    const Environment *universal = environments;
+
+    while (universal->spirv_version != environment->spirv_version)
+        universal++;
+    return universal;
+}
+
 const Environment *environment_default(void)
 {
     return &environments[SPIRV_LATEST_MINOR_VERSION];

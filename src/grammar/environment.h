@@ -20,6 +20,9 @@ extern const size_t environment_count;
 /* Null if there is none of that name. */
 const Environment *environment_by_name(const char *name);
 
+/* The universal one that takes the same versions of SPIR-V. */
+const Environment *environment_universal(const Environment *environment);
+
 /* The newest universal one. */
 const Environment *environment_default(void);
 

@@ -199,6 +199,28 @@ bool ir_same_decorations(Module *module, const Inst *a, const Inst *b)
     return true;
 }
 
+uint32_t ir_hash_decorations(Module *module, const Inst *target)
+{
+    const DecorationList *list = target->id ? ir_decoration_list(module, target) : NULL;
+    uint32_t sum = 0;
+
+    /* NO_MEMBER comes just before member 0. */
+    for (uint32_t member = NO_MEMBER; list && member != list->member_count; member++)
+        ir_for_each_decoration (decor, module, target, member) {
+            Words arguments = ir_words_from(decor->inst, decor->first_argument);
+            sum += hash_words(hash_word(member, decor->kind), arguments.items, arguments.count);
+        }
+    return sum;
+}
+
+bool ir_has_same_decoration(Module *module, const Inst *target, const Decor *decor)
+{
+    ir_for_each_decoration (own, module, target, NO_MEMBER)
+        if (says_the_same(own, decor))
+            return true;
+    return false;
+}
+
 static void emit_decoration(Module *module, Opcode opcode, const Inst *target, uint32_t member,
                             Decoration kind, Words arguments)
 {

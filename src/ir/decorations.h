@@ -121,6 +121,12 @@ bool ir_any_member_has(Module *module, const Inst *structure, Decoration kind);
 /* Whether they and their members have the same ones, in any order. */
 bool ir_same_decorations(Module *module, const Inst *a, const Inst *b);
 
+/* Of all those, in any order. */
+uint32_t ir_hash_decorations(Module *module, const Inst *target);
+
+/* Whether the target has this decoration of another, with the same arguments. */
+bool ir_has_same_decoration(Module *module, const Inst *target, const Decor *decor);
+
 /* Whether the type is a struct with Block or BufferBlock. */
 static inline bool ir_is_block_type(Module *module, const Inst *type)
 {

@@ -21,21 +21,6 @@ static bool is_same(const void *object, const void *wanted)
            ir_same_decorations(((const Wanted *)wanted)->module, a, b);
 }
 
-/* In any order, so that structs that differ only in their offsets do not all collide. */
-static uint32_t hash_decorations(Module *module, const Inst *target)
-{
-    const DecorationList *list = target->id ? ir_decoration_list(module, target) : NULL;
-    uint32_t sum = 0;
-
-    /* NO_MEMBER comes just before member 0. */
-    for (uint32_t member = NO_MEMBER; list && member != list->member_count; member++)
-        ir_for_each_decoration (decor, module, target, member) {
-            Words arguments = ir_words_from(decor->inst, decor->first_argument);
-            sum += hash_words(hash_word(member, decor->kind), arguments.items, arguments.count);
-        }
-    return sum;
-}
-
 static void merge_all_but(Module *module, Section section, Filter *is_mergeable,
                           const Bitset *distinct_structs)
 {
@@ -45,7 +30,7 @@ static void merge_all_but(Module *module, Section section, Filter *is_mergeable,
         if (!is_mergeable(module, inst) || (inst->flags & INST_UNKNOWN) ||
             (inst->opcode == OpTypeStruct && bitset_has(distinct_structs, inst->id)))
             continue;
-        uint32_t hash = hash_word(inst->opcode + hash_decorations(module, inst), inst->type->id);
+        uint32_t hash = hash_word(inst->opcode + ir_hash_decorations(module, inst), inst->type->id);
         hash = hash_words(hash, inst->words, inst->count);
         Inst *first = hash_set_find(&seen, hash, is_same, &(Wanted){module, inst});
         if (!first)
