@@ -37,12 +37,22 @@ static bool says(const Setting *setting, const char *word)
            memcmp(setting->value, word, (size_t)setting->length) == 0;
 }
 
+/* After a "!", as in assembly, a value is the bits themselves, whatever their type. */
+static bool gives_bits(const Setting *setting, uint64_t *bits)
+{
+    return setting->value[0] == '!' &&
+           number_parse(NULL, (NumberFormat){NUMBER_UNSIGNED, 64}, setting->value + 1,
+                        (size_t)setting->length - 1, bits) == PARSE_OK;
+}
+
 /* Only a module can say of what type it must be. */
 static bool may_be_value(const Setting *setting)
 {
     const char *start = setting->value + strspn(setting->value, "+-.");
+    uint64_t bits;
 
-    return isdigit((unsigned char)*start) || says(setting, "true") || says(setting, "false");
+    return isdigit((unsigned char)*start) || says(setting, "true") || says(setting, "false") ||
+           gives_bits(setting, &bits);
 }
 
 static bool names_id(const char *list, uint32_t spec_id)
@@ -73,10 +83,12 @@ static _Noreturn void refuse(Module *module, const Setting *setting, const char 
 
 static void set_boolean(Module *module, Inst *constant, const Setting *setting)
 {
-    bool is_true = says(setting, "true") || says(setting, "1");
+    uint64_t bits = 0;
+    bool is_raw = gives_bits(setting, &bits);
+    bool is_true = bits || says(setting, "true") || says(setting, "1");
     Opcode opcode = is_true ? OpSpecConstantTrue : OpSpecConstantFalse;
 
-    if (!is_true && !says(setting, "false") && !says(setting, "0"))
+    if (!is_raw && !is_true && !says(setting, "false") && !says(setting, "0"))
         refuse(module, setting, "a boolean");
     if (constant->opcode != opcode)
         ir_rewrite(module, constant, opcode, NO_WORDS);
@@ -99,8 +111,11 @@ static void set_number(Module *module, Inst *constant, const Setting *setting)
     NumberFormat format = number_format(constant->type->opcode, ir_words_from(constant->type, 0));
     uint64_t bits = 0;
 
-    if (format.kind == NUMBER_NONE || number_parse(&module->scratch, format, setting->value,
-                                                   (size_t)setting->length, &bits) != PARSE_OK)
+    if (format.kind != NUMBER_NONE && gives_bits(setting, &bits))
+        bits = format.kind == NUMBER_SIGNED ? (uint64_t)sign_extend(bits, format.width)
+                                            : truncate_to_width(bits, format.width);
+    else if (format.kind == NUMBER_NONE || number_parse(&module->scratch, format, setting->value,
+                                                        (size_t)setting->length, &bits) != PARSE_OK)
         refuse(module, setting, spell_format(module, format));
     for (uint32_t i = 0; i < number_word_count(format); i++)
         ir_set_operand(module, constant, SPEC_CONSTANT_VALUE + i, (uint32_t)(bits >> 32 * i));
