@@ -20,6 +20,7 @@ typedef struct {
     Command *command;
     Arena *arena;
     bool takes_all;
+    OsStatus output_folders[2];
     Inputs inputs;
 
     /* In the current tree */
@@ -78,13 +79,6 @@ const char *module_ending(const char *name)
     return has_ending(name, ".spv") ? ".spv" : has_ending(name, ".spirv") ? ".spirv" : "";
 }
 
-/* What an earlier run wrote inside an input folder is not input. */
-static bool holds_outputs(const Command *command, const char *path)
-{
-    return (command->out_dir && is_same_file(path, command->out_dir)) ||
-           (command->debug_out && is_same_file(path, command->debug_out));
-}
-
 /* The gate must not pass a file because it could not be read. */
 static bool may_be_module(const Search *search, const Folder *folder, const char *name)
 {
@@ -122,9 +116,6 @@ static void add_entry(Search *search, const Folder *parent, OsEntry entry)
     if (!entry.is_folder || strcmp(entry.name, ".") == 0 || strcmp(entry.name, "..") == 0)
         return;
     const char *path = arena_printf(arena, "%s%s/", parent->path, entry.name);
-    if (holds_outputs(search->command, path))
-        return;
-
     Folder *folder = create_folder(arena, path, (size_t)(parent->subpath - parent->path));
     folder->is_behind_link = parent->is_behind_link || entry.is_link;
     vec_push(arena, entry.is_link ? &search->links : &search->unlisted, folder);
@@ -157,12 +148,24 @@ static bool is_id(const void *id, const void *wanted)
     return os_is_same_id(*(const OsFileId *)id, *(const OsFileId *)wanted);
 }
 
-/* This is what ends a loop of links. A file system that has no numbers for its files gives 0. */
-static bool is_first_visit(Search *search, const Folder *folder)
+/* What an earlier run wrote inside an input folder is not input. */
+static bool holds_outputs(const Search *search, OsFileId id)
+{
+    for (size_t i = 0; i < COUNT_OF(search->output_folders); i++)
+        if (search->output_folders[i].kind == OS_FOLDER &&
+            os_is_same_id(search->output_folders[i].id, id))
+            return true;
+    return false;
+}
+
+/* A second visit ends a loop of links. A file system that has no numbers for its files gives 0. */
+static bool needs_listing(Search *search, const Folder *folder)
 {
     OsStatus status = os_status(folder->path);
     uint32_t hash = hash_file_id(status.id);
 
+    if (*folder->subpath && holds_outputs(search, status.id))
+        return false;
     if (status.id.number && hash_set_find(&search->listed, hash, is_id, &status.id))
         return !folder->is_behind_link && !search->takes_all;
     hash_set_add(search->arena, &search->listed, hash,
@@ -176,7 +179,7 @@ static void list_all_below(Search *search, Folder *top)
     vec_push(search->arena, &search->unlisted, top);
     while (search->unlisted.count > 0) {
         Folder *folder = vec_pop(&search->unlisted);
-        if (is_first_visit(search, folder))
+        if (needs_listing(search, folder))
             folder->error = list_folder(search, folder);
         if (folder->error && (search->takes_all || !folder->is_behind_link))
             add_input(search, folder, "");
@@ -333,6 +336,10 @@ Inputs find_inputs(Command *command, Strings *warnings)
 {
     Search search = {command, command->arena, command->program->tool == SPVSLIM_VALIDATOR};
 
+    if (command->out_dir)
+        search.output_folders[0] = os_status(command->out_dir);
+    if (command->debug_out)
+        search.output_folders[1] = os_status(command->debug_out);
     command->is_batch = command->inputs.count > 1;
     if (command->inputs.count == 0)
         add_file(&search, "-");

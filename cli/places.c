@@ -52,7 +52,8 @@ static Route step(Arena *arena, Route from, const char *name, int links_left)
     if (status.kind != OS_MISSING)
         return (Route){path, "", status};
 
-    const char *target = links_left > 0 ? os_follow_link(arena, path) : NULL;
+    const char *target =
+        status.is_broken_link && links_left > 0 ? os_follow_link(arena, path) : NULL;
     return target ? route_of(arena, target, links_left - 1) : step_into_nothing(arena, from, name);
 }
 

@@ -79,6 +79,7 @@ typedef struct {
     OsKind kind;
     OsFileId id;
     bool has_hard_links;
+    bool is_broken_link;
 } OsStatus;
 
 /* Links are followed. What cannot be asked about counts as missing. */

@@ -275,7 +275,11 @@ OsStatus os_status(const char *path)
 {
     struct stat status;
 
-    return stat(path, &status) == 0 ? describe(&status) : (OsStatus){OS_MISSING};
+    if (lstat(path, &status) != 0)
+        return (OsStatus){OS_MISSING};
+    if (S_ISLNK(status.st_mode) && stat(path, &status) != 0)
+        return (OsStatus){OS_MISSING, .is_broken_link = true};
+    return describe(&status);
 }
 
 OsStatus os_status_of_open(int file)

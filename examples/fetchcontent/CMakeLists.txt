@@ -9,18 +9,10 @@ FetchContent_Declare(spvslim GIT_REPOSITORY "${SPVSLIM_REPOSITORY}" GIT_TAG "${S
 FetchContent_MakeAvailable(spvslim)
 
 # From here on, all is as with the installed package.
-find_program(GLSLANG glslangValidator REQUIRED)
+include(../glsl.cmake)
 
 add_executable(app ../app.c)
-foreach(shader triangle.vert triangle.frag)
-  set(source "${PROJECT_SOURCE_DIR}/../shaders/${shader}")
-  add_custom_command(
-    OUTPUT ${shader}.spv
-    COMMAND "${GLSLANG}" --quiet -V -g "${source}" -o ${shader}.spv
-    DEPENDS "${source}"
-    VERBATIM)
-  target_sources(app PRIVATE ${shader}.spv)
-endforeach()
+add_glsl_shaders(app triangle.vert triangle.frag)
 spvslim_process_shaders(app TARGET_ENV vulkan1.0 EMBED)
 
 add_executable(ship ../api/ship.c)

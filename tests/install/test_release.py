@@ -60,7 +60,12 @@ def test_from_the_archive_with_clang(clone, tmp_path):
     succeed("tar", "xf", archive, "-C", tmp_path)
     shutil.rmtree(clone)
     source = tmp_path / archive.name.removesuffix(".tar.gz")
-    settings = ["CC=clang", "CFLAGS=-O1", "CPPFLAGS=-Werror -DPLAIN_C", f"PREFIX={tmp_path}/prefix"]
+    settings = [
+        "CC=clang",
+        "CFLAGS=-O1",
+        "CPPFLAGS=-DPLAIN_C -Werror -Wno-format-nonliteral",
+        f"PREFIX={tmp_path}/prefix",
+    ]
     build_at_length("make", "-s", f"-j{os.cpu_count()}", "install", *settings, cwd=source)
     shutil.rmtree(source)
     assert_same_outputs(tmp_path / "prefix/bin/spvslim", tmp_path)
