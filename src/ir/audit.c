@@ -48,7 +48,7 @@ static void audit_use(Module *module, const Inst *user, uint32_t index, Id id)
     const Use *use = &user->uses[index + 1];
 
     ir_require(module, use->user == user);
-    ir_require(module, use->prev ? use->prev->next == use : module->first_uses[id] == use);
+    ir_require(module, (use->next ? use->next : module->first_uses[id])->prev == use);
 }
 
 static void audit_uses(Module *module)

@@ -133,6 +133,7 @@ typedef struct {
     struct Features *features;
     struct CallGraph *call_graph;
     struct EntryPoints *entry_points;
+    Map *innermost_elements;    /* by the id of a deep array */
     bool has_outdated_analyses; /* a dropped CFG or call graph still takes room in `analyses` */
 
     struct Locations *locations; /* while they are attached */

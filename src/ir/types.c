@@ -121,12 +121,31 @@ uint32_t type_lanes(const Module *module, const Inst *type)
     return type->traits & T_SCALAR ? 1 : 0;
 }
 
+/* Arrays nest without limit, so the end of a long way is noted at each step of it. */
+static Inst *innermost_of_deep_array(const Module *module, const Inst *array)
+{
+    Map *known = module->innermost_elements;
+    Inst *innermost = NULL;
+    Inst *end = ir_def(module, array->id);
+
+    while (type_is_array(end) && !(innermost = map_get(known, end->id).pointer))
+        end = ir_operand(module, end, TYPE_ARRAY_ELEMENT_TYPE);
+    innermost = innermost ? innermost : end;
+    for (; array != end; array = ir_operand(module, array, TYPE_ARRAY_ELEMENT_TYPE))
+        map_at(&module->context->arena, known, array->id)->pointer = innermost;
+    return innermost;
+}
+
 Inst *type_without_arrays(const Module *module, const Inst *type)
 {
+    enum { USUAL_DEPTH = 8 };
     Inst *element = ir_def(module, type->id);
 
-    while (type_is_array(element))
-        element = ir_operand(module, element, TYPE_COMPOSITE_ELEMENT);
+    for (uint32_t depth = 0; type_is_array(element); depth++) {
+        if (depth == USUAL_DEPTH)
+            return innermost_of_deep_array(module, element);
+        element = ir_operand(module, element, TYPE_ARRAY_ELEMENT_TYPE);
+    }
     return element;
 }
 

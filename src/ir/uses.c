@@ -24,6 +24,15 @@ static inline Id used_id(const Module *module, const Inst *user, uint32_t index)
     return user->type->id < module->id_limit ? user->type->id : 0;
 }
 
+/* One value can have any number of these. */
+static inline bool is_record(const Use *use)
+{
+    const Inst *user = use->user;
+
+    return user->ext_set != ExtSetNone && ir_use_index(use) == DEBUG_RECORD_VALUE &&
+           (ir_is_debug_inst(user, DebugValue) || ir_is_debug_inst(user, DebugDeclare));
+}
+
 static inline void link_use(Module *module, Inst *user, Use *use, Id id)
 {
     if (!id) {
@@ -31,11 +40,16 @@ static inline void link_use(Module *module, Inst *user, Use *use, Id id)
         return;
     }
 
-    Use *next = module->first_uses[id];
-    *use = (Use){.user = user, .next = next};
-    if (next)
-        next->prev = use;
-    module->first_uses[id] = use;
+    Use *first = module->first_uses[id];
+    *use = (Use){.user = user, .prev = first ? first->prev : use, .next = first};
+    if (first)
+        first->prev = use;
+    if (first && is_record(use)) {
+        use->prev->next = use;
+        use->next = NULL;
+    } else {
+        module->first_uses[id] = use;
+    }
 }
 
 static inline void unlink_use(Module *module, Inst *user, uint32_t index)
@@ -44,12 +58,16 @@ static inline void unlink_use(Module *module, Inst *user, uint32_t index)
 
     if (!use->user)
         return;
+
+    bool is_first = use->prev->next != use;
+    if (is_first)
+        module->first_uses[used_id(module, user, index)] = use->next;
+    else
+        use->prev->next = use->next;
     if (use->next)
         use->next->prev = use->prev;
-    if (use->prev)
-        use->prev->next = use->next;
-    else
-        module->first_uses[used_id(module, user, index)] = use->next;
+    else if (!is_first)
+        module->first_uses[used_id(module, user, index)]->prev = use->prev;
     use->user = NULL;
 }
 
@@ -116,21 +134,10 @@ Role ir_operand_role(const Module *module, const Inst *user, uint32_t index)
     }
 }
 
-static Use *first_strong_use(const Module *module, Use *use)
+Use *ir_skip_weak_uses(const Module *module, Use *use)
 {
-    while (use && ir_use_role(module, use) != ROLE_STRONG)
-        use = use->next;
+    for (; use && ir_use_role(module, use) != ROLE_STRONG; use = use->next)
+        if (is_record(use))
+            return NULL;
     return use;
-}
-
-bool ir_has_strong_use(Module *module, const Inst *def)
-{
-    return first_strong_use(module, ir_first_use(module, def)) != NULL;
-}
-
-Use *ir_only_strong_use(Module *module, const Inst *def)
-{
-    Use *use = first_strong_use(module, ir_first_use(module, def));
-
-    return use && !first_strong_use(module, use->next) ? use : NULL;
 }

@@ -9,8 +9,8 @@
 #include "ir/module.h"
 
 struct Use {
-    Inst *user; /* null once unlinked */
-    Use *prev, *next;
+    Inst *user;       /* null once unlinked */
+    Use *prev, *next; /* the first one's `prev` is the last; debug records come last */
 };
 
 /* The operand index of a result type. */
@@ -38,18 +38,39 @@ static inline uint32_t ir_use_index(const Use *use)
 
 Role ir_operand_role(const Module *module, const Inst *user, uint32_t index);
 
+/* The common case, which needs no call: all its uses are strong. */
+static inline bool ir_is_plain_code(const Inst *user)
+{
+    return user->block && user->ext_set == ExtSetNone;
+}
+
 static inline Role ir_use_role(const Module *module, const Use *use)
 {
-    /* Code, the common case, needs no call. */
-    if (use->user->block && use->user->ext_set == ExtSetNone)
+    if (ir_is_plain_code(use->user))
         return ROLE_STRONG;
     return ir_operand_role(module, use->user, ir_use_index(use));
 }
 
-bool ir_has_strong_use(Module *module, const Inst *def);
+Use *ir_skip_weak_uses(const Module *module, Use *use);
+
+/* The first strong one from here on, or null. Debug records cost it no time. */
+static inline Use *ir_strong_use_from(const Module *module, Use *use)
+{
+    return !use || ir_is_plain_code(use->user) ? use : ir_skip_weak_uses(module, use);
+}
+
+static inline bool ir_has_strong_use(Module *module, const Inst *def)
+{
+    return ir_strong_use_from(module, ir_first_use(module, def)) != NULL;
+}
 
 /* Null unless there is exactly one. */
-Use *ir_only_strong_use(Module *module, const Inst *def);
+static inline Use *ir_only_strong_use(Module *module, const Inst *def)
+{
+    Use *use = ir_strong_use_from(module, ir_first_use(module, def));
+
+    return use && !ir_strong_use_from(module, use->next) ? use : NULL;
+}
 
 static inline Use *ir_first_linked_use(Use *use)
 {
@@ -64,6 +85,11 @@ static inline Use *ir_first_linked_use(Use *use)
 #define ir_for_each_use(use, module, def)                                                          \
     for (Use *use = ir_first_use(module, def), *use##_next = NULL;                                 \
          use && (use##_next = use->next, true); use = ir_first_linked_use(use##_next))
+
+/* The body must edit no user. */
+#define ir_for_each_strong_use(use, module, def)                                                   \
+    for (Use *use = ir_strong_use_from(module, ir_first_use(module, def)); use;                    \
+         use = ir_strong_use_from(module, use->next))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

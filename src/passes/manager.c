@@ -160,6 +160,7 @@ void pipeline_restore(Pipeline *pipeline, const Checkpoint *checkpoint)
     pipeline->revision_of_input = UINT64_MAX;
     pipeline->history.count = 0;
     context->diagnostics.count = checkpoint->diagnostic_count;
+    context->pass = NULL;
     check_anew(&pipeline->checker, pipeline->module);
     notify(pipeline, PIPELINE_RESTORED, pipeline->recipe);
 }

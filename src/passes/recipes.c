@@ -76,19 +76,31 @@ void recipe_for_speed(Pipeline *pipeline)
     clean_up(pipeline, pass_unify_constants);
 }
 
-/* The passes go by estimates, so now and then the module grows. Then it is only cleaned up.
- * Both depend on the whole shader, so neither may decide how an invariant output is computed. */
+static void shrink(void *argument)
+{
+    Pipeline *pipeline = argument;
+
+    optimize(pipeline);
+    pipeline_run(pipeline, pass_dead_internal_members);
+    clean_up(pipeline, pass_remove_duplicates);
+}
+
+/* The passes go by estimates, so now and then the module grows, or even passes a limit. Then it is
+ * only cleaned up. Size depends on the whole shader, so it may not decide how an invariant output
+ * is computed. */
 void recipe_for_size(Pipeline *pipeline)
 {
+    Context *context = pipeline->module->context;
     const Checkpoint start = pipeline_save(pipeline);
     size_t size_before = words_that_ship(pipeline->module);
     bool weighs_size = !ir_has_invariant_output(pipeline->module);
 
     pipeline->options.passes.for_size = weighs_size;
-    optimize(pipeline);
-    pipeline_run(pipeline, pass_dead_internal_members);
-    clean_up(pipeline, pass_remove_duplicates);
-    if (weighs_size && words_that_ship(pipeline->module) > size_before) {
+    Failure failure = context_protect(context, shrink, pipeline);
+    if (failure != FAILURE_NONE && failure != FAILURE_LIMIT)
+        context_propagate(context);
+    if (failure == FAILURE_LIMIT ||
+        (weighs_size && words_that_ship(pipeline->module) > size_before)) {
         pipeline_restore(pipeline, &start);
         clean_up(pipeline, pass_remove_duplicates);
     }

@@ -245,6 +245,12 @@ LARGE = {
     "copies that weigh nothing": lambda: call_tree(
         14, "%v = OpVariable %local Function\n" + lines("%q{n} = OpLoad %uint %v", 1000)
     ),
+    "variables of one deep array": lambda: compute(
+        lines("%l{n} = OpLoad %t4999 %v{n}\nOpStore %v{next} %l{n}", 5000),
+        tower("OpTypeArray %uint %one", "OpTypeArray %t{n} %one", 5000)
+        + "%group_pointer = OpTypePointer Workgroup %t4999\n"
+        + lines("%v{n} = OpVariable %group_pointer Workgroup", 5001),
+    ),
     "decoration group": lambda: group(1, 60000),
 }
 
@@ -349,6 +355,41 @@ def test_nested_arrays_of_handles_are_split_within_a_budget(measure):
     outcome = measure("opt -O", module)
     assert outcome.status == OK
     assert outcome.most_held < 32 * MB
+
+
+def variables_set_in_a_switch(count):
+    cases = lines("{n} %case{n}", count).replace("\n", " ")
+    return compute(
+        lines("%v{n} = OpVariable %local Function %zero", count)
+        + f"VARIABLES END\nOpSelectionMerge %end None\nOpSwitch %x %end {cases}\n"
+        + lines("%case{n} = OpLabel\nOpStore %v{n} %x\nOpBranch %end", count)
+        + "%end = OpLabel\n%sum0 = OpCopyObject %uint %x\n"
+        + lines("%l{n} = OpLoad %uint %v{n}\n%sum{next} = OpIAdd %uint %sum{n} %l{n}", count)
+        + f"OpStore %out %sum{count}"
+    )
+
+
+@pytest.mark.parametrize("count", [100, 3000])
+def test_variables_that_cost_too_many_phi_operands_stay_in_memory(measure, count):
+    module = shader(variables_set_in_a_switch(count))
+    outcome = measure("opt -O", module)
+    assert outcome.status == OK
+    assert outcome.output_size < len(module) + 96 * 1024
+    assert outcome.most_held < 32 * MB
+
+
+def test_optimizing_for_size_does_less_rather_than_pass_a_limit(measure):
+    body = """%v = OpVariable %pair_pointer Function
+        VARIABLES END
+        %a = OpAccessChain %local %v %zero
+        %b = OpAccessChain %local %v %one
+        OpStore %a %x Volatile
+        OpStore %b %x Volatile"""
+    types = "%pair = OpTypeStruct %uint %uint\n%pair_pointer = OpTypePointer Function %pair"
+    module = shader(compute(body, types))
+    assert measure("opt -O --max-local-variables=1", module).status == OVER_LIMIT
+    outcome = measure("opt -Os --max-local-variables=1", module)
+    assert (outcome.status, outcome.messages) == (OK, "")
 
 
 def test_unrolling_takes_memory_in_proportion(measure):

@@ -1,5 +1,6 @@
 /* The record of what has been edited, and the cached analyses that edits outdate. */
 #include "ir/internal.h"
+#include "ir/types.h"
 
 /* Below this, outdated analyses cost less to keep than the current ones cost to rebuild. */
 enum { ANALYSES_WORTH_FREEING = 256 << 10 };
@@ -27,6 +28,8 @@ void ir_note_change(Module *module, Inst *inst)
         ir_drop_call_graph(module);
     if (opcode_is(inst->opcode, FAMILY_CALL) && inst->block)
         inst->block->function->may_call = true;
+    if (type_is_array(inst))
+        *module->innermost_elements = (Map){0};
     if (inst->section <= SECTION_EXTENSIONS)
         module->features = NULL;
     if (inst->section == SECTION_ENTRY_POINTS || inst->section == SECTION_EXECUTION_MODES) {

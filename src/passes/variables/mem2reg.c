@@ -1,4 +1,8 @@
-/* Promotes local variables to SSA values, after Cytron et al.
+/* mem2reg: promotes local variables to SSA values, after Cytron et al.
+ *
+ *     store v, a                          if (c) { }
+ *     if (c) { store v, b }        =>     x = phi(b, a)
+ *     x = load v
  *
  * The iterated dominance frontiers of a variable's stores say where its values may meet. One walk
  * down the dominator tree then replaces the loads of all variables at once. A meeting point becomes
@@ -11,6 +15,10 @@
 
 /* Inlining can make one variable stand for any number in the source. */
 enum { MOST_DECLARES_FOLLOWED = 8 };
+
+/* N variables that meet from N blocks would take N * N phi operands, so one that costs too many
+ * stays in memory. Each earns some by its accesses, and may borrow more from a common fund. */
+enum { OPERANDS_PER_ACCESS = 8, MOST_BORROWED = 128, FUND = 8 << 10, FUND_PER_ACCESS = 4 };
 
 typedef struct Meeting Meeting;
 
@@ -57,11 +65,13 @@ typedef struct {
 
 typedef struct {
     Module *module;
+    bool legalizes;
     Variable **by_pointer; /* by id */
     Id id_limit;
     Accesses accesses;
     WordVec path, words;
-    BlockVec queue;
+    BlockVec queue, joins;
+    uint64_t fund;
 
     const Cfg *cfg;
     BlockState *blocks; /* by index */
@@ -134,25 +144,50 @@ static void add_meeting(Promoter *promoter, Variable *variable, Block *block)
 
     *meeting = (Meeting){state->meetings, variable, block, ARENA_ARRAY(scratch, Value, count)};
     state->meetings = meeting;
-    state->met = variable;
 }
 
-static void place_meetings(Promoter *promoter, Variable *variable)
+/* Lists in `joins` where its values meet. Returns how many phi operands that takes at most, and
+ * stops once they are more than `limit`. */
+static uint64_t find_joins(Promoter *promoter, const Variable *variable, uint64_t limit)
 {
     const Block *birthplace = find_birthplace(promoter, variable);
+    uint64_t operands = 0;
 
+    promoter->queue.count = promoter->joins.count = 0;
     vec_for_each (store, &promoter->accesses.stores)
         enqueue(promoter, variable, store->block);
-    while (promoter->queue.count) {
+    while (promoter->queue.count && operands <= limit) {
         const BlockState *state = &promoter->blocks[vec_pop(&promoter->queue)->index];
         vec_for_each (join, &state->frontier) {
             if (promoter->blocks[join->index].met == variable || join == birthplace ||
                 (birthplace && !cfg_dominates(promoter->cfg, birthplace, join)))
                 continue;
-            add_meeting(promoter, variable, join);
+            promoter->blocks[join->index].met = variable;
+            operands += cfg_predecessors(promoter->cfg, join).count;
+            vec_push(&promoter->module->scratch, &promoter->joins, join);
             enqueue(promoter, variable, join);
         }
     }
+    return operands;
+}
+
+/* False if they cost too much. */
+static bool place_meetings(Promoter *promoter, Variable *variable)
+{
+    uint64_t accesses = promoter->accesses.loads.count + promoter->accesses.stores.count;
+    uint64_t earned = OPERANDS_PER_ACCESS * accesses;
+
+    promoter->fund += FUND_PER_ACCESS * accesses;
+
+    /* HLSL is not legal until its handles have left memory. */
+    uint64_t limit = promoter->legalizes ? UINT64_MAX : earned + MIN(promoter->fund, MOST_BORROWED);
+    uint64_t operands = find_joins(promoter, variable, limit);
+    if (operands > limit)
+        return false;
+    promoter->fund -= MIN(promoter->fund, operands - MIN(operands, earned));
+    vec_for_each (join, &promoter->joins)
+        add_meeting(promoter, variable, join);
+    return true;
 }
 
 /* Which variables */
@@ -192,6 +227,8 @@ static void adopt(Promoter *promoter, Inst *inst)
     Variable *variable = ARENA_NEW(&module->scratch, Variable);
 
     variable->inst = inst;
+    if (promoter->cfg->forward.count > 1 && !place_meetings(promoter, variable))
+        return;
     variable->type = type_pointee(module, inst->type);
     variable->current.inst = inst->count > 1 ? ir_operand(module, inst, 1) : NULL;
     vec_for_each (pointer, &accesses->pointers) {
@@ -201,8 +238,6 @@ static void adopt(Promoter *promoter, Inst *inst)
     vec_append(&module->scratch, &promoter->leftovers, &accesses->stores);
     if (accesses->declares.count <= MOST_DECLARES_FOLLOWED)
         vec_append(&module->scratch, &variable->declares, &accesses->declares);
-    if (promoter->cfg->forward.count > 1)
-        place_meetings(promoter, variable);
 }
 
 /* Renaming */
@@ -475,9 +510,8 @@ static void promote_in(Promoter *promoter, Function *function)
 
 void pass_mem2reg(Module *module, const PassOptions *options)
 {
-    Promoter promoter = {.module = module};
+    Promoter promoter = {.module = module, .legalizes = options->legalizes, .fund = FUND};
 
-    (void)options;
     ir_for_each_function (function, module)
         lower_local_copies(module, function);
     ir_number_instructions(module);

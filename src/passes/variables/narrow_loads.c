@@ -44,9 +44,7 @@ static bool is_plain_outside_load(Module *module, const Inst *load)
 /* False if it has any other use. */
 static bool find_extracts(Module *module, const Inst *load, InstVec *extracts)
 {
-    ir_for_each_use (use, module, load) {
-        if (ir_use_role(module, use) != ROLE_STRONG)
-            continue;
+    ir_for_each_strong_use (use, module, load) {
         if (use->user->opcode != OpCompositeExtract)
             return false;
         vec_push(&module->scratch, extracts, use->user);

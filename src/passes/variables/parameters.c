@@ -25,8 +25,8 @@ static Inst *store_to_temporary(Module *module, const Inst *call, uint32_t index
 
     if (variable->opcode != OpVariable)
         return NULL;
-    ir_for_each_use (use, module, variable) {
-        if (ir_use_role(module, use) == ROLE_STRONG && ++uses > 2)
+    ir_for_each_strong_use (use, module, variable) {
+        if (++uses > 2)
             return NULL;
         if (use->user->opcode == OpStore && ir_use_index(use) == 0)
             store = use->user;

@@ -1,4 +1,7 @@
-/* Splits local structs and arrays into a variable for each element that is used.
+/* Scalar replacement of aggregates: a local struct or array becomes a variable for each element
+ * that is used.
+ *
+ *     S s; s.a = x; s.list[i] = y    =>    s_a = x; s_list[i] = y
  *
  * Promotion can take an aggregate whole, so this splits only where that gains something: where
  * parts are written on their own, or where one part would keep the rest in memory. A load or store
@@ -8,16 +11,17 @@
 #include "passes/passes.h"
 #include "passes/variables/accesses.h"
 
-/* Whole accesses may expand to this many elements, and a few more for each access to a part. */
-enum { FREE_EXPANSION = 64, EXPANSION_PER_PART_ACCESS = 4 };
+/* Whole accesses may expand to a few elements for each access to a part, and borrow some more from
+ * a common fund. */
+enum { ELEMENTS_PER_PART_ACCESS = 4, MOST_BORROWED = 64, FUND = 4 << 10 };
 
-/* Handles are split at almost any cost, which nested arrays multiply. So the pass has a budget. */
-enum { EXPANSION_ALLOWANCE = 16 << 10, EXPANSION_PER_ID = 16 };
+/* Handles are split at almost any cost, which nested arrays multiply. So they have a fund too. */
+enum { HANDLE_FUND = 16 << 10, HANDLE_FUND_PER_ID = 16 };
 
 typedef struct {
     Module *module;
     uint64_t most_elements;
-    uint64_t *expansion_left;
+    uint64_t fund, handle_fund;
     Accesses accesses;
     InstVec pending;
     Inst *variable;
@@ -83,23 +87,23 @@ static bool has_dynamic_index(const Splitter *splitter)
     return false;
 }
 
-static bool afford(const Splitter *splitter, uint64_t expansion)
+static bool borrow(uint64_t *fund, uint64_t elements)
 {
-    if (expansion > *splitter->expansion_left)
+    if (elements > *fund)
         return false;
-    *splitter->expansion_left -= expansion;
+    *fund -= elements;
     return true;
 }
 
-static bool is_worth_splitting(const Splitter *splitter)
+static bool is_worth_splitting(Splitter *splitter)
 {
     const Accesses *accesses = &splitter->accesses;
     uint64_t elements = type_element_count(splitter->module, splitter->type);
     uint32_t whole_loads = count_direct(splitter, &accesses->loads);
     uint32_t whole_stores = count_direct(splitter, &accesses->stores);
     uint64_t parts = whole_loads ? elements : MIN(elements, accesses->pointers.count);
-    uint64_t budget =
-        FREE_EXPANSION + (uint64_t)EXPANSION_PER_PART_ACCESS * accesses->pointers.count;
+    uint64_t cost = parts * (whole_loads + whole_stores);
+    uint64_t earned = (uint64_t)ELEMENTS_PER_PART_ACCESS * accesses->pointers.count;
 
     if (elements == 0 || elements > splitter->most_elements ||
         (whole_loads && elements > UINT16_MAX / 2))
@@ -110,11 +114,11 @@ static bool is_worth_splitting(const Splitter *splitter)
         ir_has_capability(splitter->module, CapabilityVariablePointersStorageBuffer))
         return false;
     if (type_contains(splitter->type, HAS_OPAQUE | HAS_LOGICAL_POINTER))
-        return afford(splitter, parts * (whole_loads + whole_stores));
-    if (parts * (whole_loads + whole_stores) > budget)
-        return false;
-    return whole_stores < accesses->stores.count || accesses->others.count ||
-           has_dynamic_index(splitter);
+        return borrow(&splitter->handle_fund, cost);
+    bool gains = whole_stores < accesses->stores.count || accesses->others.count ||
+                 has_dynamic_index(splitter);
+    return gains && cost <= earned + MOST_BORROWED &&
+           borrow(&splitter->fund, cost - MIN(cost, earned));
 }
 
 static void declare_part(Splitter *splitter, const Inst *part, uint32_t index)
@@ -249,17 +253,19 @@ static void split(Splitter *splitter)
     ir_erase(splitter->module, splitter->variable);
 }
 
-static void split_aggregates(Module *module, const Function *function, Splitter splitter)
+static void split_aggregates(Splitter *splitter, const Function *function)
 {
-    find_local_variables(module, function, &splitter.pending);
-    while (splitter.pending.count) {
-        splitter.variable = vec_pop(&splitter.pending);
-        splitter.type = type_pointee(module, splitter.variable->type);
-        if (splitter.type->opcode != OpTypeStruct && splitter.type->opcode != OpTypeArray)
+    Module *module = splitter->module;
+
+    find_local_variables(module, function, &splitter->pending);
+    while (splitter->pending.count) {
+        splitter->variable = vec_pop(&splitter->pending);
+        splitter->type = type_pointee(module, splitter->variable->type);
+        if (splitter->type->opcode != OpTypeStruct && splitter->type->opcode != OpTypeArray)
             continue;
-        find_accesses(module, splitter.variable, &splitter.accesses);
-        if (has_only_splittable_uses(&splitter) && is_worth_splitting(&splitter))
-            split(&splitter);
+        find_accesses(module, splitter->variable, &splitter->accesses);
+        if (has_only_splittable_uses(splitter) && is_worth_splitting(splitter))
+            split(splitter);
     }
 }
 
@@ -276,13 +282,14 @@ bool accepts_count(const char *argument)
 void pass_sroa(Module *module, const PassOptions *options)
 {
     uint64_t limit = 0;
-    uint64_t expansion_left = EXPANSION_ALLOWANCE + (uint64_t)EXPANSION_PER_ID * module->id_limit;
 
     if (options->argument)
         parse_count(options->argument, &limit);
+
+    Splitter splitter = {module, limit ? limit : UINT32_MAX, FUND,
+                         HANDLE_FUND + (uint64_t)HANDLE_FUND_PER_ID * module->id_limit};
     ir_for_each_function (function, module) {
         lower_local_copies(module, function);
-        split_aggregates(module, function,
-                         (Splitter){module, limit ? limit : UINT32_MAX, &expansion_left});
+        split_aggregates(&splitter, function);
     }
 }

@@ -69,7 +69,8 @@ static Place *new_root(Places *places, const Inst *root)
             ir_pointer_is_volatile(module, root) || may_be_coherent(module, root, regions),
     };
     if (root->opcode == OpVariable && (regions & REGION_DEVICE))
-        for (const Inst *type = type_pointee(module, root->type); type_is_array(type);
+        for (const Inst *type = type_pointee(module, root->type);
+             type_is_array(type) && place->descriptor_levels < MOST_DEPTH;
              type = type_element(module, type, 0))
             place->descriptor_levels++;
     return place;

@@ -36,7 +36,7 @@ Inst *simplifier_emit(Simplifier *simplifier, Cursor *cursor, Opcode opcode, Ins
 /* During the sweep, only a phi can come before a value that it uses. */
 static void look_again_at_users(Simplifier *simplifier, const Inst *value)
 {
-    ir_for_each_use (use, simplifier->module, value)
+    ir_for_each_strong_use (use, simplifier->module, value)
         if (simplifier->is_settling || use->user->opcode == OpPhi)
             simplifier_look_again(simplifier, use->user);
 }
@@ -50,7 +50,7 @@ static void look_again_at_last_users(Simplifier *simplifier, const Inst *value)
 
     if (has_one_user(simplifier, value) ||
         (can_be_shared && is_used_only_by(simplifier, value, value->opcode, FEW)))
-        ir_for_each_use (use, module, value)
+        ir_for_each_strong_use (use, module, value)
             simplifier_look_again(simplifier, use->user);
 }
 
@@ -160,9 +160,8 @@ bool is_used_only_by(const Simplifier *simplifier, const Inst *value, Opcode opc
     Module *module = simplifier->module;
     uint32_t count = 0;
 
-    ir_for_each_use (use, module, value)
-        if (ir_use_role(module, use) == ROLE_STRONG &&
-            (use->user->opcode != opcode || ir_use_index(use) != 0 || ++count > most))
+    ir_for_each_strong_use (use, module, value)
+        if (use->user->opcode != opcode || ir_use_index(use) != 0 || ++count > most)
             return false;
     return !simplifier->keeps_invariance;
 }

@@ -109,8 +109,8 @@ static bool is_owned(const Search *search, const Inst *inst)
 
 static bool only_owned_use(const Search *search, const Inst *value)
 {
-    ir_for_each_use (use, search->module, value)
-        if (ir_use_role(search->module, use) == ROLE_STRONG && !is_owned(search, use->user))
+    ir_for_each_strong_use (use, search->module, value)
+        if (!is_owned(search, use->user))
             return false;
     return true;
 }
