@@ -64,6 +64,19 @@ static void push_operands(Sorter *sorter, const Inst *user, const Inst *inst, ui
     }
 }
 
+/* Its OpTypeForwardPointer is one of them. */
+static void push_earlier_users(Sorter *sorter, const Inst *pointer)
+{
+    InstVec users = {0};
+
+    ir_for_each_use (use, sorter->module, pointer)
+        if (use->user->order < pointer->order)
+            vec_push(&sorter->module->scratch, &users, use->user);
+    ir_sort_by_order(&users);
+    while (users.count)
+        push(sorter, vec_pop(&users));
+}
+
 /* The last to be pushed is the first to be placed. */
 static void push_needs(Sorter *sorter, const Inst *global)
 {
@@ -74,7 +87,8 @@ static void push_needs(Sorter *sorter, const Inst *global)
             push_operands(sorter, global, decor->inst, decor->first_argument);
     push_operands(sorter, global, global, 0);
     push(sorter, global->type);
-    push(sorter, forward_declaration(sorter, global));
+    if (forward_declaration(sorter, global))
+        push_earlier_users(sorter, global);
 }
 
 static void place(Sorter *sorter, Inst *root)
