@@ -102,6 +102,9 @@ void ir_refresh_types(Module *module);
 /* Makes an entry point list these variables. */
 void ir_set_interface(Module *module, const EntryPoint *entry, Words variables);
 
+/* The version in the header. */
+void ir_set_version(Module *module, uint32_t version);
+
 /* Declares an extension, unless the module has it; or takes it back. */
 void ir_add_extension(Module *module, Extension extension);
 void ir_remove_extension(Module *module, Extension extension);

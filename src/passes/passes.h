@@ -98,11 +98,25 @@ ArgumentCheck accepts_set_pair;
 
 /* legalize/ */
 PassFunction pass_fix_pointer_types;
+PassFunction pass_fix_returned_resources;
+PassFunction pass_fix_local_resources;
 PassFunction pass_fix_call_arguments;
 PassFunction pass_fix_interpolants;
 PassFunction pass_flatten_resource_arrays;
 PassFunction pass_merge_interlocks;
 PassFunction pass_fix_forward_references;
-void warn_of_stored_handles(Module *module);
+bool warn_of_stored_handles(Module *module); /* returns whether there are any */
+
+/* convert/ */
+PassFunction pass_upgrade_memory_model;
+PassFunction pass_convert_relaxed_to_half;
+PassFunction pass_convert_to_sampled_image;
+PassFunction pass_convert_to_untyped;
+PassFunction pass_struct_packing;
+PassFunction pass_amd_ext_to_khr;
+PassFunction pass_replace_invalid_opcodes;
+PassFunction pass_workaround_1209;
+ArgumentCheck accepts_bindings;
+ArgumentCheck accepts_packing;
 
 #endif

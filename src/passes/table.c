@@ -192,6 +192,28 @@ const Pass pass_table[] = {
     {"graphics-robust-access", pass_clamp_indexes, PASS_CHANGES_RESULTS,
      "Clamp the indexes of access chains to the bounds of what they index."},
 
+    /* Conversions */
+    {"upgrade-memory-model", pass_upgrade_memory_model,
+     PASS_CHANGES_INTERFACE | PASS_REVEALS_ERRORS,
+     "Move from the GLSL450 memory model to Vulkan's."},
+    {"convert-relaxed-to-half", pass_convert_relaxed_to_half, PASS_CHANGES_RESULTS,
+     "Do RelaxedPrecision arithmetic in 16-bit floats, and remove that decoration."},
+    {"convert-to-sampled-image", pass_convert_to_sampled_image, PASS_CHANGES_INTERFACE,
+     "Make the textures at these bindings combined image samplers.",
+     NULL, "'SET:BINDING ...'", accepts_bindings},
+    {"convert-to-untyped", pass_convert_to_untyped, PASS_CHANGES_INTERFACE,
+     "Make the pointers into buffers and push constants untyped."},
+    {"struct-packing", pass_struct_packing,
+     PASS_CHANGES_INTERFACE | PASS_CHANGES_RESULTS | PASS_REVEALS_ERRORS,
+     "Lay out the named struct by a rule: std140, std430, scalar or hlslCbuffer.",
+     NULL, "NAME:RULE", accepts_packing},
+    {"amd-ext-to-khr", pass_amd_ext_to_khr, PASS_REVEALS_ERRORS,
+     "Replace AMD's ballot, GCN and trinary min-max extensions by core and KHR instructions."},
+    {"replace-invalid-opcode", pass_replace_invalid_opcodes, PASS_CHANGES_RESULTS,
+     "Remove the derivatives, implicit-LOD samples and barriers that the stage cannot execute."},
+    {"workaround-1209", pass_workaround_1209, 0,
+     "Make each OpUnreachable in a loop a break, for drivers that miscompile it."},
+
     /* The parts of --legalize-hlsl */
     {"fix-storage-class", pass_fix_pointer_types, PASS_LEGALIZES,
      "Give each derived pointer the storage class and type that follow from its base."},

@@ -62,6 +62,13 @@ void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)
     module->revision++;
 }
 
+void ir_set_version(Module *module, uint32_t version)
+{
+    module->version = version;
+    module->changes.are_sweeping = true;
+    module->revision++;
+}
+
 void ir_lower_id_bound(Module *module)
 {
     uint32_t bound = 1;

@@ -1,5 +1,7 @@
 /* Lets a device compute with 32-bit floats at lower precision. Types and variables stay as they
  * are, and so do the operations that depend on a float's very bits. */
+#include "passes/features/relax_floats.h"
+
 #include "passes/passes.h"
 
 typedef struct {
@@ -32,7 +34,7 @@ static bool is_among(uint32_t number, const Run *runs, size_t count)
     return false;
 }
 
-static bool can_relax(const Module *module, const Inst *inst)
+bool can_relax_precision(const Module *module, const Inst *inst)
 {
     bool compares = inst->opcode >= OpFOrdEqual && inst->opcode <= OpFUnordGreaterThanEqual;
 
@@ -52,6 +54,6 @@ void pass_relax_floats(Module *module, const PassOptions *options)
         return;
     }
     ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
-        if (can_relax(module, inst))
+        if (can_relax_precision(module, inst))
             ir_decorate(module, inst, NO_MEMBER, DecorationRelaxedPrecision, NO_WORDS);
 }

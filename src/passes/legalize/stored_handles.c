@@ -16,21 +16,24 @@ static const char *why_it_stays(const Module *module, const Accesses *accesses)
     return "which resource it holds is only known at run time";
 }
 
-void warn_of_stored_handles(Module *module)
+bool warn_of_stored_handles(Module *module)
 {
     Accesses accesses = {0};
+    bool has_any = false;
 
     if (!ir_has_capability(module, CapabilityShader) ||
         ir_has_capability(module, CapabilityBindlessTextureNV))
-        return;
+        return false;
     ir_for_each_inst (variable, module) {
         if (variable->opcode != OpVariable ||
             !type_contains(type_pointee(module, variable->type), HAS_OPAQUE))
             continue;
         find_accesses(module, variable, &accesses);
+        has_any |= accesses.stores.count > 0;
         if (accesses.stores.count)
             diagnose(module->context, SEVERITY_WARNING,
                      "the variable %s still holds a resource, which Vulkan forbids: %s",
                      describe_id(module, variable), why_it_stays(module, &accesses));
     }
+    return has_any;
 }

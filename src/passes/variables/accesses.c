@@ -22,7 +22,9 @@ static InstVec *list_for(Module *module, Accesses *accesses, const Use *use)
     if (user->opcode == OpLoad)
         return &accesses->loads;
 
-    return ir_store_types_agree(module, user) ? &accesses->stores : &accesses->others;
+    /* In HLSL that is not legal yet, a variable's image type is only a guess. */
+    bool is_image = type_is_texture(ir_operand_type(module, user, STORE_OBJECT));
+    return is_image || ir_store_types_agree(module, user) ? &accesses->stores : &accesses->others;
 }
 
 void find_accesses(Module *module, Inst *variable, Accesses *accesses)

@@ -326,6 +326,27 @@ static bool simplify_arithmetic(Simplifier *simplifier, Inst *inst)
             fold_into_select(simplifier, inst, first + 1));
 }
 
+/* Vulkan allows a variable Offset only in a gather. The two bits are neighbours, so no operand
+ * moves. */
+static bool simplify_texel_offset(Simplifier *simplifier, Inst *inst)
+{
+    uint32_t at = 0;
+
+    while (at < inst->count && inst->kinds[at] != KindImageOperands)
+        at++;
+
+    uint32_t mask = ir_word(inst, at), offset = at + 1;
+    if (!(mask & ImageOperandsOffsetMask) || (mask & ImageOperandsConstOffsetMask))
+        return false;
+    for (uint32_t lower = mask & (ImageOperandsOffsetMask - 1); lower; lower &= lower - 1)
+        offset += enumerant_info(KindImageOperands, lower & -lower)->parameters.count;
+    if (!opcode_is(operand(simplifier, inst, offset)->opcode, FAMILY_CONSTANT))
+        return false;
+    ir_set_operand(simplifier->module, inst, at,
+                   mask ^ (ImageOperandsOffsetMask | ImageOperandsConstOffsetMask));
+    return true;
+}
+
 bool simplify_by_opcode(Simplifier *simplifier, Inst *inst)
 {
     switch (inst->opcode) {
@@ -357,6 +378,9 @@ bool simplify_by_opcode(Simplifier *simplifier, Inst *inst)
     case OpMatrixTimesMatrix: return simplify_matrix_by_matrix(simplifier, inst);
     case OpTranspose: return undo(simplifier, inst, OpTranspose);
     case OpImage: return undo(simplifier, inst, OpSampledImage);
-    default: return simplify_arithmetic(simplifier, inst);
+    default:
+        return opcode_info(inst->opcode)->opcode_class == ClassImage
+                   ? simplify_texel_offset(simplifier, inst)
+                   : simplify_arithmetic(simplifier, inst);
     }
 }
