@@ -9,7 +9,6 @@ Module *ir_module_create(Context *context, Id id_limit)
 
     module->context = context;
     module->arena = arena;
-    module->nesting_limit = SPIRV_MAX_NESTING;
     module->innermost_elements = ARENA_NEW(&module->arena, Map);
     module->scratch = arena_create(context);
     module->analyses = arena_create(context);

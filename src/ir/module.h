@@ -113,7 +113,6 @@ typedef struct {
     Inst heads[SECTION_END + 1];
     Function *first_function, *last_function;
     uint32_t function_limit;
-    uint32_t nesting_limit; /* how deep passes may nest constructs */
 
     Block *spare_blocks; /* they are made in batches, so that walking them stays in the cache */
     uint32_t spare_block_count, block_count;

@@ -71,7 +71,6 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
     if (pipeline->options.wants_twin)
         save_twin_before(pipeline, pass);
     module->context->pass = pass->name;
-    module->nesting_limit = pipeline->options.passes.nesting_limit;
     notify(pipeline, PASS_STARTS, pass);
     check_before_pass(&pipeline->checker, module, pass);
     if (pass->traits & PASS_SEES_MARKERS)
