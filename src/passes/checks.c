@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ir/audit.h"
 #include "ir/binary.h"
+#include "passes/passes.h"
 
 typedef bool Validation(Module *module, const ValOptions *rules);
 
@@ -108,6 +109,7 @@ void check_anew(Checker *checker, const Module *module)
 void check_as_legal(Checker *checker, Module *module)
 {
     checker->rules.before_hlsl_legalization = false;
+    checker->has_legalized = true;
 
     /* If it is not legal yet, a later pass may make it so. */
     if (!checker->skips_rules && checker->trust != TRUST_RULES && is_legal(module, checker->rules))
@@ -156,6 +158,8 @@ void check_after_pass(Checker *checker, Module *module, const Pass *pass)
 {
     if (module->revision == checker->revision)
         return;
+    if (pass->traits & PASS_STORES_RESOURCES)
+        checker->trust = MIN(checker->trust, TRUST_STRUCTURE);
     if ((pass->traits & PASS_REVEALS_ERRORS) && checker->trust == TRUST_RULES)
         require(val_validate, module, &checker->rules, "the module is not valid with this change");
     else
@@ -184,13 +188,18 @@ void check_written(const Checker *checker, const Module *module, Words words)
 
 void check_output(Checker *checker, Module *module, Words words)
 {
+    static const char *const still_illegal = "the passes could not make the module legal";
+    bool stores_handles = checker->has_legalized && warn_of_stored_handles(module);
     ValOptions gate = checker->rules;
 
     if (!checker->skips_rules && checker->trust != TRUST_RULES) {
-        require(val_validate, module, &checker->rules,
-                "the passes could not make the module legal");
+        require(val_validate, module, &checker->rules, still_illegal);
         checker->trust = TRUST_RULES;
     }
+
+    /* The rule is Vulkan's, but no other target can take such a shader either. */
+    if (stores_handles && !checker->skips_rules)
+        blame(module->context, module->context->diagnostics.count, still_illegal);
     check_written(checker, module, words);
     if (checker->is_thorough)
         audit(checker, module);

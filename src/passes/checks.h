@@ -34,6 +34,7 @@ typedef struct {
     Interface *interface; /* that passes must keep; null until one needs it */
     ForbiddenForms forms; /* that it had before the pass, if the check is thorough */
     bool has_transformed; /* a pass other than a strip has run */
+    bool has_legalized;   /* --legalize-hlsl has run */
     bool requires_stripped_output;
 } Checker;
 

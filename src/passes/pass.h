@@ -47,7 +47,9 @@ enum {
     /* Its flag may come without the argument. */
     PASS_ARGUMENT_IS_OPTIONAL = 1 << 4,
     /* It removes what the debug twin keeps. */
-    PASS_STRIPS = 1 << 5,
+    PASS_STRIPS_DEBUG = 1 << 5,
+    PASS_STRIPS_NON_SEMANTIC = 1 << 10,
+    PASS_STRIPS = PASS_STRIPS_DEBUG | PASS_STRIPS_NON_SEMANTIC,
     /* With it among the flags, the input may be HLSL that is not legal yet. The output may not. */
     PASS_LEGALIZES = 1 << 6,
     /* Rules apply after it that did not before, so an invalid result is the module's fault. */
@@ -55,6 +57,8 @@ enum {
     /* It says which part of the module matters, so it runs before the others wherever its flag
      * stands, and once. Several such passes run in the order of the table. */
     PASS_COMES_FIRST = 1 << 8,
+    /* A module may be illegal HLSL after it, even if it was legal before. */
+    PASS_STORES_RESOURCES = 1 << 9,
 };
 
 typedef struct {

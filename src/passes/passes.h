@@ -97,7 +97,7 @@ PassFunction pass_clamp_indexes;
 ArgumentCheck accepts_set_pair;
 
 /* legalize/ */
-PassFunction pass_fix_pointer_types;
+PassFunction pass_fix_storage_class;
 PassFunction pass_fix_returned_resources;
 PassFunction pass_fix_local_resources;
 PassFunction pass_fix_call_arguments;

@@ -120,19 +120,29 @@ void recipe_for_shipping(Pipeline *pipeline)
     pipeline_run(pipeline, pass_strip_non_semantic);
 }
 
+static bool run_legalizing_round(Pipeline *pipeline)
+{
+    bool again = run_round(pipeline);
+
+    again |= pipeline_run(pipeline, pass_fix_local_resources);
+    again |= pipeline_run(pipeline, pass_fix_storage_class);
+    return again;
+}
+
 /* Handles and pointers may not be stored, passed or chosen between. They become plain uses of their
  * resources once calls are inlined, variables are values, and branches on constants are gone. */
 void recipe_for_legalizing(Pipeline *pipeline)
 {
+    pipeline_run(pipeline, pass_fix_returned_resources);
     pipeline_run(pipeline, pass_inline_opaque);
     pipeline_run(pipeline, pass_inline);
     pipeline_run(pipeline, pass_dead_functions);
-    pipeline_run(pipeline, pass_fix_pointer_types);
+    pipeline_run(pipeline, pass_fix_storage_class);
     pipeline_run(pipeline, pass_private_to_local);
     leave_memory(pipeline);
-    pipeline_run(pipeline, pass_fix_pointer_types);
+    pipeline_run(pipeline, pass_fix_storage_class);
     pipeline_run(pipeline, pass_sccp);
-    for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
+    for (unsigned round = 0; round < MOST_ROUNDS && run_legalizing_round(pipeline); round++)
         continue;
     pipeline_run(pipeline, pass_narrow_loads);
     pipeline_run(pipeline, pass_flatten_resource_arrays);
@@ -143,6 +153,5 @@ void recipe_for_legalizing(Pipeline *pipeline)
         pipeline_run(pipeline, pass_unlist_unused_variables);
     pipeline_run(pipeline, pass_adce);
     pipeline_run(pipeline, pass_fix_forward_references);
-    warn_of_stored_handles(pipeline->module);
     check_as_legal(&pipeline->checker, pipeline->module);
 }

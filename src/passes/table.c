@@ -11,16 +11,17 @@ const Pass pass_table[] = {
     /* Recipes */
     {"O", NULL, 0, "Optimize for speed.", recipe_for_speed},
     {"Os", NULL, 0, "Optimize for size.", recipe_for_size},
-    {"ship", NULL, 0, "-Os, --trim-capabilities and both strips, in a canonical order.", recipe_for_shipping},
+    {"ship", NULL, PASS_STRIPS,
+     "-Os, --trim-capabilities and both strips, in a canonical order.", recipe_for_shipping},
     {"legalize-hlsl", NULL, PASS_LEGALIZES,
      "Make what an HLSL compiler writes legal for Vulkan.", recipe_for_legalizing},
 
     /* Stripping */
-    {"strip-debug", pass_strip_debug, OUTSIDE_CODE | PASS_STRIPS,
+    {"strip-debug", pass_strip_debug, OUTSIDE_CODE | PASS_STRIPS_DEBUG,
      "Remove names, sources, lines and all debug info. DebugPrintf and reflection stay."},
-    {"strip-nonsemantic", pass_strip_non_semantic, OUTSIDE_CODE | PASS_STRIPS,
+    {"strip-nonsemantic", pass_strip_non_semantic, OUTSIDE_CODE | PASS_STRIPS_NON_SEMANTIC,
      "Remove NonSemantic.* sets, reflection decorations and the extensions that they need."},
-    {"strip-reflect", pass_strip_non_semantic, OUTSIDE_CODE | PASS_STRIPS,
+    {"strip-reflect", pass_strip_non_semantic, OUTSIDE_CODE | PASS_STRIPS_NON_SEMANTIC,
      "The same as --strip-nonsemantic."},
     {"strip-printf", pass_strip_printf, OUTSIDE_CODE,
      "Remove DebugPrintf and every other NonSemantic.* set but debug info."},
@@ -215,8 +216,12 @@ const Pass pass_table[] = {
      "Make each OpUnreachable in a loop a break, for drivers that miscompile it."},
 
     /* The parts of --legalize-hlsl */
-    {"fix-storage-class", pass_fix_pointer_types, PASS_LEGALIZES,
+    {"fix-storage-class", pass_fix_storage_class, PASS_LEGALIZES,
      "Give each derived pointer the storage class and type that follow from its base."},
+    {"fix-returned-resources", pass_fix_returned_resources, PASS_LEGALIZES | PASS_STORES_RESOURCES,
+     "Let a function that returns a resource from several places be inlined."},
+    {"fix-local-resources", pass_fix_local_resources, PASS_LEGALIZES,
+     "Replace a local variable that can hold only one resource by that resource."},
     {"fix-func-call-param", pass_fix_call_arguments, PASS_LEGALIZES,
      "Pass a part of a local variable to a function through a temporary."},
     {"interpolate-fixup", pass_fix_interpolants, PASS_LEGALIZES,

@@ -223,7 +223,7 @@ void retype_code(Module *module)
         retype(module, inst);
 }
 
-void pass_fix_pointer_types(Module *module, const PassOptions *options)
+void pass_fix_storage_class(Module *module, const PassOptions *options)
 {
     (void)options;
     retype_code(module);
