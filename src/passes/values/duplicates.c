@@ -104,7 +104,8 @@ static bool is_decoration(Module *module, const Inst *inst)
 static void demote_logical_copies(Module *module)
 {
     ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
-        if (inst->opcode == OpCopyLogical && inst->type == ir_operand_type(module, inst, 0))
+        if (inst->opcode == OpCopyLogical &&
+            inst->type == ir_operand_type(module, inst, COPY_LOGICAL_OPERAND))
             ir_rewrite(module, inst, OpCopyObject, ir_words_from(inst, 0));
 }
 

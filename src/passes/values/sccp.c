@@ -1,5 +1,8 @@
 /* Sparse conditional constant propagation, after Wegman and Zadeck.
  *
+ *     x = 1                                      x = 1
+ *     loop { if (x != 1) x = 2; use(x) }    =>   loop { if (false) x = 2; use(1) }
+ *
  * Every value starts as unseen and can only sink: to undefined, to one constant, to varying. Only
  * blocks that some open edge reaches are evaluated, so a value can be constant because the path
  * that would change it depends on that very value. A phi meets each input as it arrives or sinks,
@@ -68,9 +71,11 @@ static void evaluate_terminator(Propagation *propagation, const Inst *terminator
     Module *module = propagation->module;
     Flow *flow = &propagation->flows[terminator->block->index];
     uint32_t first = ir_first_target_index(terminator);
-    const Inst *condition = first == 1 && opcode_is(terminator->opcode, FAMILY_BRANCH)
-                                ? value_of(propagation, ir_operand(module, terminator, 0))
-                                : &module->none;
+    bool chooses = terminator->opcode == OpBranchConditional || terminator->opcode == OpSwitch;
+    const Inst *condition =
+        chooses
+            ? value_of(propagation, ir_operand(module, terminator, BRANCH_CONDITIONAL_CONDITION))
+            : &module->none;
 
     if (flow->takes_all || !condition)
         return;

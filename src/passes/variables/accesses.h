@@ -4,6 +4,9 @@
 
 #include "passes/pass.h"
 
+/* Where a load, a store, an access chain and a copy all have the pointer that they start from. */
+enum { ACCESSED_POINTER = LOAD_POINTER };
+
 typedef struct {
     InstVec pointers; /* the variable, and then each chain or copy after its base */
     InstVec loads, stores;

@@ -1,5 +1,7 @@
 /* Removes the copy that a compiler makes of an array in order to index it.
  *
+ *     copy = load ubo.table; x = load copy[i]    =>    x = load ubo.table[i]
+ *
  * The copy is a local variable that is written once, whole. If it copies memory that nothing can
  * write, its loads go to that memory instead. If it copies a constant, the constant becomes its
  * initializer, and one such variable serves for all of a function's copies. */
@@ -32,12 +34,13 @@ static bool can_stand_in(Module *module, const Inst *origin)
 /* The composite of which this one is an element-by-element copy, or null. */
 static Inst *rebuilt_from(const Module *module, const Inst *construct)
 {
-    Inst *source = ir_operand(module, ir_operand(module, construct, 0), 0);
+    const Inst *first = ir_operand(module, construct, COMPOSITE_CONSTRUCT_CONSTITUENTS);
+    Inst *source = ir_operand(module, first, COMPOSITE_EXTRACT_COMPOSITE);
 
     for (uint32_t i = 0; i < construct->count; i++) {
         const Inst *element = ir_operand(module, construct, i);
-        if (element->opcode != OpCompositeExtract || element->count != 2 ||
-            element->words[0] != source->id || element->words[1] != i)
+        if (element->opcode != OpCompositeExtract ||
+            !words_equal(ir_words_from(element, 0), WORDS(source->id, i)))
             return NULL;
     }
     return construct->count && source->type->opcode == construct->type->opcode ? source : NULL;
@@ -48,10 +51,10 @@ static const Inst *find_origin(Module *module, const Inst *value, WordVec *rever
 {
     while (value && value->opcode != OpLoad) {
         if (value->opcode == OpCompositeExtract)
-            for (uint32_t i = value->count; i-- > 1;)
+            for (uint32_t i = value->count; i-- > COMPOSITE_EXTRACT_INDEXES;)
                 vec_push(&module->scratch, reversed_indexes, value->words[i]);
         if (value->opcode == OpCompositeExtract || value->opcode == OpCopyLogical)
-            value = ir_operand(module, value, 0);
+            value = ir_operand(module, value, COMPOSITE_EXTRACT_COMPOSITE);
         else
             value = value->opcode == OpCompositeConstruct ? rebuilt_from(module, value) : NULL;
     }
@@ -136,7 +139,8 @@ static void propagate(Copies *copies, Inst *variable)
     const Accesses *accesses = &copies->accesses;
 
     find_accesses(module, variable, &copies->accesses);
-    if (accesses->others.count || accesses->stores.count != 1 || variable->count > 1)
+    if (accesses->others.count || accesses->stores.count != 1 ||
+        variable->count > VARIABLE_INITIALIZER)
         return;
     Inst *store = accesses->stores.items[0];
     if (store->words[STORE_POINTER] != variable->id)

@@ -195,9 +195,9 @@ static bool place_meetings(Promoter *promoter, Variable *variable)
 /* Every index must be a constant in range, but for one that picks a vector's component. */
 static bool is_static_chain(const Module *module, const Inst *chain)
 {
-    const Inst *type = type_pointee(module, ir_operand_type(module, chain, 0));
+    const Inst *type = type_pointee(module, ir_operand_type(module, chain, ACCESS_CHAIN_BASE));
 
-    for (uint32_t i = 1; i < chain->count; i++) {
+    for (uint32_t i = ACCESS_CHAIN_INDEXES; i < chain->count; i++) {
         uint64_t index = 0;
         if (ir_int_value(ir_operand(module, chain, i), &index)
                 ? index >= MIN(type_element_count(module, type), UINT32_MAX)
@@ -230,7 +230,8 @@ static void adopt(Promoter *promoter, Inst *inst)
     if (promoter->cfg->forward.count > 1 && !place_meetings(promoter, variable))
         return;
     variable->type = type_pointee(module, inst->type);
-    variable->current.inst = inst->count > 1 ? ir_operand(module, inst, 1) : NULL;
+    variable->current.inst =
+        inst->count > VARIABLE_INITIALIZER ? ir_operand(module, inst, VARIABLE_INITIALIZER) : NULL;
     vec_for_each (pointer, &accesses->pointers) {
         promoter->by_pointer[pointer->id] = variable;
         vec_push(&module->scratch, &promoter->leftovers, pointer);
@@ -298,7 +299,7 @@ static Part find_part(Promoter *promoter, const Variable *variable, const Inst *
     WordVec *path = &promoter->path;
     Part part = {.type = variable->type};
 
-    find_access_path(module, ir_operand(module, access, 0), path);
+    find_access_path(module, ir_operand(module, access, ACCESSED_POINTER), path);
     for (uint32_t i = 0; i < path->count; i++) {
         uint64_t index = 0;
 
@@ -397,7 +398,7 @@ static void rename_block(Promoter *promoter, const Block *block)
         bool is_declare = ir_is_debug_inst(inst, DebugDeclare);
         if (inst->opcode != OpLoad && inst->opcode != OpStore && !is_declare)
             continue;
-        Id pointer = ir_word(inst, is_declare ? DEBUG_RECORD_VALUE : 0);
+        Id pointer = ir_word(inst, is_declare ? DEBUG_RECORD_VALUE : ACCESSED_POINTER);
         Variable *variable = variable_behind(promoter, pointer);
         if (variable && inst->opcode == OpLoad)
             replace_load(promoter, variable, inst);
@@ -474,7 +475,7 @@ static void erase_leftovers(Promoter *promoter)
     uint32_t count = 0;
 
     vec_for_each (inst, leftovers)
-        if (!variable_behind(promoter, inst->id ? inst->id : inst->words[0])->stays)
+        if (!variable_behind(promoter, inst->id ? inst->id : inst->words[STORE_POINTER])->stays)
             leftovers->items[count++] = inst;
     leftovers->count = count;
     ir_erase_all(promoter->module, leftovers);

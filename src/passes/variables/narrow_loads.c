@@ -30,11 +30,11 @@ static double threshold_of(Module *module, const char *argument)
 /* Local memory is better left to promotion. */
 static bool is_plain_outside_load(Module *module, const Inst *load)
 {
-    StorageClass storage = type_storage_class(ir_operand_type(module, load, 0));
+    StorageClass storage = type_storage_class(ir_operand_type(module, load, LOAD_POINTER));
 
-    return load->opcode == OpLoad && load->count == 1 &&
+    return load->opcode == OpLoad && load->count == LOAD_MEMORY_ACCESS &&
            (load->type->opcode == OpTypeStruct || load->type->opcode == OpTypeArray) &&
-           ir_operand_type(module, load, 0)->opcode == OpTypePointer &&
+           ir_operand_type(module, load, LOAD_POINTER)->opcode == OpTypePointer &&
            (storage == StorageClassUniform || storage == StorageClassUniformConstant ||
             storage == StorageClassInput || storage == StorageClassStorageBuffer ||
             storage == StorageClassPushConstant) &&
@@ -57,19 +57,19 @@ static bool takes_few(Module *module, const Inst *load, const InstVec *extracts,
     Map taken = {0};
 
     vec_for_each (extract, extracts)
-        map_at(&module->scratch, &taken, ir_word(extract, 1));
+        map_at(&module->scratch, &taken, ir_word(extract, COMPOSITE_EXTRACT_INDEXES));
     return threshold >= 1 ||
            taken.count < threshold * (double)type_element_count(module, load->type);
 }
 
 static void narrow(Module *module, Inst *load, const InstVec *extracts)
 {
-    const Inst *pointer = ir_operand(module, load, 0);
+    const Inst *pointer = ir_operand(module, load, LOAD_POINTER);
     Cursor cursor = ir_before(module, load);
 
     vec_for_each (extract, extracts) {
-        const Inst *part =
-            ir_emit_chain(&cursor, pointer, extract->type, ir_words_from(extract, 1));
+        const Inst *part = ir_emit_chain(&cursor, pointer, extract->type,
+                                         ir_words_from(extract, COMPOSITE_EXTRACT_INDEXES));
         ir_move(&cursor, extract);
         ir_rewrite(module, extract, OpLoad, WORDS(part->id));
         ir_copy_decorations(module, load, extract);

@@ -1,5 +1,8 @@
 /* Simplifies the parameters of functions whose callers are all known.
  *
+ *     t = x; f(&t, 4)                   f(x)
+ *     f(*p, n) { use(*p, n) }     =>    f(v) { p = v; use(p, 4) }
+ *
  * Compilers pass an `in` parameter as a pointer to a temporary, which keeps both sides in memory.
  * Here the value is passed instead, and the callee gets a variable that promotion can remove.
  * A parameter that is unused, or the same constant in every call, is dropped. */
@@ -28,7 +31,7 @@ static Inst *store_to_temporary(Module *module, const Inst *call, uint32_t index
     ir_for_each_strong_use (use, module, variable) {
         if (++uses > 2)
             return NULL;
-        if (use->user->opcode == OpStore && ir_use_index(use) == 0)
+        if (use->user->opcode == OpStore && ir_use_index(use) == STORE_POINTER)
             store = use->user;
     }
     if (!store || store->block != call->block || store->order > call->order ||
@@ -95,7 +98,7 @@ static bool replace_if_constant(Module *module, Inst *parameter, const InstVec *
 static void keep_arguments(Module *module, Inst *call, const WordVec *kept, WordVec *words)
 {
     words->count = 0;
-    vec_push(&module->scratch, words, call->words[0]);
+    vec_push(&module->scratch, words, call->words[FUNCTION_CALL_FUNCTION]);
     vec_for_each (index, kept)
         vec_push(&module->scratch, words, call->words[index]);
     ir_rewrite(module, call, OpFunctionCall, WORDS_OF(words));

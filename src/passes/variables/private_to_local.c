@@ -43,7 +43,7 @@ static void move_into(Module *module, const Accesses *accesses, const Function *
 
     ir_release_observers(module, variable);
     ir_move(&cursor, variable);
-    ir_set_operand(module, variable, 0, StorageClassFunction);
+    ir_set_operand(module, variable, VARIABLE_STORAGE_CLASS, StorageClassFunction);
     vec_for_each (pointer, &accesses->pointers)
         ir_set_type(
             module, pointer,
@@ -70,7 +70,8 @@ void pass_private_to_local(Module *module, const PassOptions *options)
 
     (void)options;
     ir_for_each_in_section (global, module, SECTION_GLOBALS)
-        if (global->opcode == OpVariable && ir_word(global, 0) == StorageClassPrivate &&
+        if (global->opcode == OpVariable &&
+            ir_word(global, VARIABLE_STORAGE_CLASS) == StorageClassPrivate &&
             !ir_is_linked(module, global))
             vec_push(&module->scratch, &privates, global);
     vec_for_each (variable, &privates) {

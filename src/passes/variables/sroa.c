@@ -36,13 +36,13 @@ static bool selects_element(const Splitter *splitter, const Inst *chain)
     uint64_t index = 0;
 
     return chain->opcode != OpCopyObject &&
-           ir_int_value(ir_operand(splitter->module, chain, 1), &index) &&
+           ir_int_value(ir_operand(splitter->module, chain, ACCESS_CHAIN_INDEXES), &index) &&
            index < type_element_count(splitter->module, splitter->type);
 }
 
 static bool is_direct(const Splitter *splitter, const Inst *user)
 {
-    return ir_word(user, 0) == splitter->variable->id;
+    return ir_word(user, ACCESSED_POINTER) == splitter->variable->id;
 }
 
 static uint32_t count_direct(const Splitter *splitter, const InstVec *users)
@@ -56,7 +56,8 @@ static uint32_t count_direct(const Splitter *splitter, const InstVec *users)
 
 static bool has_only_splittable_uses(const Splitter *splitter)
 {
-    const Inst *initializer = ir_operand(splitter->module, splitter->variable, 1);
+    const Inst *initializer =
+        ir_operand(splitter->module, splitter->variable, VARIABLE_INITIALIZER);
 
     if (ir_pointer_is_volatile(splitter->module, splitter->variable))
         return false;
@@ -81,7 +82,8 @@ static bool has_only_splittable_uses(const Splitter *splitter)
 static bool has_dynamic_index(const Splitter *splitter)
 {
     vec_for_each (chain, &splitter->accesses.pointers)
-        for (uint32_t i = 1; chain != splitter->variable && i < chain->count; i++)
+        for (uint32_t i = ACCESS_CHAIN_INDEXES; chain != splitter->variable && i < chain->count;
+             i++)
             if (!ir_is_fixed_constant(ir_operand(splitter->module, chain, i)))
                 return true;
     return false;
@@ -158,7 +160,7 @@ static void decorate_part(const Splitter *splitter, const Inst *part, uint32_t i
 static Id part_initializer(const Splitter *splitter, Inst *type, uint32_t index)
 {
     Module *module = splitter->module;
-    const Inst *whole = ir_operand(module, splitter->variable, 1);
+    const Inst *whole = ir_operand(module, splitter->variable, VARIABLE_INITIALIZER);
     const Inst *part = whole->opcode == OpConstantNull ? ir_const_null(module, type)
                                                        : ir_operand(module, whole, index);
 
@@ -172,7 +174,7 @@ static Inst *create_part(Splitter *splitter, uint32_t index)
     const uint32_t operands[] = {StorageClassFunction, part_initializer(splitter, type, index)};
     Cursor cursor = ir_before(module, splitter->variable);
     Inst *part = ir_emit(&cursor, OpVariable, ir_type_pointer(module, StorageClassFunction, type),
-                         (Words){operands, operands[1] ? 2 : 1});
+                         (Words){operands, operands[VARIABLE_INITIALIZER] ? 2 : 1});
 
     decorate_part(splitter, part, index);
     declare_part(splitter, part, index);
@@ -196,14 +198,15 @@ static void split_chain(Splitter *splitter, Inst *chain)
     Module *module = splitter->module;
     uint64_t index = 0;
 
-    ir_int_value(ir_operand(module, chain, 1), &index);
+    ir_int_value(ir_operand(module, chain, ACCESS_CHAIN_INDEXES), &index);
     Inst *part = part_at(splitter, (uint32_t)index);
-    if (chain->count == 2) {
+    if (chain->count == ACCESS_CHAIN_INDEXES + 1) {
         ir_replace(module, chain, part);
         return;
     }
-    ir_set_operand(module, chain, 1, part->id);
-    ir_rewrite(module, chain, chain->opcode, ir_words_from(chain, 1));
+    /* The part takes the place of the first index, and becomes the base. */
+    ir_set_operand(module, chain, ACCESS_CHAIN_INDEXES, part->id);
+    ir_rewrite(module, chain, chain->opcode, ir_words_from(chain, ACCESS_CHAIN_INDEXES));
 }
 
 static void split_load(Splitter *splitter, Inst *load)

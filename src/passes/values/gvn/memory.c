@@ -1,5 +1,9 @@
 /* Redundant loads and stores.
  *
+ *     store p, a                store p, a
+ *     store q, b          =>    store q, b        where p and q cannot overlap
+ *     use(load p)               use(a)
+ *
  * The writes on the way down the dominator tree form a list, which blocks share with their
  * dominators. Where paths join, one entry stands for all that the other paths may write. A load or
  * store leaves a fact on its place: this value, as of this entry. The fact holds further down if
@@ -243,14 +247,16 @@ static bool extract_from_known_whole(Memory *memory, Inst *load, Place *place)
 /* The vector that a plain load takes one component of, in memory that nobody writes; or null. */
 static Inst *read_only_vector(const Module *module, const Inst *load, const Place *place)
 {
-    const Inst *chain = ir_operand(module, load, 0);
+    const Inst *chain = ir_operand(module, load, LOAD_POINTER);
 
     if (place->regions || !place->has_constant_index || !ir_is_plain_chain(chain) ||
-        chain->count < 2 || load->count > LOAD_MEMORY_ACCESS || !type_is(load->type, T_SCALAR))
+        chain->count == ACCESS_CHAIN_INDEXES || load->count > LOAD_MEMORY_ACCESS ||
+        !type_is(load->type, T_SCALAR))
         return NULL;
-    const Words all_but_last = {chain->words + 1, chain->count - 2U};
-    Inst *type = type_selected_by(module, type_pointee(module, ir_operand_type(module, chain, 0)),
-                                  all_but_last);
+    const Words all_but_last = words_but_last(ir_words_from(chain, ACCESS_CHAIN_INDEXES));
+    Inst *type = type_selected_by(
+        module, type_pointee(module, ir_operand_type(module, chain, ACCESS_CHAIN_BASE)),
+        all_but_last);
     return type_is(type, T_VECTOR | T_32) && place->index < type_lanes(module, type) ? type : NULL;
 }
 
@@ -286,7 +292,7 @@ static Inst *emit_whole_load(Memory *memory, Inst *part)
     if (chain->count > ACCESS_CHAIN_INDEXES + 1) {
         pointer = ir_emit(&cursor, chain->opcode,
                           ir_type_pointer(module, type_storage_class(chain->type), type),
-                          (Words){chain->words, chain->count - 1U});
+                          words_but_last(ir_words_from(chain, 0)));
         ir_copy_all_but_promises(module, chain, pointer);
     }
     Inst *whole = ir_emit(&cursor, OpLoad, type, WORDS(pointer->id));
@@ -407,7 +413,7 @@ void memory_visit(Memory *memory, Inst *inst, Effects effects)
 
     if ((inst->opcode == OpLoad || inst->opcode == OpStore) && is_plain_access(inst) &&
         !(effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT))) {
-        Place *place = place_of(&memory->places, ir_operand(module, inst, 0));
+        Place *place = place_of(&memory->places, ir_operand(module, inst, LOAD_POINTER));
         if (!place->is_untracked) {
             (inst->opcode == OpLoad ? visit_load : visit_store)(memory, inst, place);
             return;

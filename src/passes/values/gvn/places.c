@@ -83,7 +83,8 @@ static Place *child(Places *places, Place *parent, const Inst *index)
     bool is_constant = ir_int_value(index, &value) && value <= INT8_MAX;
 
     /* A narrow constant with its top bit set is negative. */
-    is_constant = is_constant || (value && value <= INT32_MAX && ir_word(index->type, 0) >= 32);
+    is_constant =
+        is_constant || (value && value <= INT32_MAX && ir_word(index->type, TYPE_INT_WIDTH) >= 32);
     uint32_t key = is_constant ? (uint32_t)value : index->id;
     MapValue *slot =
         map_at(arena, &places->children, map_pair_key(parent->number << 1 | is_constant, key));
@@ -119,7 +120,7 @@ static Place *place_of_chain(Places *places, const Inst *chain, Place *place)
 {
     if (place->depth + chain->count > MOST_DEPTH)
         return new_root(places, chain);
-    for (uint32_t i = 1; i < chain->count; i++)
+    for (uint32_t i = ACCESS_CHAIN_INDEXES; i < chain->count; i++)
         place = child(places, place, ir_operand(places->module, chain, i));
     return place;
 }
@@ -130,7 +131,7 @@ Place *place_of(Places *places, const Inst *pointer)
 
     while (!known_place(places, pointer) && ir_is_plain_chain(pointer)) {
         vec_push(&module->scratch, &places->chains, ir_def(module, pointer->id));
-        pointer = ir_operand(module, pointer, 0);
+        pointer = ir_operand(module, pointer, ACCESS_CHAIN_BASE);
     }
     Place *place = known_place(places, pointer);
     if (!place)

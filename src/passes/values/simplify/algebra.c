@@ -136,7 +136,7 @@ static bool replace_or_cast(Simplifier *simplifier, Inst *inst, Inst *value)
 static bool apply(Simplifier *simplifier, const Match *match, const Token *result, Inst *inst)
 {
     Module *module = simplifier->module;
-    Id words[EXT_INST_OPERAND_1 + MOST_ARGUMENTS] = {inst->words[0], *result - GLSL(0)};
+    Id words[EXT_INST_OPERAND_1 + MOST_ARGUMENTS] = {inst->words[EXT_INST_SET], *result - GLSL(0)};
     uint32_t count = *result >= GLSL(0) ? EXT_INST_OPERAND_1 : 0;
 
     if (*result >= FIRST_LEAF || is_constant_expression(result))

@@ -1,4 +1,8 @@
-/* Extracts, inserts and constructs of any composite. vectors.c knows more about vectors. */
+/* Extracts, inserts and constructs of any composite. vectors.c knows more about vectors.
+ *
+ *     extract(insert(x, s, 1), 1)                 =>    x
+ *     insert(b, insert(a, undef, 0), 1)           =>    construct(a, b)
+ *     construct(extract(s, 0), extract(s, 1))     =>    s */
 #include "passes/values/simplify/simplifier.h"
 
 /* These bound the work for one instruction, on chains and composites of any size. */
@@ -59,16 +63,16 @@ static bool step_back(Module *module, Part *part)
         return true;
     }
     if (value->opcode == OpCompositeExtract) {
-        if (!push_path(part, ir_words_from(value, 1)))
+        if (!push_path(part, extract_path(value)))
             return false;
-        part->value = ir_operand(module, value, 0);
+        part->value = extract_source(module, value);
         return true;
     }
     if (value->opcode == OpTranspose && part->depth == 2) {
         uint32_t row = part->path[0];
         part->path[0] = *index;
         *index = row;
-        part->value = ir_operand(module, value, 0);
+        part->value = ir_operand(module, value, TRANSPOSE_MATRIX);
         return true;
     }
     if (value->opcode == OpCompositeConstruct && *index < value->count)
@@ -84,20 +88,20 @@ static bool step_back(Module *module, Part *part)
 
 static bool rewrite_extract(Simplifier *simplifier, Inst *extract, const Part *part)
 {
-    uint32_t words[1 + MOST_DEPTH] = {part->value->id};
+    uint32_t words[COMPOSITE_EXTRACT_INDEXES + MOST_DEPTH] = {part->value->id};
 
     for (uint32_t i = 0; i < part->depth; i++)
-        words[1 + i] = part->path[part->depth - 1 - i];
+        words[COMPOSITE_EXTRACT_INDEXES + i] = part->path[part->depth - 1 - i];
     return simplifier_rewrite(simplifier, extract, OpCompositeExtract,
-                              (Words){words, 1 + part->depth});
+                              (Words){words, COMPOSITE_EXTRACT_INDEXES + part->depth});
 }
 
 /* It waits for the end of the sweep, since a construct may yet want the source as it is. */
 static bool absorbs_source(Simplifier *simplifier, Inst *extract, const Inst *source)
 {
-    if (source->opcode != OpCompositeExtract || source->count == 1 ||
+    if (source->opcode != OpCompositeExtract || !extract_path(source).count ||
         !is_used_only_by(simplifier, source, OpCompositeExtract,
-                         1 + EXTRACT_WORDS_WITHOUT_INDEXES / (source->count - 1U)))
+                         1 + EXTRACT_WORDS_WITHOUT_INDEXES / extract_path(source).count))
         return false;
     if (!simplifier->is_settling)
         simplifier_look_again(simplifier, extract);
@@ -107,18 +111,20 @@ static bool absorbs_source(Simplifier *simplifier, Inst *extract, const Inst *so
 bool simplify_extract(Simplifier *simplifier, Inst *extract)
 {
     Module *module = simplifier->module;
-    Inst *source = ir_operand(module, extract, 0);
+    Inst *source = extract_source(module, extract);
     Part part = {.value = source};
 
-    if (extract->count == 1 || !push_path(&part, ir_words_from(extract, 1)))
+    if (!extract_path(extract).count || !push_path(&part, extract_path(extract)))
         return false;
     if (source->opcode == OpCopyLogical && type_is(extract->type, T_BOOL | T_NUMBER))
-        return simplifier_set_operand(simplifier, extract, 0, ir_operand(module, source, 0));
+        return simplifier_set_operand(simplifier, extract, COMPOSITE_EXTRACT_COMPOSITE,
+                                      ir_operand(module, source, COPY_LOGICAL_OPERAND));
 
     /* The furthest place that takes no more indexes. */
     Part best = part;
-    uint32_t allowed =
-        absorbs_source(simplifier, extract, source) ? part.depth + source->count - 1 : part.depth;
+    uint32_t allowed = absorbs_source(simplifier, extract, source)
+                           ? part.depth + extract_path(source).count
+                           : part.depth;
     for (uint32_t steps = 0; part.depth > 0 && part.value->opcode != OpUndef; steps++) {
         if (steps == MOST_STEPS || type_contains(part.value->type, HAS_COOPERATIVE))
             return false;
@@ -190,8 +196,8 @@ bool simplify_insert(Simplifier *simplifier, Inst *insert)
     Words path = ir_words_from(insert, COMPOSITE_INSERT_INDEXES);
 
     if (object->opcode == OpUndef ||
-        (object->opcode == OpCompositeExtract && object->words[0] == composite->id &&
-         words_equal(path, ir_words_from(object, 1))))
+        (object->opcode == OpCompositeExtract && extract_source(module, object) == composite &&
+         words_equal(path, extract_path(object))))
         return simplifier_replace(simplifier, insert, composite);
     if (composite->opcode == OpCompositeInsert &&
         words_equal(path, ir_words_from(composite, COMPOSITE_INSERT_INDEXES)))
@@ -205,17 +211,16 @@ bool simplify_insert(Simplifier *simplifier, Inst *insert)
 
 bool extracts_sibling(const Inst *inst, const Inst *first, uint32_t index)
 {
-    return inst->opcode == OpCompositeExtract && inst->count == first->count && inst->count >= 2 &&
-           inst->words[inst->count - 1] == index &&
-           words_equal((Words){inst->words, inst->count - 1U},
-                       (Words){first->words, first->count - 1U});
+    return inst->opcode == OpCompositeExtract && inst->count == first->count &&
+           extract_path(inst).count && inst->words[inst->count - 1] == index &&
+           words_equal(extract_parent_operands(inst), extract_parent_operands(first));
 }
 
 Inst *extract_parent_type(const Module *module, const Inst *extract)
 {
-    Inst *type = ir_operand_type(module, extract, 0);
+    Inst *type = extract_source(module, extract)->type;
 
-    for (uint32_t i = 1; i + 1 < extract->count; i++)
+    for (uint32_t i = COMPOSITE_EXTRACT_INDEXES; i + 1 < extract->count; i++)
         type = type_element(module, type, extract->words[i]);
     return type;
 }
@@ -224,21 +229,21 @@ Inst *extract_parent_type(const Module *module, const Inst *extract)
 static bool reassemble(Simplifier *simplifier, Inst *construct)
 {
     Module *module = simplifier->module;
-    const Inst *first = ir_operand(module, construct, 0);
+    const Inst *first = ir_operand(module, construct, COMPOSITE_CONSTRUCT_CONSTITUENTS);
 
     for (uint32_t i = 0; i < MAX(construct->count, 1U); i++)
         if (!extracts_sibling(ir_operand(module, construct, i), first, i))
             return false;
-    Inst *source = ir_operand(module, first, 0);
+    Inst *source = extract_source(module, first);
     const Inst *type = extract_parent_type(module, first);
-    if (type == construct->type && first->count == 2)
+    if (type == construct->type && extract_path(first).count == 1)
         return simplifier_replace(simplifier, construct, source);
     if (type == construct->type)
         return simplifier_rewrite(simplifier, construct, OpCompositeExtract,
-                                  (Words){first->words, first->count - 1U});
+                                  extract_parent_operands(first));
 
     /* The same members under other decorations. */
-    return first->count == 2 && module->version >= SPIRV_VERSION(1, 4) &&
+    return extract_path(first).count == 1 && module->version >= SPIRV_VERSION(1, 4) &&
            type->opcode == construct->type->opcode &&
            (type->opcode == OpTypeStruct || type->opcode == OpTypeArray) &&
            words_equal(ir_words_from(type, 0), ir_words_from(construct->type, 0)) &&

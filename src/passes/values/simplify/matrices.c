@@ -1,5 +1,7 @@
 /* Transposes. Slang spells one out, scalar by scalar, for each matrix that it loads. Once that is
- * an instruction, the products that use it can do without it. */
+ * an instruction, the products that use it can do without it.
+ *
+ *     mat2(a.x, b.x, a.y, b.y) * v    =>    transpose(mat2(a, b)) * v    =>    v * mat2(a, b) */
 #include "passes/values/simplify/simplifier.h"
 
 enum { MOST_ROWS = 4 };
@@ -44,12 +46,12 @@ static Inst *transposed_type(Module *module, const Inst *matrix)
 static Inst *emit_row(Simplifier *simplifier, Cursor *cursor, const Inst *first, Inst *type)
 {
     Module *module = simplifier->module;
-    Inst *vector = ir_operand(module, first, 0);
+    Inst *vector = extract_source(module, first);
 
-    if (first->count > 2)
-        vector = simplifier_emit(simplifier, cursor, OpCompositeExtract,
-                                 extract_parent_type(module, first),
-                                 (Words){first->words, first->count - 1U});
+    if (extract_path(first).count > 1)
+        vector =
+            simplifier_emit(simplifier, cursor, OpCompositeExtract,
+                            extract_parent_type(module, first), extract_parent_operands(first));
     if (vector->type == type)
         return vector;
     const uint32_t words[] = {vector->id, vector->id, 0, 1, 2, 3};
@@ -84,31 +86,36 @@ bool simplify_matrix(Simplifier *simplifier, Inst *matrix)
 bool simplify_matrix_by_vector(Simplifier *simplifier, Inst *product)
 {
     bool matrix_is_first = product->opcode == OpMatrixTimesVector;
-    const Inst *matrix = ir_operand(simplifier->module, product, !matrix_is_first);
+    const Inst *matrix =
+        ir_operand(simplifier->module, product,
+                   matrix_is_first ? MATRIX_TIMES_VECTOR_MATRIX : VECTOR_TIMES_MATRIX_MATRIX);
 
     /* A device may sum the two in different orders. */
     if (matrix->opcode != OpTranspose || simplifier->keeps_invariance)
         return false;
     if (matrix_is_first)
-        return simplifier_rewrite(simplifier, product, OpVectorTimesMatrix,
-                                  WORDS(product->words[1], matrix->words[0]));
-    return simplifier_rewrite(simplifier, product, OpMatrixTimesVector,
-                              WORDS(matrix->words[0], product->words[0]));
+        return simplifier_rewrite(
+            simplifier, product, OpVectorTimesMatrix,
+            WORDS(product->words[MATRIX_TIMES_VECTOR_VECTOR], matrix->words[TRANSPOSE_MATRIX]));
+    return simplifier_rewrite(
+        simplifier, product, OpMatrixTimesVector,
+        WORDS(matrix->words[TRANSPOSE_MATRIX], product->words[VECTOR_TIMES_MATRIX_VECTOR]));
 }
 
 /* The product of two transposes is the transpose of the reverse product. */
 bool simplify_matrix_by_matrix(Simplifier *simplifier, Inst *product)
 {
     Module *module = simplifier->module;
-    const Inst *left = ir_operand(module, product, 0), *right = ir_operand(module, product, 1);
+    const Inst *left = ir_operand(module, product, MATRIX_TIMES_MATRIX_LEFT_MATRIX);
+    const Inst *right = ir_operand(module, product, MATRIX_TIMES_MATRIX_RIGHT_MATRIX);
 
     if (left->opcode != OpTranspose || right->opcode != OpTranspose ||
         ir_is_decorated(module, product) ||
         !(has_one_user(simplifier, left) || has_one_user(simplifier, right)))
         return false;
     Cursor cursor = ir_before(module, product);
-    const Inst *reversed = simplifier_emit(simplifier, &cursor, OpMatrixTimesMatrix,
-                                           transposed_type(module, product->type),
-                                           WORDS(right->words[0], left->words[0]));
+    const Inst *reversed = simplifier_emit(
+        simplifier, &cursor, OpMatrixTimesMatrix, transposed_type(module, product->type),
+        WORDS(right->words[TRANSPOSE_MATRIX], left->words[TRANSPOSE_MATRIX]));
     return simplifier_rewrite(simplifier, product, OpTranspose, WORDS(reversed->id));
 }

@@ -59,6 +59,27 @@ typedef struct {
 /* Where an instruction or a constant takes the lane from. The value is null if that is unknown. */
 Lane lane_source(Module *module, Lane lane);
 
+static inline Words words_but_last(Words words)
+{
+    return (Words){words.items, words.count - 1};
+}
+
+static inline Inst *extract_source(const Module *module, const Inst *extract)
+{
+    return ir_operand(module, extract, COMPOSITE_EXTRACT_COMPOSITE);
+}
+
+static inline Words extract_path(const Inst *extract)
+{
+    return ir_words_from(extract, COMPOSITE_EXTRACT_INDEXES);
+}
+
+/* The operands that would extract what its last index selects from. */
+static inline Words extract_parent_operands(const Inst *extract)
+{
+    return words_but_last(ir_words_from(extract, 0));
+}
+
 /* Whether it extracts the part with this index from what `first` extracts a part of. */
 bool extracts_sibling(const Inst *inst, const Inst *first, uint32_t index);
 

@@ -1,5 +1,8 @@
 /* Finds the cheapest way to build a vector that is only moved together from others.
  *
+ *     x = extract(a, 2); y = extract(b, 0)
+ *     v = construct(x, y)                       =>    v = shuffle(a, b, 2, 4)
+ *
  * Each lane of a construct, insert or shuffle is traced back through such instructions and through
  * extracts, which gives every place where that lane can be had. From those places come plans: an
  * existing vector, one construct, one insert or one shuffle. A plan costs its own words, and those
@@ -51,7 +54,8 @@ static Lane lane_of_construct(const Module *module, const Inst *construct, uint3
 
 static Lane lane_of_shuffle(Module *module, const Inst *shuffle, uint32_t index)
 {
-    Inst *first = ir_operand(module, shuffle, 0), *second = ir_operand(module, shuffle, 1);
+    Inst *first = ir_operand(module, shuffle, VECTOR_SHUFFLE_VECTOR_1);
+    Inst *second = ir_operand(module, shuffle, VECTOR_SHUFFLE_VECTOR_2);
     uint32_t from = ir_word(shuffle, VECTOR_SHUFFLE_COMPONENTS + index);
     uint32_t split = type_lanes(module, first->type);
 
@@ -67,9 +71,9 @@ Lane lane_source(Module *module, Lane lane)
     const Inst *value = lane.value;
 
     if (lane.index == NO_LANE) {
-        Inst *vector = ir_operand(module, value, 0);
+        Inst *vector = extract_source(module, value);
         bool is_lane = value->opcode == OpCompositeExtract && type_is(vector->type, T_VECTOR);
-        return is_lane ? (Lane){vector, ir_word(value, 1)} : (Lane){0};
+        return is_lane ? (Lane){vector, ir_word(value, COMPOSITE_EXTRACT_INDEXES)} : (Lane){0};
     }
     if (!type_is(value->type, T_VECTOR))
         return (Lane){0};
@@ -380,7 +384,8 @@ bool simplify_vector(Simplifier *simplifier, Inst *builder)
     search.best_cost = cost_of(&search, builder->opcode, ir_words_from(builder, 0));
     make_plans(&search);
     if (search.best.opcode == OpCopyObject)
-        return simplifier_replace(simplifier, builder, ir_def(search.module, search.best.words[0]));
+        return simplifier_replace(simplifier, builder,
+                                  ir_def(search.module, search.best.words[COPY_OBJECT_OPERAND]));
     return search.best.opcode != OpNop &&
            simplifier_rewrite(simplifier, builder, search.best.opcode,
                               (Words){search.best.words, search.best.count});
