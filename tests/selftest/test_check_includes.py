@@ -11,7 +11,7 @@ from harness.samples import put
     ("source", "include", "complaint"),
     [
         ("src/val/a.c", '"ir/ir.h"', ""),
-        ("src/passes/manager.c", '"val/val.h"', ""),
+        ("src/passes/checks.c", '"val/val.h"', ""),
         ("src/ir/a.c", "<string.h>", ""),
         ("cli/a.c", "<unistd.h>", ""),
         ("src/ir/a.c", '"val/val.h"', "src/ir/a.c:1: src/ir may not include src/val/val.h"),
