@@ -23,6 +23,7 @@ SpvslimOptions *spvslim_options_create(SpvslimTool tool, const SpvslimAllocator 
 
     if (options) {
         *options = (SpvslimOptions){.tool = tool, .pipeline.validator = val_default_options()};
+        options->pipeline.validator.warns = tool == SPVSLIM_VALIDATOR;
         context_init(&options->context, &own);
     }
     return options;

@@ -9,11 +9,11 @@ static const char *lasting(Validator *v, const char *string)
     return arena_printf(&v->module->context->arena, "%s", string);
 }
 
-static PRINTF_LIKE(4, 0) Diagnostic *report(Validator *v, const Inst *inst, const char *vuid,
-                                            const char *format, va_list arguments)
+static PRINTF_LIKE(5, 0) Diagnostic *report(Validator *v, Severity severity, const Inst *inst,
+                                            const char *vuid, const char *format, va_list arguments)
 {
     Context *context = v->module->context;
-    Diagnostic *diagnostic = vdiagnose(context, SEVERITY_ERROR, format, arguments);
+    Diagnostic *diagnostic = vdiagnose(context, severity, format, arguments);
 
     if (vuid && v->is_vulkan)
         diagnostic->vuid = arena_printf(&context->arena, "VUID-%s", vuid);
@@ -34,7 +34,7 @@ static PRINTF_LIKE(2, 3) Diagnostic *report_here(Validator *v, const char *forma
     va_list arguments;
 
     va_start(arguments, format);
-    Diagnostic *diagnostic = report(v, v->inst, NULL, format, arguments);
+    Diagnostic *diagnostic = report(v, SEVERITY_ERROR, v->inst, NULL, format, arguments);
     va_end(arguments);
     return diagnostic;
 }
@@ -44,7 +44,7 @@ void val_fail(Validator *v, const char *vuid, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    report(v, v->inst, vuid, format, arguments);
+    report(v, SEVERITY_ERROR, v->inst, vuid, format, arguments);
     va_end(arguments);
     context_abandon(v->module->context, FAILURE_REFUSED);
 }
@@ -54,7 +54,7 @@ void val_fail_at(Validator *v, const Inst *inst, const char *vuid, const char *f
     va_list arguments;
 
     va_start(arguments, format);
-    report(v, inst, vuid, format, arguments);
+    report(v, SEVERITY_ERROR, inst, vuid, format, arguments);
     va_end(arguments);
     context_abandon(v->module->context, FAILURE_REFUSED);
 }
@@ -64,7 +64,8 @@ void val_fail_without(Validator *v, const char *option, const char *vuid, const 
     va_list arguments;
 
     va_start(arguments, format);
-    report(v, v->inst, vuid, format, arguments)->option = option ? lasting(v, option) : NULL;
+    report(v, SEVERITY_ERROR, v->inst, vuid, format, arguments)->option =
+        option ? lasting(v, option) : NULL;
     va_end(arguments);
     context_abandon(v->module->context, FAILURE_REFUSED);
 }
@@ -74,7 +75,7 @@ void val_fail_latent(Validator *v, const char *vuid, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    report(v, v->inst, vuid, format, arguments)->cause = CAUSE_LATENT;
+    report(v, SEVERITY_ERROR, v->inst, vuid, format, arguments)->cause = CAUSE_LATENT;
     va_end(arguments);
     context_abandon(v->module->context, FAILURE_REFUSED);
 }
@@ -88,4 +89,17 @@ void val_fail_limit(Validator *v, const char *option, const char *what, uint32_t
     diagnostic->cause = CAUSE_LIMIT;
     diagnostic->option = arena_printf(&context->arena, "%s %u", option, found);
     context_abandon(context, FAILURE_REFUSED);
+}
+
+void val_warn(Validator *v, const Inst *inst, const char *vuid, const char *format, ...)
+{
+    const char *rule = vuid ? vuid : format;
+    va_list arguments;
+
+    if (!v->options->warns ||
+        map_at(v->arena, &v->warned, hash_bytes(rule, strlen(rule)))->number++)
+        return;
+    va_start(arguments, format);
+    report(v, SEVERITY_WARNING, inst, vuid, format, arguments);
+    va_end(arguments);
 }

@@ -53,5 +53,6 @@ ModuleRule *const val_module_rules[] = {
     val_variable_pointer_rules,
     check_code_under_modes,
     val_check_graphs,
+    val_code_warnings,
     NULL,
 };

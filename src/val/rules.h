@@ -76,6 +76,9 @@ ModuleRule val_check_global_variable_count;
 InstructionRule val_heap_declaration_rules;
 ModuleRule val_variable_pointer_rules;
 
+/* warnings/ */
+ModuleRule val_code_warnings;
+
 /* interface/ */
 InstructionRule val_interface_declaration_rules;
 EntryPointRule val_interface_rules;

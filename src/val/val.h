@@ -31,6 +31,7 @@ typedef struct {
     bool before_hlsl_legalization; /* implies relax_logical_pointer */
     bool awaits_legalization; /* also accept arrays of arrays of resources, and any interpolant */
     bool takes_no_shortcuts;  /* go through the phases, without the sweep before them */
+    bool warns;               /* of rules that do not decide the verdict */
     bool require_stripped;
     unsigned keep; /* KEEP_ flags: the exceptions to require_stripped */
     DescriptorLayouts descriptors;

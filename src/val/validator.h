@@ -54,6 +54,8 @@ typedef struct {
     Layout *layout;
     Varyings varyings;
     Map checked_layouts;
+    Map warned;               /* by the hash of a rule */
+    uint32_t *captured_sizes; /* by type id */
     Id *awaiting_phis;        /* by label: the phi that has yet to name that block */
     uint32_t *last_listed_by; /* by id: the order of an OpEntryPoint */
 } Validator;
@@ -121,6 +123,11 @@ COLD _Noreturn void val_fail_without(Validator *v, const char *option, const cha
  * further is not to blame. */
 COLD _Noreturn void val_fail_latent(Validator *v, const char *vuid, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* For a rule that spirv-val lacks and that modules in use may break. It returns, and reports only
+ * the first breach of each rule. */
+COLD void val_warn(Validator *v, const Inst *inst, const char *vuid, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 
 /* The message's arguments are evaluated only on failure. */
 #define val_require(v, condition, vuid, ...)                                                       \

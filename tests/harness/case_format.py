@@ -39,6 +39,7 @@ class Case:
     valid: bool = False
     unchanged: bool = False
     errors: list[re.Pattern[str]] = field(default_factory=list)
+    warnings: list[re.Pattern[str]] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
 
     def variant(self, name: str, line: int) -> "Case":
@@ -97,6 +98,8 @@ def apply_directive(case: Case, key: str, value: str) -> None:
             case.unchanged = True
         case "ERROR":
             case.errors.append(compile_pattern(value))
+        case "WARNING":
+            case.warnings.append(compile_pattern(value))
         case "HAS" | "LACKS":
             count = None if key == "HAS" else 0
             case.checks.append(Check(f"{key}: {value}", compile_pattern(value), count))
@@ -109,7 +112,7 @@ def apply_directive(case: Case, key: str, value: str) -> None:
 def flaw_in(case: Case, base: Case) -> str:
     """Why a case proves nothing or contradicts itself, or "" if it is sound."""
     checks_output = bool(case.checks) or case.unchanged
-    expects_success = case.valid or checks_output
+    expects_success = case.valid or bool(case.warnings) or checks_output
     if case is base and not (case.why and case.env):
         return "the file needs WHY and ENV"
     if case.errors and expects_success:

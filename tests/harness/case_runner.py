@@ -29,9 +29,11 @@ def expect_verdict(case: Case, result: Result) -> None:
     if result.returncode != (REFUSED if case.errors else 0):
         expected = "an error" if case.errors else "success"
         raise AssertionError(f"expected {expected}: {describe(result)}")
-    for pattern in case.errors:
-        if not pattern.search(result.stderr):
-            raise AssertionError(f"fails ERROR: {pattern.pattern}\n{result.stderr.rstrip()}")
+    for directive, patterns in ("ERROR", case.errors), ("WARNING", case.warnings):
+        for pattern in patterns:
+            if not pattern.search(result.stderr):
+                message = result.stderr.rstrip()
+                raise AssertionError(f"fails {directive}: {pattern.pattern}\n{message}")
 
 
 def cross_check(case: Case, module: Path, flags: list[str]) -> None:
@@ -77,7 +79,10 @@ def check_pass_case(case: Case, folder: Path) -> None:
 
 def check_validator_case(case: Case, folder: Path) -> None:
     validator = product("spvslim-val")
-    expect_verdict(case, run(validator, "--target-env", case.env, *case.flags, INPUT, cwd=folder))
+    result = run(validator, "--target-env", case.env, *case.flags, INPUT, cwd=folder)
+    expect_verdict(case, result)
+    if result.stderr and not case.errors and not case.warnings:
+        raise AssertionError(f"expected no warning\n{result.stderr.rstrip()}")
 
 
 def check_expectations(case: Case, folder: Path) -> None:

@@ -18,7 +18,10 @@ static void check_vector_construct(Validator *v, const Inst *inst)
     uint64_t found = 0;
     bool is_known = wanted != 0;
 
-    val_require(v, inst->count >= 2 || inst->type->opcode != OpTypeVector, NULL,
+    val_require(v,
+                inst->count >= 2 || inst->type->opcode != OpTypeVector ||
+                    val_has(v, CapabilityLongVectorEXT),
+                NULL,
                 "OpCompositeConstruct needs at least two constituents for a vector, but has %u",
                 inst->count);
     for (uint32_t index = 0; index < inst->count; index++) {

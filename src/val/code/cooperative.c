@@ -226,6 +226,13 @@ void val_check_per_element(Validator *v, const Inst *inst)
                     val_parameter_type(v, type, ELEMENT) == type_scalar(v->module, inst->type),
                 NULL, "the Func of %s must first take two 32-bit integers and a component",
                 val_spell_opcode(inst));
+    for (uint32_t index = extras; index < inst->count; index++) {
+        const Inst *given = val_type_at(v, index);
+        const Inst *wanted = val_parameter_type(v, type, FIRST_EXTRA + index - extras);
+        /* Of a further matrix, the function takes one element too. */
+        if (wanted != given && !(type_is(given, COOP) && wanted == type_scalar(v->module, given)))
+            val_fail_type(v, index, NULL, val_spell_type(v, wanted));
+    }
 }
 
 static void expect_lanes(Validator *v, uint32_t vector_index, uint32_t count_index)

@@ -79,6 +79,22 @@ static void check_layout(Validator *v, const Inst *inst, const Inst *matrix, uin
                              layout == CooperativeMatrixLayoutRowBlockedInterleavedARM);
 }
 
+/* False if it is a variable, or comes straight from one without passing through an array. */
+static bool may_point_into_array(const Validator *v, const Inst *pointer)
+{
+    if (!ir_is_plain_chain(pointer))
+        return pointer->opcode != OpVariable;
+
+    const Inst *base = val_operand(v, pointer, ACCESS_CHAIN_BASE);
+    const Inst *type = type_pointee(v->module, base->type);
+    for (uint32_t index = ACCESS_CHAIN_INDEXES; index < pointer->count; index++) {
+        if (type_is_array(type))
+            return true;
+        type = type_selected_by(v->module, type, (Words){&pointer->words[index], 1});
+    }
+    return base->opcode != OpVariable;
+}
+
 void val_check_matrix_access(Validator *v, const Inst *inst)
 {
     bool is_khr =
@@ -96,6 +112,11 @@ void val_check_matrix_access(Validator *v, const Inst *inst)
         !type_is(type_pointee(v->module, pointer), T_NUMBER | LANES))
         val_fail_type(v, COOPERATIVE_MATRIX_LOAD_KHR_POINTER, NULL,
                       "a pointer to a scalar or vector of numbers");
+    val_require_traced(
+        v,
+        !val_has(v, CapabilityShader) ||
+            may_point_into_array(v, val_operand(v, inst, COOPERATIVE_MATRIX_LOAD_KHR_POINTER)),
+        NULL, "in a shader the Pointer of %s must point into an array", val_spell_opcode(inst));
     if (is_khr)
         check_layout(v, inst, matrix,
                      inst->id ? COOPERATIVE_MATRIX_LOAD_KHR_MEMORY_LAYOUT

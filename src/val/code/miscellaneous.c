@@ -1,5 +1,6 @@
 /* The few instructions that belong to no family. */
 #include "val/code/code.h"
+#include "val/memory/memory.h"
 
 void val_check_clock(Validator *v, const Inst *inst)
 {
@@ -28,6 +29,15 @@ void val_check_not_void(Validator *v, const Inst *inst)
 {
     if (inst->type->opcode == OpTypeVoid)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a type that has values");
+}
+
+void val_check_undef(Validator *v, const Inst *inst)
+{
+    val_check_not_void(v, inst);
+    if (v->is_vulkan && (type_is_texture(inst->type) || val_is_heap_descriptor(inst->type)) &&
+        inst->type->opcode != OpTypeBufferEXT)
+        val_warn(v, inst, STANDALONE("OpUndef-12464"),
+                 "a descriptor cannot be undefined, and %s is one", val_spell_type(v, inst->type));
 }
 
 void val_check_hint(Validator *v, const Inst *inst)

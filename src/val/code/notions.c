@@ -13,6 +13,8 @@ static const uint16_t notion_types[] = {
     AT(RESERVE_ID) = OpTypeReserveId,
     AT(NAMED_BARRIER) = OpTypeNamedBarrier,
     AT(PIPE_STORAGE) = OpTypePipeStorage,
+    AT(IMAGE) = OpTypeImage,
+    AT(TASK_SEQUENCE) = OpTypeTaskSequenceALTERA,
     AT(SAMPLER) = OpTypeSampler,
     AT(SAMPLED_IMAGE) = OpTypeSampledImage,
     AT(ACCELERATION) = OpTypeAccelerationStructureKHR,
@@ -86,6 +88,14 @@ static void expect_pointer_to(Validator *v, uint32_t index, Opcode pointee)
                       arena_printf(v->arena, "a pointer to an %s", opcode_name(pointee)));
 }
 
+static void expect_pointer_into(Validator *v, uint32_t index, StorageClass storage)
+{
+    if (type_storage_class(val_type_at(v, index)) != storage)
+        val_fail_type(
+            v, index, NULL,
+            arena_printf(v->arena, "a pointer into %s storage", val_spell_storage(storage)));
+}
+
 static void expect_variable(Validator *v, uint32_t index, StorageClass one, StorageClass other)
 {
     const Inst *operand = val_operand(v, v->inst, index);
@@ -144,10 +154,9 @@ void val_expect_notion(Validator *v, uint32_t index, Expectation notion)
         break;
     case READ_PIPE: expect_pipe(v, index, AccessQualifierReadOnly); break;
     case WRITE_PIPE: expect_pipe(v, index, AccessQualifierWriteOnly); break;
-    case GENERIC_POINTER:
-        if (type_storage_class(val_type_at(v, index)) != StorageClassGeneric)
-            val_fail_type(v, index, NULL, "a pointer into Generic storage");
-        break;
+    case GENERIC_POINTER: expect_pointer_into(v, index, StorageClassGeneric); break;
+    case GLOBAL_POINTER: expect_pointer_into(v, index, StorageClassCrossWorkgroup); break;
+    case LOCAL_POINTER: expect_pointer_into(v, index, StorageClassFunction); break;
     case EVENT_POINTER:
         if (val_type_at(v, index)->opcode != OpTypeUntypedPointerKHR)
             expect_pointer_to(v, index, notion_types[number]);

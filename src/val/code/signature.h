@@ -79,6 +79,10 @@ enum {
 
     SAMPLER = 46 << NOTION_SHIFT,
     SAMPLED_IMAGE = 47 << NOTION_SHIFT,
+    IMAGE = 48 << NOTION_SHIFT,
+    TASK_SEQUENCE = 49 << NOTION_SHIFT,
+    GLOBAL_POINTER = 50 << NOTION_SHIFT, /* into CrossWorkgroup */
+    LOCAL_POINTER = 51 << NOTION_SHIFT,  /* into Function */
 };
 
 /* Common classes. A plural is a scalar or a vector. Floats are IEEE 754 unless they are ANY_. */

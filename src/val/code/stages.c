@@ -39,14 +39,21 @@ static uint32_t callers_lack(Validator *v)
     return function ? v->modes_lacking[function->index] : 0;
 }
 
-void val_expect_derivatives(Validator *v)
+#define LACKS_GROUP_MESSAGE                                                                        \
+    "%s takes derivatives, so outside a Fragment shader its entry point needs the "                \
+    "DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR execution mode"
+
+static bool lacks_derivative_group(Validator *v)
 {
     if (!(v->stages & ~(Stages)STAGE_FRAGMENT))
-        return;
+        return false;
     val_expect_stages(v, STAGE_FRAGMENT | STAGES_WITH_WORKGROUPS, NULL, NULL);
-    val_require(v, !(callers_lack(v) & LACKS_DERIVATIVE_GROUP), NULL,
-                "%s takes derivatives, so outside a Fragment shader its entry point needs the "
-                "DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR execution mode",
+    return callers_lack(v) & LACKS_DERIVATIVE_GROUP;
+}
+
+void val_expect_derivatives(Validator *v)
+{
+    val_require(v, !lacks_derivative_group(v), NULL, LACKS_GROUP_MESSAGE,
                 val_spell_opcode(v->inst));
 }
 
@@ -108,7 +115,10 @@ void val_check_derivative(Validator *v, const Inst *inst)
 {
     if (!type_is(inst->type, T_16) || !ir_has_extension(v->module, AMD_gpu_shader_half_float))
         val_expect_class(v, RESULT_TYPE_INDEX, FLOATS | T_32, NULL);
-    val_expect_derivatives(v);
+    if (ir_has_extension(v->module, KHR_compute_shader_derivatives))
+        val_expect_derivatives(v);
+    else if (lacks_derivative_group(v)) /* glslang writes this for the NV extension */
+        val_warn(v, inst, NULL, LACKS_GROUP_MESSAGE, val_spell_opcode(inst));
 }
 
 void val_check_control_barrier(Validator *v, const Inst *inst)

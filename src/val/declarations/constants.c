@@ -109,6 +109,7 @@ void val_check_constant_data(Validator *v, const Inst *inst)
     val_require(v, !ir_decoration(v->module, inst->type, DecorationArrayStride), NULL,
                 "the data of %s is packed, so its type cannot have a stride",
                 val_spell_opcode(inst));
+    val_require(v, inst->count, NULL, "%s needs at least one word of data", val_spell_opcode(inst));
 
     uint64_t words = (length * element->words[TYPE_INT_WIDTH] + 31) / 32;
     val_require(v, !length || inst->count == words, NULL, "%s takes %llu words, but %s gives %u",

@@ -241,10 +241,12 @@ void val_check_entry_point(Validator *v, const EntryPoint *entry)
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeContractionOff, NULL);
     check_exclusion(v, entry, ExecutionModeFPFastMathDefault, ExecutionModeSignedZeroInfNanPreserve,
                     NULL);
-    check_exclusion(v, entry, ExecutionModeTileShadingRateQCOM, ExecutionModeLocalSize,
-                    STANDALONE("TileShadingRateQCOM-10692"));
-    check_exclusion(v, entry, ExecutionModeTileShadingRateQCOM, ExecutionModeLocalSizeId,
-                    STANDALONE("TileShadingRateQCOM-10692"));
+    if (v->is_vulkan) {
+        check_exclusion(v, entry, ExecutionModeTileShadingRateQCOM, ExecutionModeLocalSize,
+                        STANDALONE("TileShadingRateQCOM-10692"));
+        check_exclusion(v, entry, ExecutionModeTileShadingRateQCOM, ExecutionModeLocalSizeId,
+                        STANDALONE("TileShadingRateQCOM-10692"));
+    }
     if (entry->stage == STAGE_MESH_EXT) {
         check_mesh_output(v, entry, ExecutionModeOutputVertices, STANDALONE("MeshEXT-07330"));
         check_mesh_output(v, entry, ExecutionModeOutputPrimitivesEXT, STANDALONE("MeshEXT-07331"));

@@ -274,6 +274,17 @@ static void check_line(Validator *v, const Inst *inst)
                                    DEBUG_LINE_COLUMN_START);
 }
 
+/* The OpenCL set names the child before the parent. */
+static void check_inheritance(Validator *v, const Inst *inst)
+{
+    ir_for_each_id_operand (index, inst) {
+        const Inst *type = val_operand(v, inst, index);
+        if (ir_is_debug_inst(type, DebugTypeComposite) && type->count > DEBUG_TYPE_COMPOSITE_TAG &&
+            val_debug_number(v, type, DEBUG_TYPE_COMPOSITE_TAG) == DebugCompositeTypeUnion)
+            val_fail_operand(v, index, NULL, "a class or a struct, not a union");
+    }
+}
+
 static void check_definition(Validator *v, const Inst *inst)
 {
     const Function *function = ir_function_of(inst);
@@ -302,6 +313,7 @@ void val_debug_info_rules(Validator *v, const Inst *inst)
             !(sorts_of(val_operand(v, inst, DEBUG_TYPEDEF_BASE_TYPE)) & BASIC_TYPE))
             fail_sorts(v, DEBUG_TYPEDEF_BASE_TYPE, BASIC_TYPE);
         break;
+    case DebugTypeInheritance: check_inheritance(v, inst); break;
     case DebugLine: check_line(v, inst); break;
     case DebugFunctionDefinition: check_definition(v, inst); break;
     case DebugTypeVectorIdEXT:

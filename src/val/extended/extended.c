@@ -79,6 +79,10 @@ void val_check_extended(Validator *v, const Inst *inst)
     switch (inst->ext_set) {
     case ExtSetGlsl: val_glsl_rules(v, inst); break;
     case ExtSetOpenCL: val_opencl_rules(v, inst); break;
+    case ExtSetAmdGcn:
+    case ExtSetAmdBallot:
+    case ExtSetAmdMinMax:
+    case ExtSetAmdVertexParameter: val_amd_rules(v, inst); break;
     case ExtSetShaderDebugInfo:
     case ExtSetOpenCLDebugInfo:
         if (check_record(v, inst))

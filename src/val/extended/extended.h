@@ -7,6 +7,7 @@
 /* These see only instructions that the grammar knows, with all the operands that it requires. */
 InstructionRule val_glsl_rules;
 InstructionRule val_opencl_rules;
+InstructionRule val_amd_rules;
 InstructionRule val_debug_info_rules;
 InstructionRule val_graph_debug_info_rules;
 InstructionRule val_clspv_rules;

@@ -158,13 +158,13 @@ static void check_signedness(Validator *v, const TexelAccess *access, uint32_t m
         val_require(v, type_is(access->texel, T_INT), NULL,
                     "SignExtend and ZeroExtend need a texel of integers, not %s",
                     val_spell_type(v, access->texel));
-    if (mask & ImageOperandsSignExtendMask)
-        of_access = T_SIGNED;
     if (mask & ImageOperandsZeroExtendMask) {
         of_access = T_UNSIGNED;
         val_require(v, !type_is(v->inst->type, T_SIGNED), NULL,
                     "ZeroExtend needs an unsigned texel, not %s", val_spell_type(v, access->texel));
     }
+    if (mask & ImageOperandsSignExtendMask)
+        of_access = T_SIGNED;
     val_require(v, !v->is_vulkan || !of_format || of_format == of_access, STANDALONE("Image-04965"),
                 "the access is %s, but the image's format is %s",
                 of_access == T_SIGNED ? "signed" : "unsigned",
@@ -200,4 +200,8 @@ void val_check_image_operands(Validator *v, const TexelAccess *access, uint32_t 
         operand.index += image_operands[row].arguments;
     }
     check_signedness(v, access, operand.mask);
+    if (v->is_vulkan && (offsets & ~(uint32_t)ImageOperandsOffsetsMask) &&
+        access->image.sampled != SAMPLED_TEXTURE)
+        val_warn(v, v->inst, STANDALONE("Offset-04865"),
+                 "the %s image operand is for images whose Sampled is 1", spell_bit(offsets));
 }

@@ -1,6 +1,7 @@
 /* An entry point's list of variables: what may be on it, what must, and how many of each kind. */
 #include "ir/analysis/used_globals.h"
 #include "val/interface/interface.h"
+#include "val/warnings/warnings.h"
 
 static const struct {
     StorageClass storage;
@@ -160,6 +161,8 @@ void val_interface_rules(Validator *v, const EntryPoint *entry)
         check_member_offsets(v, variable);
         check_mesh_variable(v, entry, variable);
     }
+    if (val_seeks_warnings(v))
+        val_warn_of_interface(v, &interface);
 }
 
 void val_interface_declaration_rules(Validator *v, const Inst *inst)

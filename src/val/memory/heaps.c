@@ -49,7 +49,9 @@ void val_check_buffer_pointer(Validator *v, const Inst *inst)
 
     if (storage != StorageClassUniform && storage != StorageClassStorageBuffer)
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "a Uniform or StorageBuffer pointer");
-    val_expect_type_opcode(v, BUFFER_POINTER_EXT_BUFFER, OpTypeUntypedPointerKHR);
+    if (type_storage_class(val_expect_type_opcode(
+            v, BUFFER_POINTER_EXT_BUFFER, OpTypeUntypedPointerKHR)) != StorageClassUniformConstant)
+        val_fail_type(v, BUFFER_POINTER_EXT_BUFFER, NULL, "a pointer into the resource heap");
 
     const Inst *root = ir_pointer_root(v->module, val_operand(v, inst, BUFFER_POINTER_EXT_BUFFER));
     val_require_traced(v,

@@ -10,6 +10,7 @@ PointerPermission val_class_may_take_pointer(Opcode opcode)
     case ClassBit:
     case ClassRelationalAndLogical:
     case ClassControlFlow:
+    case ClassExclude:
     case ClassNonUniform: return POINTER_NEVER;
     default: return POINTER_ALWAYS;
     }

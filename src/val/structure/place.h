@@ -173,6 +173,7 @@ static void check_merge_place(Validator *v, const Inst *inst, Opcode beside_cond
                 val_spell_opcode(inst), opcode_name(beside_conditional), val_spell_opcode(next));
 }
 
+/* The reader starts no block after a terminator, but a pass might put code there. */
 static COLD _Noreturn void fail_early_end(Validator *v, const Inst *inst)
 {
     val_fail(v, NULL, "%s ends a block, but %s follows it", val_spell_opcode(inst),
