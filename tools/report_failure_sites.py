@@ -2,7 +2,7 @@
 """Lists the validator's failure sites that never fired, from the counts of a --coverage build.
 
 Line coverage hides these: the line of a val_require runs whether or not its condition ever fails.
-It has fired if one of its calls was made and never returned. A val_fail has fired if it has run."""
+It has fired if one of its calls was made and never returned. Any other has fired if it has run."""
 
 import argparse
 import os
@@ -14,7 +14,7 @@ from pathlib import Path
 
 # A statement that reports; definitions and declarations start with a type instead.
 SITE = re.compile(
-    r'(?:^ +|[^ ]: )((val_require|val_fail|fail_)\w*\((?:"(?:\\.|[^"])*"|[^;"])*;)', re.M
+    r'(?:^ +|[^ ]: )((val_require|val_fail|val_warn\b|fail_)\w*\((?:"(?:\\.|[^"])*"|[^;"])*;)', re.M
 )
 SOURCE_LINE = re.compile(r" *([^ :]+): *(\d+):(.*)")
 NEVER_RETURNED = re.compile(r"call +\d+ returned 0$")
