@@ -158,7 +158,8 @@ void varyings_append(Varyings *varyings, Stages stage, const Inst *variable, Var
 static uint32_t index_at(Varyings *varyings, const Inst *type, uint32_t offset)
 {
     if (type->opcode != OpTypeStruct)
-        return offset / varyings_location_count(varyings, type_element(varyings->module, type, 0));
+        return offset /
+               MAX(varyings_location_count(varyings, type_element(varyings->module, type, 0)), 1);
 
     const uint32_t *starts = member_starts(varyings, type);
     uint32_t low = 0, high = type->count;

@@ -166,7 +166,8 @@ static const Resource *find_rival(const SetUse *set, const Resource *resource, u
 {
     const Resource *holder = map_get(&set->holders, binding).pointer;
 
-    return holder && memcmp(holder->identity, resource->identity, sizeof(Identity)) ? holder : NULL;
+    return holder && memcmp(holder->identity, resource->identity, sizeof(Identity)) != 0 ? holder
+                                                                                         : NULL;
 }
 
 void require_no_new_clash(Module *module, const PassOptions *options)
