@@ -102,6 +102,7 @@ PassFunction pass_fix_returned_resources;
 PassFunction pass_fix_local_resources;
 PassFunction pass_fix_call_arguments;
 PassFunction pass_fix_interpolants;
+PassFunction pass_name_buffer_addresses;
 PassFunction pass_flatten_resource_arrays;
 PassFunction pass_merge_interlocks;
 PassFunction pass_fix_forward_references;

@@ -73,6 +73,7 @@ static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations)
 void recipe_for_speed(Pipeline *pipeline)
 {
     optimize(pipeline);
+    pipeline_run(pipeline, pass_name_buffer_addresses);
     clean_up(pipeline, pass_unify_constants);
 }
 
@@ -82,6 +83,7 @@ static void shrink(void *argument)
 
     optimize(pipeline);
     pipeline_run(pipeline, pass_dead_internal_members);
+    pipeline_run(pipeline, pass_name_buffer_addresses);
     clean_up(pipeline, pass_remove_duplicates);
 }
 

@@ -128,6 +128,8 @@ const Pass pass_table[] = {
      "Replace decoration groups by a decoration on each target."},
     {"relax-float-ops", pass_relax_floats, PASS_SEES_MARKERS | PASS_CHANGES_RESULTS,
      "Decorate 32-bit float operations with RelaxedPrecision."},
+    {"name-buffer-addresses", pass_name_buffer_addresses, 0,
+     "Give a computed buffer address a phi where SPIRV-Cross needs a variable to write Metal."},
     {"modify-maximal-reconvergence", pass_modify_reconvergence,
      PASS_CHANGES_INTERFACE | PASS_REVEALS_ERRORS,
      "Add or remove the MaximallyReconvergesKHR mode of every entry point.",
