@@ -35,6 +35,16 @@ Block *cfg_other_target(const Module *module, const Block *block, const Block *t
 /* Null unless there is exactly one. */
 Block *cfg_only_predecessor(Module *module, const Block *block);
 
+/* The construct that the block's code is in: a selection's header is outside it, a loop's inside.
+ */
+static inline const Construct *cfg_scope_of(const Constructs *constructs, const Block *block)
+{
+    const Construct *construct = constructs_innermost(constructs, block);
+
+    return construct && ir_merge_inst(block) && !cfg_loop_merge(block) ? construct->parent
+                                                                       : construct;
+}
+
 /* How deep its constructs nest. */
 uint32_t cfg_nesting_depth(Module *module, Function *function);
 

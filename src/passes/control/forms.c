@@ -3,6 +3,7 @@
 #include "passes/control/cfg_edit.h"
 
 typedef struct {
+    Module *module;
     const Cfg *cfg;
     const Constructs *constructs;
 } Flow;
@@ -72,6 +73,28 @@ static bool continues_from_caseless_switch(const Flow *flow, const Block *block,
     return false;
 }
 
+bool pointer_escapes(Module *module, const Inst *def, const Block *block)
+{
+    if (!opcode_is(def->opcode, FAMILY_ACCESS_CHAIN) || def->block == block ||
+        !type_contains(def->type, HAS_LOGICAL_POINTER) || !cfg_is_structured(module) ||
+        ir_has_capability(module, CapabilityVariablePointersStorageBuffer))
+        return false;
+    const Constructs *constructs = ir_constructs(module, block->function);
+    const Construct *scope = cfg_scope_of(constructs, def->block);
+    return scope && !construct_contains(constructs, scope, block);
+}
+
+static bool uses_escaped_pointer(const Flow *flow, const Block *block, const Construct *around)
+{
+    (void)around;
+    ir_for_each_in_block (inst, block)
+        if (!ir_is_non_semantic(inst) && !ir_is_debug_info(inst) && inst->opcode != OpPhi)
+            ir_for_each_id_operand (index, inst)
+                if (pointer_escapes(flow->module, ir_operand(flow->module, inst, index), block))
+                    return true;
+    return false;
+}
+
 static const struct {
     /* `around` is the innermost construct that the block is in, or null. */
     bool (*is_at)(const Flow *flow, const Block *block, const Construct *around);
@@ -84,6 +107,7 @@ static const struct {
                                  "a loop header that is a merge block, continue target or case"},
     [FORM_CONTINUE_FROM_CASELESS_SWITCH] = {continues_from_caseless_switch,
                                             "a continue from a switch that has no case"},
+    [FORM_ESCAPING_POINTER] = {uses_escaped_pointer, "a use of a pointer outside its construct"},
 };
 
 ForbiddenForms forbidden_forms_of(Module *module)
@@ -95,7 +119,7 @@ ForbiddenForms forbidden_forms_of(Module *module)
     ir_for_each_function (function, module) {
         if (!function->first_block)
             continue;
-        const Flow flow = {ir_cfg(module, function), ir_constructs(module, function)};
+        const Flow flow = {module, ir_cfg(module, function), ir_constructs(module, function)};
         vec_for_each (block, &flow.constructs->cfg->forward)
             for (unsigned form = 0; form < FORM_COUNT; form++)
                 if (forms[form].is_at(&flow, block, constructs_innermost(flow.constructs, block)))

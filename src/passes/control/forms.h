@@ -23,11 +23,18 @@ typedef enum {
     /* No continue leaves a switch that has no case: SPIRV-Cross writes such a switch as a loop. */
     FORM_CONTINUE_FROM_CASELESS_SWITCH,
 
+    /* An access chain is used only inside its own construct. To go further, naga would put it in a
+     * variable, which can hold no pointer. */
+    FORM_ESCAPING_POINTER,
+
     FORM_COUNT,
 } ForbiddenForm;
 
 /* Bit n stands for form n. */
 typedef unsigned ForbiddenForms;
+
+/* Whether it would be FORM_ESCAPING_POINTER to use a value in a block that it dominates. */
+bool pointer_escapes(Module *module, const Inst *def, const Block *block);
 
 /* Those that a valid module has. */
 ForbiddenForms forbidden_forms_of(Module *module);

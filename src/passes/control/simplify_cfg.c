@@ -44,52 +44,24 @@ static void drop_trivial_phis(Module *module, const Block *block)
     }
 }
 
-static bool makes_call(const Block *block)
-{
-    ir_for_each_in_block (inst, block)
-        if (inst->opcode == OpFunctionCall)
-            return true;
-    return false;
-}
-
-/* Whether the block before a continue target can become it. A call stays out, as its callee could
- * not be inlined there if it kills. */
-static bool can_continue_from(const Structure *structure, const Inst *loop, const Block *first,
-                              const Block *second)
-{
-    Spine body = {.goal = second, .ignored = loop, .block = loop->block};
-
-    if (first == loop->block || structure_has_role(structure, first) || makes_call(first))
-        return false;
-    spine_finish(structure, &body);
-    return body.last == first;
-}
-
+/* A loop's body stays out of its continue construct: SPIRV-Cross may not get past a store there. */
 static bool can_join(const Structure *structure, const Block *first, const Block *second)
 {
-    const Inst *loop = structure_as_continue(structure, second);
-
     if (first == second || first->last->opcode != OpBranch ||
-        structure_as_merge(structure, second) || ir_next_phi(second->label))
+        structure_has_role(structure, second) || ir_next_phi(second->label))
         return false;
     /* A loop header must end in a plain branch. */
-    if (ir_merge_inst(first) &&
-        (ir_merge_inst(second) || !opcode_is(second->last->opcode, FAMILY_BRANCH) ||
-         second->last->opcode == OpSwitch))
-        return false;
-    return !loop || (structure->is_structured && can_continue_from(structure, loop, first, second));
+    return !ir_merge_inst(first) ||
+           (!ir_merge_inst(second) && opcode_is(second->last->opcode, FAMILY_BRANCH) &&
+            second->last->opcode != OpSwitch);
 }
 
-static void join_predecessor(Structure *structure, Block *block)
+static void join_predecessor(const Structure *structure, Block *block)
 {
     Block *first = cfg_only_predecessor(structure->module, block);
 
-    if (!first || !can_join(structure, first, block))
-        return;
-    Inst *loop = structure_as_continue(structure, block);
-    cfg_join_blocks(structure->module, first, block);
-    if (loop)
-        structure_note_merge(structure, loop);
+    if (first && can_join(structure, first, block))
+        cfg_join_blocks(structure->module, first, block);
 }
 
 static void sweep(Structure *structure, bool only_joins)

@@ -2,6 +2,7 @@
 
 #include "ir/debug_info.h"
 #include "passes/control/cfg_edit.h"
+#include "passes/control/forms.h"
 
 bool phi_may_carry(Module *module, const Inst *type)
 {
@@ -96,7 +97,9 @@ static void repair_operand(Repair *repair, Inst *user, uint32_t index)
         return;
     const Block *block =
         user->opcode == OpPhi ? ir_operand_block(module, user, index + 1) : user->block;
-    if (!cfg_is_reachable(repair->cfg, block) || cfg_dominates(repair->cfg, def->block, block))
+    if (!cfg_is_reachable(repair->cfg, block) ||
+        (cfg_dominates(repair->cfg, def->block, block) &&
+         (ir_is_debug_info(user) || !pointer_escapes(module, def, block))))
         return;
     if (ir_is_debug_info(user)) {
         ir_release_observer(module, user, index);

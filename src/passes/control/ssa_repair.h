@@ -8,7 +8,8 @@
 bool phi_may_carry(Module *module, const Inst *type);
 
 /* Where a definition no longer dominates a use, though it still runs before it, carries the value
- * over in a variable. What a variable cannot hold is computed again. */
+ * over in a variable. What a variable cannot hold is computed again, as is a pointer that
+ * would now escape its construct. */
 void ssa_restore_dominance(Module *module, Function *function);
 
 /* False if a storage-only number outlives its block: no variable may hold one, and memory may have

@@ -50,7 +50,7 @@ void loop_close(const Loop *loop, const BlockVec *blocks);
 typedef enum {
     LOOP_UNCHANGED,
     LOOP_CHANGED,
-    LOOP_CHANGED_DOMINANCE, /* some definition may no longer dominate its uses */
+    LOOP_CHANGED_DOMINANCE, /* so that ssa_restore_dominance must follow */
 } LoopChange;
 
 /* It may edit the loop, its merge block and the edges into it, as one batch of cfg_edit.h. */

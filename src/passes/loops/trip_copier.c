@@ -276,7 +276,6 @@ static void relay_breaks(TripCopier *copier, Block *after_switch, Blocks breaker
         vec_append(&module->scratch, added, &WORDS(relayed->id, arm->label->id));
         added++;
     }
-    copier->has_relays = true;
 }
 
 static void connect_breaks(TripCopier *copier, bool keeps_test)
@@ -356,5 +355,5 @@ LoopChange trip_copier_finish(TripCopier *copier)
         ir_set_operand(module, phi, phi->count - 2U, *carried++);
         ir_set_operand(module, phi, phi->count - 1U, source->label->id);
     }
-    return copier->has_relays ? LOOP_CHANGED_DOMINANCE : LOOP_CHANGED;
+    return copier->has_continues ? LOOP_CHANGED_DOMINANCE : LOOP_CHANGED;
 }

@@ -14,7 +14,6 @@ typedef struct {
     bool repeats;       /* the copies are to be a loop, in the place of this one */
     bool has_breaks;    /* the copies may leave */
     bool has_continues; /* so each copy needs a switch around its body, to break from instead */
-    bool has_relays;    /* some break has been relayed past such a switch */
 
     Folder folder;
     Block *preheader;     /* the header of the loop around the copies, if they need one */

@@ -7,6 +7,7 @@
  * either step profits from the other at once. One table serves the whole function: an entry that
  * does not dominate will never do so again, and is simply overwritten. memory.c takes the loads
  * and stores. */
+#include "passes/control/forms.h"
 #include "passes/passes.h"
 #include "passes/values/gvn/memory.h"
 #include "passes/values/simplify/identities.h"
@@ -80,7 +81,8 @@ static bool is_available(Numbering *numbering, const Entry *entry, const Inst *i
                          Effects effects)
 {
     if (ir_is_erased(entry->inst) ||
-        !cfg_dominates(numbering->simplifier.cfg, entry->inst->block, inst->block))
+        !cfg_dominates(numbering->simplifier.cfg, entry->inst->block, inst->block) ||
+        pointer_escapes(numbering->module, entry->inst, inst->block))
         return false;
     if (((effects & EFFECT_BOUND) && entry->inst->block != inst->block) ||
         ((effects & EFFECT_CONVERGENT) && entry->stretch != numbering->stretch))
