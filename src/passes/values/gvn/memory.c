@@ -411,8 +411,9 @@ void memory_visit(Memory *memory, Inst *inst, Effects effects)
 {
     Module *module = memory->simplifier->module;
 
+    /* The load of a cooperative matrix is convergent too, but only takes the invocation's share. */
     if ((inst->opcode == OpLoad || inst->opcode == OpStore) && is_plain_access(inst) &&
-        !(effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT))) {
+        !(effects & EFFECT_VOLATILE)) {
         Place *place = place_of(&memory->places, ir_operand(module, inst, LOAD_POINTER));
         if (!place->is_untracked) {
             (inst->opcode == OpLoad ? visit_load : visit_store)(memory, inst, place);
