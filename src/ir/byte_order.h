@@ -28,4 +28,16 @@ static inline void turn_strings_of(const Inst *inst, uint32_t *operands)
             turn_string_words(operands + i, ir_next_operand(inst, i) - i);
 }
 
+/* An operand word with the value that SPIR-V gives it, for what sorts or shows words as numbers. */
+static inline uint32_t ir_binary_word(const Inst *inst, uint32_t index)
+{
+    uint32_t word = inst->words[index];
+
+    while (host_is_big_endian() && inst->kinds[index] == KindContinued)
+        index--;
+    if (inst->kinds[index] == KindLiteralString)
+        turn_string_words(&word, 1);
+    return word;
+}
+
 #endif
