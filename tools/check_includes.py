@@ -23,7 +23,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "src/reflect": IR,
     "src/exec": IR,
     "src/report": IR | {"src/text", "src/passes"},
-    "src/api": LIBRARY | {"src/report", PUBLIC},
+    "src/verify": IR | {"src/exec", "src/passes"},
+    "src/api": LIBRARY | {"src/report", "src/verify", PUBLIC},
     "cli": {PUBLIC, "src/base"},
 }
 # Files that may reach further than the rest of their layer, by the start of their path.

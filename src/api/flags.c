@@ -6,6 +6,7 @@
 #include "base/array_name.h"
 #include "base/spelling.h"
 #include "ir/keep.h"
+#include "verify/settings.h"
 
 static bool turn_on(SpvslimOptions *options, void *field, const char *value)
 {
@@ -138,6 +139,11 @@ static bool set_verify(SpvslimOptions *options, void *field, const char *value)
     return true;
 }
 
+static bool add_verify_input(SpvslimOptions *options, void *field, const char *value)
+{
+    return settings_parse(&options->context.arena, value, field);
+}
+
 #define FIELD(member) offsetof(SpvslimOptions, member)
 #define PASSES(member) FIELD(pipeline.passes.member)
 #define VALIDATOR(member) FIELD(pipeline.validator.member)
@@ -165,9 +171,12 @@ static const Flag optimizer_flags[] = {
      "Do not validate the input or the output."},
     {"validate-after-all", turn_on, FIELD(pipeline.validate_after_all),
      "After each pass, also read the module back and audit the optimizer's own records."},
-    {"verify", set_verify, FIELD(verify),
+    {"verify", set_verify, FIELD(verify.mode),
      "Run the module before and after on made-up inputs, and fail if it behaves differently. With "
      "strict, also fail if that cannot be told.", "strict", true},
+    {"verify-input", add_verify_input, FIELD(verify.compare.settings),
+     "Values from which --verify and --compare start their search, such as "
+     "push:8=64,spec:0=32,binding:0:1:16=0.5,location:2:0=1,WorkgroupId:1=2.", "INPUT=NUMBER,..."},
 };
 
 static const Flag output_flags[] = {

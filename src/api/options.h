@@ -6,8 +6,7 @@
 #include "report/report.h"
 #include "spvslim.h"
 #include "text/text.h"
-
-typedef enum { VERIFY_OFF, VERIFY_ON, VERIFY_STRICT } VerifyMode;
+#include "verify/verifier.h"
 
 struct SpvslimOptions {
     Context context;
@@ -15,7 +14,7 @@ struct SpvslimOptions {
     SpvslimTool tool;
     PipelineOptions pipeline;
     VEC(PassStep) steps;
-    VerifyMode verify;
+    VerifyOptions verify;
     ReportOptions report;
     bool wants_reflection, wants_live_inputs;
     struct {

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "api/boundary.h"
-#include "api/verify.h"
 #include "base/messages.h"
 
 enum { LARGE_INPUT = 256 << 10 };

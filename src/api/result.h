@@ -45,4 +45,7 @@ static inline Bytes bytes_of_text(Text text)
 /* Does the work of a Job's tool, and unwinds if that fails. */
 void job_run(void *argument);
 
+/* The same for comparing its input with its original. */
+void job_compare(void *argument);
+
 #endif

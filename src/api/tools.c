@@ -1,6 +1,5 @@
 /* What each tool does with its input. */
 #include "api/stages.h"
-#include "api/verify.h"
 #include "ir/binary.h"
 #include "reflect/reflect.h"
 #include "report/report.h"
@@ -25,6 +24,16 @@ static void deliver_module(const Job *job, Words words)
              : bytes_of_words(words);
 }
 
+static void deliver_verdict(const Job *job, Comparison comparison)
+{
+    static const SpvslimVerdict verdicts[] = {[VERDICT_SAME] = SPVSLIM_SAME,
+                                              [VERDICT_INCONCLUSIVE] = SPVSLIM_INCONCLUSIVE,
+                                              [VERDICT_DIFFERENT] = SPVSLIM_DIFFERENT};
+
+    job->result->verdict = verdicts[comparison.verdict];
+    verify_announce(&job->result->context, comparison, job->options->verify.mode);
+}
+
 static void run_passes(void *argument)
 {
     Job *job = argument;
@@ -32,11 +41,13 @@ static void run_passes(void *argument)
     PipelineOptions options = job->options->pipeline;
     Words input = input_words(context, job->input);
     Report report = {job->options->report, job->name, &job->result->report};
-    Verifier verifier;
+    Verifier verifier = {context, job->options->verify, input, job->options->steps.items,
+                         job->options->steps.count};
 
     options.passes.next_stage = read_next_stage(job);
     report_attach(&report, &options);
-    verifier_attach(&verifier, job, input, &options);
+    if (verifier.options.mode != VERIFY_OFF)
+        verifier_attach(&verifier, &options);
     Pipeline pipeline = pipeline_start(context, input.items, input.count, &options);
     const Reflection *reflection =
         job->options->wants_reflection ? reflect_input(pipeline.module, &context->arena) : NULL;
@@ -52,7 +63,8 @@ static void run_passes(void *argument)
     report_output(&report, &pipeline);
     if (job->options->wants_live_inputs)
         deliver_live_inputs(job, pipeline.module);
-    verifier_finish(&verifier, job->result->words);
+    if (verifier.options.mode != VERIFY_OFF)
+        deliver_verdict(job, verifier_finish(&verifier, job->result->words));
 }
 
 static void optimize(Job *job)
@@ -104,4 +116,34 @@ void job_run(void *argument)
     case SPVSLIM_ASSEMBLER: assemble(job); break;
     default: context_fail(&job->result->context, FAILURE_REFUSED, "this release has no such tool");
     }
+}
+
+static Module *read_valid(const Job *job, Bytes bytes)
+{
+    Context *context = &job->result->context;
+    Words words = input_words(context, bytes);
+    Module *module = ir_read(context, words.items, words.count);
+
+    if (!val_validate(module, &job->options->pipeline.validator))
+        context_abandon(context, FAILURE_REFUSED);
+    return module;
+}
+
+void job_compare(void *argument)
+{
+    Job *job = argument;
+    const char *name = job->name;
+
+    if (job->options->tool != SPVSLIM_OPTIMIZER || job->options->steps.count > 0 ||
+        job->options->pipeline.skip_validation)
+        context_fail(&job->result->context, FAILURE_REFUSED,
+                     "a comparison runs no passes, and cannot skip validation");
+
+    /* Messages go by the job's name, so it is the original's while that is being read. */
+    job->name = job->original_name;
+    Module *original = read_valid(job, job->original);
+    job->name = name;
+    Module *changed = read_valid(job, job->input);
+
+    deliver_verdict(job, verify_pair(original, changed, &job->options->verify.compare));
 }

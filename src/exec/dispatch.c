@@ -5,6 +5,7 @@
 static Handler *const core_handlers[] = {
     /* control.c */
     [OpBranch] = run_branch, [OpBranchConditional] = run_conditional, [OpSwitch] = run_switch,
+    [OpSelectionMerge] = run_merge, [OpLoopMerge] = run_merge,
     [OpPhi] = run_phi, [OpFunctionCall] = run_call, [OpReturn] = run_return,
     [OpReturnValue] = run_return, [OpUnreachable] = run_unreachable,
 
@@ -69,6 +70,22 @@ static Handler *const core_handlers[] = {
     [OpPtrEqual] = run_compare_pointers, [OpPtrNotEqual] = run_compare_pointers,
     [OpPtrDiff] = run_compare_pointers, [OpImageTexelPointer] = run_texel_pointer,
 
+    /* ops/synchronization.c */
+    [OpControlBarrier] = run_barrier,
+
+    /* ops/subgroups.c */
+    [OpGroupNonUniformElect] = run_vote, [OpGroupNonUniformAll] = run_vote,
+    [OpGroupNonUniformAny] = run_vote, [OpGroupNonUniformAllEqual] = run_vote,
+    [OpGroupNonUniformBallot] = run_ballot, [OpGroupNonUniformInverseBallot] = run_ballot_query,
+    [OpGroupNonUniformBallotBitExtract] = run_ballot_query,
+    [OpGroupNonUniformBallotBitCount] = run_ballot_query,
+    [OpGroupNonUniformBallotFindLSB] = run_ballot_query,
+    [OpGroupNonUniformBallotFindMSB] = run_ballot_query,
+    [OpGroupNonUniformBroadcast] = run_exchange, [OpGroupNonUniformBroadcastFirst] = run_exchange,
+    [OpGroupNonUniformShuffle] = run_exchange, [OpGroupNonUniformShuffleXor] = run_exchange,
+    [OpGroupNonUniformShuffleUp] = run_exchange, [OpGroupNonUniformShuffleDown] = run_exchange,
+    [OpGroupNonUniformQuadBroadcast] = run_exchange, [OpGroupNonUniformQuadSwap] = run_exchange,
+
     /* ops/stand_ins.c */
     [OpImageQuerySizeLod] = run_size_query, [OpImageQuerySize] = run_size_query,
     [OpImageQueryLevels] = run_size_query, [OpImageQuerySamples] = run_size_query,
@@ -84,14 +101,31 @@ static Handler *extension_handler(uint32_t opcode)
     case OpExpectKHR: return run_copy;
     case OpSDot:
     case OpUDot:
-    case OpSUDot: return run_integer_dot;
+    case OpSUDot:
+    case OpSDotAccSat:
+    case OpUDotAccSat:
+    case OpSUDotAccSat: return run_integer_dot;
     case OpCompositeConstructReplicateEXT:
     case OpConstantCompositeReplicateEXT:
     case OpSpecConstantCompositeReplicateEXT: return run_replicate;
     case OpUntypedArrayLengthKHR: return run_array_length;
     case OpBufferPointerEXT: return run_buffer_pointer;
-    case OpDemoteToHelperInvocation: return run_exit;
-    case OpIsHelperInvocationEXT: return run_query;
+    case OpFDot2MixAcc32VALVE:
+    case OpFDot2MixAcc16VALVE:
+    case OpFDot4MixAcc32VALVE: return run_mixed_dot;
+    case OpBitcastExtractEXT: return run_bitcast_extract;
+    case OpControlBarrierWaitEXT: return run_barrier;
+    case OpSubgroupAllKHR:
+    case OpSubgroupAnyKHR:
+    case OpSubgroupAllEqualKHR:
+    case OpGroupNonUniformQuadAllKHR:
+    case OpGroupNonUniformQuadAnyKHR: return run_vote;
+    case OpSubgroupBallotKHR: return run_ballot;
+    case OpSubgroupFirstInvocationKHR:
+    case OpSubgroupReadInvocationKHR:
+    case OpGroupNonUniformRotateKHR: return run_exchange;
+    case OpDemoteToHelperInvocation: return run_demote;
+    case OpIsHelperInvocationEXT: return run_is_helper;
     case OpRayQueryInitializeKHR:
     case OpRayQueryProceedKHR:
     case OpRayQueryTerminateKHR:
@@ -101,13 +135,45 @@ static Handler *extension_handler(uint32_t opcode)
     }
 }
 
+static Handler *cooperative_handler(uint32_t opcode)
+{
+    switch (opcode) {
+    case OpCooperativeMatrixLengthKHR:
+    case OpCooperativeMatrixLengthNV: return run_matrix_length;
+    case OpCooperativeMatrixLoadKHR:
+    case OpCooperativeMatrixLoadNV:
+    case OpCooperativeMatrixStoreKHR:
+    case OpCooperativeMatrixStoreNV: return run_matrix_access;
+    case OpCooperativeMatrixMulAddKHR:
+    case OpCooperativeMatrixMulAddNV: return run_matrix_multiply;
+    case OpCooperativeMatrixConvertUseEXT: return run_copy;
+    case OpCooperativeMatrixTransposeNV: return run_matrix_transpose;
+    case OpCooperativeMatrixPerElementOpEXT: return run_matrix_per_element;
+    case OpCooperativeMatrixReduceEXT: return run_matrix_reduce;
+    case OpCreateTensorLayoutNV:
+    case OpTensorLayoutSetBlockSizeNV:
+    case OpTensorLayoutSetDimensionNV:
+    case OpTensorLayoutSetStrideNV:
+    case OpTensorLayoutSliceNV:
+    case OpTensorLayoutSetClampValueNV:
+    case OpCreateTensorViewNV:
+    case OpTensorViewSetDimensionNV:
+    case OpTensorViewSetStrideNV:
+    case OpTensorViewSetClipNV: return run_tensor_state;
+    case OpCooperativeMatrixLoadTensorNV:
+    case OpCooperativeMatrixStoreTensorNV: return run_tensor_access;
+    default: return NULL;
+    }
+}
+
 static Handler *glsl_handler(uint32_t number)
 {
     /* clang-format off */
     switch (number) {
     case GlslSAbs: case GlslSSign: case GlslUMin: case GlslSMin: case GlslUMax: case GlslSMax:
-    case GlslUClamp: case GlslSClamp: case GlslFindILsb: case GlslFindSMsb: case GlslFindUMsb:
+    case GlslFindILsb: case GlslFindSMsb: case GlslFindUMsb:
         return run_integer;
+    case GlslUClamp: case GlslSClamp: return run_clamp;
     case GlslModf: case GlslModfStruct: case GlslFrexp: case GlslFrexpStruct:
         return run_float_split;
     case GlslLdexp: return run_ldexp;
@@ -138,13 +204,17 @@ static bool does_nothing(const Inst *inst)
     case OpNop:
     case OpLine:
     case OpNoLine:
-    case OpSelectionMerge:
-    case OpLoopMerge:
     case OpLifetimeStart:
     case OpLifetimeStop:
     case OpAssumeTrueKHR: return true;
     default: return ir_is_non_semantic(inst) || ir_is_debug_info(inst);
     }
+}
+
+bool opcode_is_across_subgroup(uint32_t opcode)
+{
+    return opcode_info(opcode)->opcode_class == ClassNonUniform ||
+           opcode_info(opcode)->opcode_class == ClassGroup;
 }
 
 /* An optimizer may fold arithmetic, so a made-up result would show a difference where there is
@@ -155,9 +225,15 @@ static Handler *stand_in(Module *module, const Step *step)
 
     if (effects & EFFECT_SPECULATABLE)
         return run_unsupported;
-    if (step->result.shape->scalar.kind == SCALAR_POINTER)
+    if (step->result->shape->scalar.kind == SCALAR_POINTER)
         return run_unsupported;
-    return effects & EFFECT_WRITES ? run_effect : run_query;
+    if (effects & EFFECT_WRITES)
+        return run_effect;
+    if (opcode_is_across_subgroup(step->operation))
+        return run_subgroup_query;
+    return opcode_info(step->operation)->opcode_class == ClassImage && (effects & EFFECT_CONVERGENT)
+               ? run_sample
+               : run_query;
 }
 
 Handler *handler_of(Module *module, const Step *step)
@@ -170,6 +246,8 @@ Handler *handler_of(Module *module, const Step *step)
         return core_handlers[operation];
     if (extension_handler(operation))
         return extension_handler(operation);
+    if (cooperative_handler(operation))
+        return cooperative_handler(operation);
     if (does_nothing(step->inst))
         return NULL;
     if (opcode_is(operation, FAMILY_VARIABLE))
@@ -180,5 +258,9 @@ Handler *handler_of(Module *module, const Step *step)
         return run_exit;
     if (opcode_info(operation)->opcode_class == ClassAtomic)
         return run_atomic;
+    if (opcode_info(operation)->opcode_class == ClassDerivative)
+        return run_derivative;
+    if (operation >= OpGroupNonUniformIAdd && operation <= OpGroupNonUniformLogicalXor)
+        return run_reduction;
     return stand_in(module, step);
 }

@@ -1,4 +1,5 @@
-/* An interpreter that runs one invocation of an entry point. The module must be valid. */
+/* An interpreter that runs one workgroup, quad or invocation of an entry point. The module must be
+ * valid. */
 #ifndef SPVSLIM_EXEC_EXEC_H
 #define SPVSLIM_EXEC_EXEC_H
 
@@ -7,14 +8,33 @@
 
 typedef struct Machine Machine;
 
-/* Decodes a module. Constants are settled here, since they may size arrays. */
-Machine *machine_create(Module *module, Arena *arena, Specialization specialization);
+/* Decodes a module. Specialization constants and the subgroup size are settled here, since they may
+ * size types. */
+Machine *machine_create(Module *module, Arena *arena, const EntryPoint *entry, const World *world);
 
-/* How many scalars it has set aside for values and locals. */
-uint64_t machine_cell_count(const Machine *machine);
+/* Whether it would come out the same if it were created with these. */
+bool machine_suits(const Machine *machine, const EntryPoint *entry, const World *world);
+
+/* What creating it took, in the units of a trace's cost. */
+uint64_t machine_cost(const Machine *machine);
+
+/* Its specialization constants. Several may have one SpecId. */
+const Knobs *machine_knobs(const Machine *machine);
+
+/* Whether every run is of a whole workgroup, because its invocations cooperate. */
+bool machine_runs_workgroups(const Machine *machine, const EntryPoint *entry);
+
+/* Whether a world that is crowded may make more invocations run. */
+bool machine_has_crowds(const Machine *machine, const EntryPoint *entry);
+
+typedef struct {
+    const EntryPoint *entry;
+    const World *world;
+    uint64_t cost_limit, iteration_limit;
+    const Bitset *settled; /* the goals whose misses are of no interest; null for all */
+} Launch;
 
 /* The trace and the run's memory go into the arena. */
-Trace machine_run(Machine *machine, Arena *arena, const EntryPoint *entry, const World *world,
-                  uint64_t step_limit);
+Trace machine_run(Machine *machine, Arena *arena, const Launch *launch);
 
 #endif

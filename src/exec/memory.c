@@ -1,30 +1,29 @@
-/* What loads and stores reach. Small locals are arrays of cells. All other memory is one hash table
- * of what the run has written, in front of what the world says was there.
+/* What loads and stores reach. Small locals are registers. All other memory is the Storage of what
+ * the run has written, in front of what the world says was there.
  *
- * A write becomes part of the trace only when someone else could look: at a barrier, a traced ray,
- * an emitted vertex, or the end. So a store that is overwritten before then may be removed. */
+ * A store to outside memory is logged with its occasion, which counts the times that someone else
+ * could look: at a barrier, a traced ray or an emitted vertex. Only the last store of an occasion
+ * is compared, so one that is overwritten before then may be removed. */
 #include "exec/machine.h"
 
 enum {
     LARGEST_WHOLE_LOCAL = 1 << 12, /* unless it is accessed as a whole anyway */
-    MOST_STORED = 1 << 16,         /* in one run: entries of the table, and writes shown so far */
-    LEVELS_PER_STEP = 2,           /* of a type, on the way to a scalar */
+    MOST_WRITES = 1 << 17,         /* in the log of one run */
+    LEVELS_PER_COST = 2,           /* of a type, on the way to a scalar */
 };
 
-typedef struct Stored {
-    Write write;
-    uint32_t space;
-    bool is_pending;
-} Stored;
+/* Spaces */
 
-static SpaceKind kind_of_storage(StorageClass storage)
+static SpaceKind kind_of_variable(Module *module, const Inst *variable)
 {
-    switch (storage) {
+    switch (type_storage_class(variable->type)) {
     case StorageClassFunction:
     case StorageClassPrivate:
     case StorageClassRayPayloadKHR:
     case StorageClassCallableDataKHR: return SPACE_LOCAL;
-    case StorageClassWorkgroup: return SPACE_SHARED;
+    case StorageClassWorkgroup: /* blocks all start at the same address */
+        return ir_is_block_type(module, ir_variable_data_type(module, variable)) ? SPACE_BYTES
+                                                                                 : SPACE_SHARED;
     case StorageClassUniform:
     case StorageClassStorageBuffer:
     case StorageClassPushConstant:
@@ -34,11 +33,12 @@ static SpaceKind kind_of_storage(StorageClass storage)
     }
 }
 
-static bool has_named_members(const Shape *shape)
+static bool has_named_members(Module *module, const Inst *variable)
 {
-    while (shape->kind == SHAPE_ARRAY)
-        shape = shape->element;
-    return shape->kind == SHAPE_STRUCT && shape->count && shape->members->place.naming;
+    const Inst *block = ir_variable_block(module, variable);
+
+    return ir_any_member_has(module, block, DecorationBuiltIn) ||
+           ir_any_member_has(module, block, DecorationLocation);
 }
 
 static bool is_accessed_whole(Module *module, const Inst *variable)
@@ -47,7 +47,7 @@ static bool is_accessed_whole(Module *module, const Inst *variable)
         if (use->user->opcode == OpLoad || use->user->opcode == OpStore ||
             use->user->opcode == OpCopyMemory)
             return true;
-    return variable->opcode == OpVariable && variable->count > 1;
+    return variable->opcode == OpVariable && variable->count > VARIABLE_INITIALIZER;
 }
 
 static bool is_stored_whole(const Machine *machine, const Inst *variable, const Shape *shape)
@@ -56,327 +56,424 @@ static bool is_stored_whole(const Machine *machine, const Inst *variable, const 
            (shape->cells <= LARGEST_WHOLE_LOCAL || is_accessed_whole(machine->module, variable));
 }
 
-uint32_t memory_add_space(Machine *machine, const Inst *variable)
+/* GLSL's readonly is on each member. */
+static bool is_non_writable(Module *module, const Inst *variable)
 {
-    StorageClass storage = type_storage_class(variable->type);
-    Space space = {kind_of_storage(storage), declared_place(machine->module, variable, NO_MEMBER),
-                   machine->shapes[ir_variable_data_type(machine->module, variable)->id]};
+    const Inst *block = ir_variable_block(module, variable);
+    uint32_t count = block->opcode == OpTypeStruct ? block->count : 0, members = 0;
 
-    /* These are two spellings of one kind of descriptor. */
-    space.place.storage = storage == StorageClassUniform ? StorageClassStorageBuffer : storage;
+    while (members < count && ir_member_decoration(module, block, members, DecorationNonWritable))
+        members++;
+    return (count && members == count) || ir_decoration(module, variable, DecorationNonWritable);
+}
+
+static void describe_outside(Machine *machine, const Inst *variable, Space *space)
+{
+    Module *module = machine->module;
+    StorageClass storage = type_storage_class(variable->type);
+    bool is_parameter = space->kind == SPACE_BYTES && ir_is_read_only(module, variable);
+
+    space->place = declared_place(module, variable);
+    space->purpose =
+        is_parameter || (storage == StorageClassInput && space->place.naming == NAMED_BY_BUILT_IN)
+            ? PURPOSE_PARAMETER
+            : PURPOSE_DATA;
+    space->is_read_only = is_parameter || is_non_writable(module, variable);
+    space->is_flat = ir_decoration(module, variable, DecorationFlat);
 
     /* An output that nothing lists or uses may be removed, so it takes no number. */
-    if (storage == StorageClassOutput && !space.place.naming && !has_named_members(space.shape) &&
-        ir_has_strong_use(machine->module, variable))
-        space.place = (Place){storage, NAMED_BY_ORDER, machine->unnamed_outputs++};
-    if (space.kind == SPACE_LOCAL && is_stored_whole(machine, variable, space.shape)) {
-        space.cells = ARENA_ARRAY(machine->arena, Cell, space.shape->cells);
+    if (storage == StorageClassOutput && !space->place.naming &&
+        !has_named_members(module, variable) && ir_has_strong_use(module, variable))
+        space->place = (Place){storage, NAMED_BY_ORDER, machine->unnamed_outputs++};
+}
+
+uint32_t memory_add_space(Machine *machine, const Inst *variable)
+{
+    Space space = {kind_of_variable(machine->module, variable), .variable = variable,
+                   .shape =
+                       machine->shapes.by_id[ir_variable_data_type(machine->module, variable)->id]};
+
+    if (space.kind != SPACE_LOCAL) {
+        describe_outside(machine, variable, &space);
+    } else if (is_stored_whole(machine, variable, space.shape)) {
+        space.contents = register_create(machine->arena, space.shape);
         machine->cells_left -= space.shape->cells;
     }
     vec_push(machine->arena, &machine->spaces, space);
     return machine->spaces.count - 1;
 }
 
+static Space *space_of(Machine *machine, Cell pointer)
+{
+    Space *space = &machine->spaces.items[pointer.space];
+
+    if (space->run != machine->run_number) {
+        space->run = machine->run_number;
+        space->buffer = world_buffer(machine->launch.world, space->place);
+        space->key = space->kind == SPACE_BYTES ? place_key(space->buffer) : mix(pointer.space, 0);
+        space->sources = 0;
+        space->knob_count = 0;
+    }
+    return space;
+}
+
+static bool is_common(const Machine *machine, const Space *space)
+{
+    switch (space->place.storage) {
+    case StorageClassOutput: return machine->stage & (STAGE_TESS_CONTROL | STAGES_MESH);
+    case StorageClassTaskPayloadWorkgroupEXT:
+    case StorageClassAtomicCounter:
+    case StorageClassUniformConstant: return space->kind != SPACE_LOCAL;
+    default: return space->kind == SPACE_BYTES || space->kind == SPACE_SHARED;
+    }
+}
+
+bool memory_is_common(const Machine *machine, Cell pointer)
+{
+    return is_common(machine, &machine->spaces.items[pointer.space]);
+}
+
+/* Counting up forgets all that the current invocation wrote to a large local. */
+static uint64_t *generation_of(Machine *machine, const Space *space)
+{
+    return &map_at(machine->run_arena, &machine->tallies,
+                   map_key(mix(space->key, machine->invocation)))
+                ->number;
+}
+
 void memory_reset(Machine *machine, uint32_t index)
 {
-    Space *space = &machine->spaces.items[index];
+    Register *contents = machine->spaces.items[index].contents;
 
-    space->generation++;
-    if (space->cells) {
-        fill_value((Value){space->cells, space->shape}, UNDEFINED_CELL);
-        machine->trace.steps += space->shape->cells / 16;
+    if (contents) {
+        register_write(machine, contents, true);
+        fill_value(value_in(contents, 0), UNDEFINED_CELL);
+        contents->origin = (Origin){0};
+        machine->trace.cost += contents->shape->cells / CELLS_PER_COST;
+    } else if (machine->spaces.items[index].kind == SPACE_LOCAL) {
+        for_each_in_batch (machine, batch_of(machine, false))
+            ++*generation_of(machine, space_of(machine, (Cell){.space = index}));
     }
 }
 
-/* The table */
+/* One scalar */
 
-static uint64_t table_key(uint64_t hash)
+/* Where it is, and who wants it. */
+typedef struct {
+    Space *space;
+    Scalar scalar;
+    uint64_t area, index; /* of its first slot */
+    uint32_t slots;       /* one for each byte, or one for all of it */
+    Address address;      /* in outside memory */
+    Access access;
+    bool may_race;
+    Sources sources; /* of what has been loaded */
+} Site;
+
+/* Inputs and outputs go by their real locations and components, however they are declared. */
+static Address find_varying(Machine *machine, const Space *space, uint64_t cell)
 {
-    return hash >> 1;
-}
-
-static const Stored *find(const Machine *machine, uint64_t key)
-{
-    return map_get(&machine->memory.stored, table_key(key)).pointer;
-}
-
-/* `old` is what a load would have given. */
-static void put(Machine *machine, uint32_t space_index, Write write, Cell old)
-{
-    Memory *memory = &machine->memory;
-    const Space *space = &machine->spaces.items[space_index];
-
-    if (memory->stored.count + machine->trace.writes.count >= MOST_STORED) {
-        machine_stop(machine, ENDING_UNSUPPORTED, "writes more than the interpreter can hold");
-        return;
-    }
-    MapValue *slot = map_at(machine->run_arena, &memory->stored, table_key(write.key));
-    if (!slot->pointer)
-        slot->pointer = ARENA_NEW(machine->run_arena, Stored);
-
-    Stored *stored = slot->pointer;
-    write.replaced = stored->is_pending
-                         ? stored->write.replaced
-                         : part_of(canonical_bits(old.bits, write.scalar), write.byte);
-    write.replaced_undefined =
-        stored->is_pending ? stored->write.replaced_undefined : old.is_undefined;
-    if (!stored->is_pending && space->place.storage == StorageClassOutput)
-        vec_push(machine->run_arena, &memory->pending_outputs, stored);
-    else if (!stored->is_pending && space->kind == SPACE_SHARED)
-        vec_push(machine->run_arena, &memory->pending_shared, stored);
-    else if (!stored->is_pending && space->kind != SPACE_LOCAL)
-        vec_push(machine->run_arena, &memory->pending, stored);
-    *stored = (Stored){write, space_index, true};
-    machine->trace.steps++;
-}
-
-static void show(Machine *machine, StoredVec *pending, uint32_t occasion)
-{
-    vec_for_each (stored, pending) {
-        Write write = stored->write;
-        write.key = table_key(mix(write.key, occasion));
-        if (write.byte == WHOLE_SCALAR)
-            write.value.bits = canonical_bits(write.value.bits, write.scalar);
-        vec_push(machine->run_arena, &machine->trace.writes, write);
-        stored->is_pending = false;
-    }
-    pending->count = 0;
-}
-
-void memory_show_writes(Machine *machine)
-{
-    show(machine, &machine->memory.pending, machine->memory.occasions++);
-}
-
-void memory_show_outputs(Machine *machine)
-{
-    show(machine, &machine->memory.pending_outputs, machine->memory.barriers);
-}
-
-/* Memory in bytes */
-
-Address memory_byte_address(const Machine *machine, Cell pointer)
-{
-    Place place = machine->spaces.items[pointer.space].place;
-
-    if (place.naming != NAMED_BY_BINDING)
-        return (Address){place, 0, pointer.bits};
-    return (Address){place, pointer.bits / HUGE_SIZE, pointer.bits % HUGE_SIZE};
-}
-
-static uint64_t byte_key(Address address, uint32_t byte)
-{
-    address.offset += byte;
-    return address_key(&address);
-}
-
-static uint64_t place_bit(Place place)
-{
-    return UINT64_C(1) << place_key(place) % 64;
-}
-
-static Cell load_bytes(const Machine *machine, Address address, Scalar scalar)
-{
-    Cell cell = {world_read(machine->world, &address, scalar)};
-    uint64_t written_mask = machine->memory.written_mask;
-
-    if (!written_mask || !(written_mask & place_bit(address.place)))
-        return cell;
-    for (uint32_t byte = 0; byte < scalar.width / 8U; byte++) {
-        const Stored *stored = find(machine, byte_key(address, byte));
-        if (stored && stored->write.value.is_undefined)
-            return UNDEFINED_CELL;
-        if (stored) {
-            cell.bits &= ~(UINT64_C(0xFF) << 8 * byte);
-            cell.bits |= part_of(stored->write.value.bits, stored->write.byte) << 8 * byte;
-        }
-    }
-    return cell;
-}
-
-static void store_bytes(Machine *machine, uint32_t space, Address address, Scalar scalar, Cell cell)
-{
-    Cell old = load_bytes(machine, address, scalar);
-
-    /* The world invents each view of the same bytes apart, so to record this would change what
-     * another view reads. */
-    if (cell.bits == old.bits && !cell.is_undefined && !old.is_undefined)
-        return;
-    cell.bits = canonical_bits(cell.bits, scalar);
-    machine->memory.written_mask |= place_bit(address.place);
-    for (uint32_t byte = 0; byte < scalar.width / 8U; byte++)
-        put(machine, space,
-            (Write){byte_key(address, byte), address, cell, .scalar = scalar,
-                    .byte = (uint8_t)byte},
-            old);
-}
-
-/* Memory in cells */
-
-/* The outermost array is kept apart, since it may count vertices; and a member may have a name of
- * its own. So trimming an input's unused end changes no other address. */
-static Address interface_address(const Space *space, uint64_t cell)
-{
-    Address address = {space->place, 0, cell};
+    Varying varying = varying_of(machine->module, machine->stage, space->variable);
     const Shape *shape = space->shape;
+    Address address = {space->place};
 
-    if (shape->kind == SHAPE_ARRAY && shape->element->cells) {
+    if (varying.type != shape->type && shape->element->cells) {
         shape = shape->element;
         address.element = cell / shape->cells;
-        address.offset = cell % shape->cells;
+        cell %= shape->cells;
     }
-    if (shape->kind == SHAPE_STRUCT && shape->count) {
-        const Member *member = shape_member_at(shape, address.offset);
-        if (member->place.naming) {
-            address.place = member->place;
-            address.place.storage = space->place.storage;
-            address.offset -= member->first_cell;
-        }
+    address.offset = cell;
+    while (shape->kind != SHAPE_SCALAR && varying.kind != VARYING_BUILT_IN) {
+        uint64_t index = shape_index_at(shape, cell), skipped = 0;
+        varying = varying_part(&machine->varyings, &varying, (uint32_t)index);
+        shape = shape_step_cells(shape, index, &skipped);
+        cell -= skipped;
     }
+    if (varying.kind == VARYING_BUILT_IN)
+        return (Address){
+            {space->place.storage, NAMED_BY_BUILT_IN, varying.built_in}, address.element, cell};
+    if (varying.kind == VARYING_UNPLACED || varying.location >= MOST_LOCATIONS)
+        return address;
+    return (Address){{space->place.storage, NAMED_BY_LOCATION, varying.location,
+                      space->place.second | (varying.is_patch ? LOCATION_OF_PATCH : 0)},
+                     address.element,
+                     varying.component};
+}
+
+static Address interface_address(Machine *machine, const Space *space, uint64_t cell)
+{
+    enum { MOST_REMEMBERED = 1 << 12 };
+    StorageClass storage = space->place.storage;
+    uint64_t key = map_key(mix(space->key + machine->stage, cell));
+    const Address *known = map_get(&machine->interface_addresses, key).pointer;
+
+    if (known)
+        return *known;
+    if ((storage != StorageClassInput && storage != StorageClassOutput) ||
+        cell >= space->shape->cells || space->shape->kind == SHAPE_UNKNOWN)
+        return (Address){space->place, 0, cell};
+
+    Address address = find_varying(machine, space, cell);
+    if (machine->interface_addresses.count < MOST_REMEMBERED)
+        map_at(machine->arena, &machine->interface_addresses, key)->pointer =
+            arena_copy(machine->arena, &address, sizeof address);
     return address;
 }
 
-/* A shared variable has no name outside, and may lose members. Only its array index lasts. */
-static Address shared_address(const Space *space, uint64_t cell)
+static void locate_bytes(Site *site, Leaf leaf)
 {
-    const Shape *shape = space->shape;
+    Place buffer = site->space->buffer;
 
-    while (shape->kind == SHAPE_ARRAY)
-        shape = shape->element;
-    return (Address){space->place, 0,
-                     shape->kind == SHAPE_STRUCT && shape->cells ? cell / shape->cells : cell};
+    site->scalar = leaf.scalar;
+    site->slots = leaf.scalar.width / 8;
+    site->area = site->space->key;
+    site->index = leaf.byte_offset;
+    site->address = buffer.naming == NAMED_BY_BINDING
+                        ? (Address){buffer, site->index / HUGE_SIZE, site->index % HUGE_SIZE}
+                        : (Address){buffer, 0, site->index};
 }
 
-static Write locate_cell(const Machine *machine, uint32_t index, uint64_t cell, Scalar scalar)
+/* A vertex that is emitted takes the outputs with it. */
+static void locate_cell(Machine *machine, Site *site, uint64_t cell, Scalar scalar)
 {
-    const Space *space = &machine->spaces.items[index];
-    Write write = {.scalar = scalar, .byte = WHOLE_SCALAR};
+    const Space *space = site->space;
+    uint32_t owner = is_common(machine, space) ? 0 : machine->invocation;
 
-    if (space->kind == SPACE_INTERFACE) {
-        write.address = interface_address(space, cell);
-        write.key = address_key(&write.address);
-        if (space->place.storage == StorageClassOutput)
-            write.key = mix(write.key, machine->memory.vertices);
-        return write;
-    }
-    write.key = mix(mix(index, space->generation), cell);
-    if (space->kind == SPACE_SHARED)
-        write.address = shared_address(space, cell);
-    return write;
+    site->scalar = scalar;
+    site->slots = 1;
+    site->area = space->key;
+    site->index = cell;
+    if (space->kind == SPACE_LOCAL)
+        site->area = mix(space->key + owner, *generation_of(machine, space));
+    if (space->kind != SPACE_INTERFACE)
+        return;
+    site->address = interface_address(machine, space, cell);
+    site->area = mix(place_key(site->address.place) + site->address.element,
+                     map_pair_key(owner, machine->invocations[owner].vertices));
+    site->index = site->address.offset;
 }
 
-static Cell load_cell(const Machine *machine, uint32_t index, const Write *at)
+/* Its pointer is to blame for a race: other strides might keep the invocations apart. */
+static void note_race(Machine *machine, Race race)
 {
-    const Space *space = &machine->spaces.items[index];
-    const Stored *stored = find(machine, at->key);
+    const Step *step = machine->step;
 
-    if (stored)
-        return stored->write.value;
-    if (space->kind == SPACE_SHARED) {
-        uint64_t digest = map_get(&machine->memory.digests, index).number;
-        return cell_of(world_invent(machine->world, mix(digest, at->address.offset), at->scalar),
-                       digest % 2);
+    if (race == RACE_NONE)
+        return;
+    machine_note_hazard(machine, HAZARD_RACE);
+    if (race == RACE_WITH_READ && !machine->trace.depends_on_schedule) {
+        machine->trace.depends_on_schedule = true;
+        if (step->input_count && machine->trace.ending == ENDING_FINISHED)
+            machine->trace.obstacle = (Miss){.sources = step->inputs[0]->origin.sources};
     }
-    if (space->kind == SPACE_LOCAL ||
-        (space->place.storage == StorageClassOutput && machine->stage != STAGE_TESS_CONTROL))
+}
+
+static Cell initial_value(Machine *machine, Site *site)
+{
+    Space *space = site->space;
+
+    if (space->kind == SPACE_LOCAL || space->place.storage == StorageClassWorkgroup ||
+        space->place.storage == StorageClassOutput)
         return UNDEFINED_CELL;
-    return (Cell){world_read(machine->world, &at->address, at->scalar)};
+    machine->trace.cost += MEMORY_COST;
+    if (space->place.storage == StorageClassInput)
+        return (Cell){read_input(machine, space, &site->address, site->scalar, &site->sources)};
+    return (Cell){goals_read_knob(machine, space, &site->address, 0, site->scalar, &site->sources)};
 }
 
-/* No other invocation runs. What they would have put into a shared variable is made to depend on
- * what this one put there, so that a wrong store shows in the loads after the barrier. A digest's
- * last bit says that something undefined went into it. */
-void memory_pass_barrier(Machine *machine)
+/* Bytes that were never written show what was there at first. */
+static Cell current_value(Machine *machine, Site *site)
 {
-    Memory *memory = &machine->memory;
+    uint64_t bits = 0, written = 0;
+    Doubt doubt = DEFINED;
 
-    if (machine->stage == STAGE_TESS_CONTROL)
-        memory_show_outputs(machine);
-    memory->barriers++;
-    vec_for_each (stored, &memory->pending_shared) {
-        const Write *write = &stored->write;
-        uint64_t *digest = &map_at(machine->run_arena, &memory->digests, stored->space)->number;
-        *digest += 2 * mix(write->address.offset, canonical_bits(write->value.bits, write->scalar));
-        *digest |= write->value.is_undefined;
-        machine->spaces.items[stored->space].generation++;
+    for (uint32_t i = 0; i < site->slots && machine->storage.pages.count; i++) {
+        const StorageSlot *slot = storage_find(&machine->storage, site->area, site->index + i);
+        if (!slot || !slot->write.time)
+            continue;
+        if (site->space->kind != SPACE_BYTES)
+            return slot->value;
+        bits |= slot->value.bits << 8 * i;
+        written |= UINT64_C(0xFF) << 8 * i;
+        doubt |= slot->value.doubt;
     }
-    memory->pending_shared.count = 0;
+    if (written && written == low_bits(UINT64_MAX, site->scalar.width))
+        return cell_of(bits, doubt);
+
+    Cell initial = initial_value(machine, site);
+    return cell_of((initial.bits & ~written) | bits, doubt | initial.doubt);
+}
+
+static Cell load_scalar(Machine *machine, Site *site)
+{
+    for (uint32_t i = 0; i < site->slots && site->may_race; i++) {
+        StorageSlot *slot = storage_make(&machine->storage, site->area, site->index + i);
+        if (slot)
+            note_race(machine, storage_note_read(&machine->storage, slot, site->access));
+    }
+    return current_value(machine, site);
+}
+
+/* Returns what the slots are to say in `logged`. `earlier` is what they all said, or 0. */
+static uint32_t log_write(Machine *machine, const Site *site, Cell value, Cell old,
+                          uint32_t earlier)
+{
+    const Invocation *writer = &machine->invocations[machine->invocation];
+    bool is_own_output =
+        site->address.place.storage == StorageClassOutput && !is_common(machine, site->space);
+    Writes *writes = &machine->trace.writes;
+    Write write = {site->address,
+                   value,
+                   cell_of(canonical_bits(old.bits, site->scalar), old.doubt),
+                   is_own_output ? writer->vertices : writer->occasions,
+                   (uint16_t)machine->invocation,
+                   site->scalar,
+                   site->space->kind == SPACE_BYTES};
+    Write *last = earlier ? &writes->items[earlier - 1] : NULL;
+
+    if (last && last->invocation == write.invocation && last->occasion == write.occasion &&
+        last->scalar.width == write.scalar.width && last->address.offset == write.address.offset) {
+        write.replaced = last->replaced;
+        *last = write;
+        return earlier;
+    }
+    vec_push(machine->run_arena, writes, write);
+    return writes->count;
+}
+
+static void store_scalar(Machine *machine, Site *site, Cell value)
+{
+    const Space *space = site->space;
+    bool is_in_bytes = space->kind == SPACE_BYTES;
+    StorageSlot *slots[sizeof(uint64_t)];
+    Cell old = current_value(machine, site);
+    bool changes = !cells_equal(value, old);
+    uint32_t logged = 0;
+
+    for (uint32_t i = 0; i < site->slots; i++) {
+        slots[i] = storage_make(&machine->storage, site->area, site->index + i);
+        if (!slots[i] || machine->trace.writes.count >= MOST_WRITES) {
+            machine_stop(machine, ENDING_UNSUPPORTED, "writes more than the interpreter can hold");
+            return;
+        }
+        logged = i == 0 || slots[i]->logged == logged ? slots[i]->logged : 0;
+    }
+    if (space->kind != SPACE_LOCAL && space->place.storage != StorageClassWorkgroup) {
+        value.bits = canonical_bits(value.bits, site->scalar);
+        logged = log_write(machine, site, value, old, logged);
+        machine->trace.cost += 2 * MEMORY_COST;
+    }
+
+    /* The world invents each view of the same bytes apart, so to keep a store of what was there
+     * would change what another view reads. */
+    for (uint32_t i = 0; i < site->slots; i++) {
+        Race race = storage_note_write(&machine->storage, slots[i], site->access, changes);
+        if (site->may_race)
+            note_race(machine, race);
+        if (changes)
+            slots[i]->value = is_in_bytes ? cell_of(byte_of(value.bits, i), value.doubt) : value;
+        slots[i]->logged = logged;
+    }
 }
 
 /* Whole values */
 
-static const Space *checked_space(Machine *machine, Cell pointer, const Shape *shape)
+Register *memory_contents(const Machine *machine, Cell pointer, const Shape *accessed)
 {
-    const Space *space = &machine->spaces.items[pointer.space];
+    Register *contents = machine->spaces.items[pointer.space].contents;
 
-    if (pointer.is_undefined ||
-        (space->cells && (pointer.bits > space->shape->cells ||
-                          shape->cells > space->shape->cells - pointer.bits))) {
-        machine_stop(machine, ENDING_UNDEFINED,
-                     "uses a pointer that is out of bounds or undefined");
+    if (!contents || pointer.doubt || pointer.bits > contents->shape->cells ||
+        accessed->cells > contents->shape->cells - pointer.bits)
         return NULL;
+    return contents;
+}
+
+/* False if the pointer is bad, which stops the run. An access chain that went out of bounds has
+ * left in it by how much. */
+static bool open_site(Machine *machine, Site *site, Cell pointer, const Shape *shape,
+                      Accessor accessor)
+{
+    const Step *step = machine->step;
+    Space *space = space_of(machine, pointer);
+
+    if (pointer.doubt || space->contents ||
+        (space->kind == SPACE_SHARED && pointer.bits >= space->shape->cells)) {
+        machine_blame(machine, "uses a pointer that is out of bounds or undefined",
+                      step->input_count ? step->inputs[0] : machine->registers,
+                      (double)pointer.bits, 0);
+        return false;
     }
-    machine->trace.steps +=
-        space->cells ? shape->cells / 16 : shape->cells * MAX(shape->depth / LEVELS_PER_STEP, 1);
-    return space;
+    site->space = space;
+    site->sources = space->sources;
+    site->access =
+        storage_access(&machine->storage, machine->invocation,
+                       accessor == BY_ALL ? group_last(machine->active) : machine->invocation,
+                       accessor == BY_ONE_ATOMICALLY);
+    site->may_race = machine->width > 1 && is_common(machine, space) &&
+                     space->place.storage != StorageClassUniformConstant &&
+                     (!space->is_read_only || machine->launch.world->shares_buffers);
+    machine->trace.cost += shape->cells * (MEMORY_COST + shape->depth / LEVELS_PER_COST);
+    return true;
 }
 
-static Address leaf_address(const Machine *machine, Cell pointer, Leaf leaf)
+static void locate(Machine *machine, Site *site, Cell pointer, const Shape *shape, uint64_t cell)
 {
-    pointer.bits = leaf.byte_offset;
-    return memory_byte_address(machine, pointer);
+    if (site->space->kind == SPACE_BYTES)
+        locate_bytes(site, shape_find_leaf(shape, cell, pointer));
+    else
+        locate_cell(machine, site, pointer.bits + cell, shape_scalar_at(shape, cell));
 }
 
-void memory_load(Machine *machine, Cell pointer, Value into)
+Sources memory_load(Machine *machine, Cell pointer, Value into, Accessor accessor)
 {
-    const Space *space = checked_space(machine, pointer, into.shape);
+    Register *contents = memory_contents(machine, pointer, into.shape);
+    Site site;
 
-    if (space && space->cells) {
-        copy_value(into, (Value){space->cells + pointer.bits, into.shape});
+    if (contents) {
+        register_read(machine, contents);
+        copy_cells(into.cells, value_in(contents, machine->invocation).cells + pointer.bits,
+                   into.shape->cells);
+        return contents->origin.sources;
+    }
+    if (!open_site(machine, &site, pointer, into.shape, accessor))
+        return 0;
+    for (uint64_t i = 0; i < into.shape->cells; i++) {
+        locate(machine, &site, pointer, into.shape, i);
+        into.cells[i] = load_scalar(machine, &site);
+    }
+    return site.sources;
+}
+
+void memory_store(Machine *machine, Cell pointer, Value from, Accessor accessor, Sources sources)
+{
+    Register *contents = memory_contents(machine, pointer, from.shape);
+    Site site;
+
+    if (contents) {
+        register_update(machine, contents, false);
+        copy_cells(value_in(contents, machine->invocation).cells + pointer.bits, from.cells,
+                   from.shape->cells);
+        contents->origin = (Origin){contents->origin.sources | sources};
         return;
     }
-    for (uint64_t i = 0; space && i < into.shape->cells; i++) {
-        if (space->kind == SPACE_BYTES) {
-            Leaf leaf = shape_find_leaf(into.shape, i, pointer);
-            into.cells[i] = load_bytes(machine, leaf_address(machine, pointer, leaf), leaf.scalar);
-        } else {
-            Write at = locate_cell(machine, pointer.space, pointer.bits + i,
-                                   shape_scalar_at(into.shape, i));
-            into.cells[i] = load_cell(machine, pointer.space, &at);
-        }
-    }
-}
-
-void memory_store(Machine *machine, Cell pointer, Value from)
-{
-    const Space *space = checked_space(machine, pointer, from.shape);
-
-    if (space && space->cells) {
-        copy_value((Value){space->cells + pointer.bits, from.shape}, from);
+    if (!open_site(machine, &site, pointer, from.shape, accessor) ||
+        (machine->invocations[machine->invocation].is_helper && is_common(machine, site.space)))
         return;
-    }
-    for (uint64_t i = 0; space && i < from.shape->cells; i++) {
-        if (space->kind == SPACE_BYTES) {
-            Leaf leaf = shape_find_leaf(from.shape, i, pointer);
-            store_bytes(machine, pointer.space, leaf_address(machine, pointer, leaf), leaf.scalar,
-                        from.cells[i]);
-        } else {
-            Write write = locate_cell(machine, pointer.space, pointer.bits + i,
-                                      shape_scalar_at(from.shape, i));
-            write.value = from.cells[i];
-            put(machine, pointer.space, write, load_cell(machine, pointer.space, &write));
-        }
+    site.space->sources |= sources;
+    for (uint64_t i = 0; i < from.shape->cells; i++) {
+        locate(machine, &site, pointer, from.shape, i);
+        store_scalar(machine, &site, from.cells[i]);
     }
 }
 
-Value memory_temporary(Machine *machine, Value pointer)
+Value memory_temporary(Machine *machine, const Shape *pointer)
 {
     const Shape *shape = pointee_of(machine, pointer);
 
     if (shape->kind == SHAPE_VOID || !shape_fits_value(shape)) {
         run_unsupported(machine, NULL);
-        return machine->values[0];
+        return value_in(machine->registers, 0);
     }
-    machine->trace.steps += shape->cells;
+    machine->trace.cost += 2 * shape->cells;
     return (Value){ARENA_ARRAY(machine->run_arena, Cell, shape->cells + 1), shape};
 }

@@ -2,16 +2,21 @@
 #ifndef SPVSLIM_EXEC_SHAPE_H
 #define SPVSLIM_EXEC_SHAPE_H
 
-#include "exec/world.h"
+#include "exec/number.h"
+#include "ir/analysis/layout.h"
 
 /* Sizes stop growing here. It is also the distance between the buffers of a descriptor array. */
 #define HUGE_SIZE (UINT64_C(1) << 40)
+
+/* Of a tensor layout or view: see ops/tensors.c. */
+enum { TENSOR_STATE_WORDS = 26 };
 
 typedef enum {
     SHAPE_VOID,
     SHAPE_SCALAR,
     SHAPE_VECTOR,
     SHAPE_MATRIX,
+    SHAPE_COOPERATIVE, /* one invocation's share of such a matrix */
     SHAPE_ARRAY,
     SHAPE_STRUCT,
     SHAPE_UNKNOWN, /* it is or holds a type that is not modelled */
@@ -22,9 +27,7 @@ typedef struct Shape Shape;
 typedef struct {
     const Shape *shape;
     uint64_t first_cell, byte_offset;
-    uint16_t matrix_stride;
-    bool is_row_major;
-    Place place; /* if it has a location or is a built-in */
+    MatrixLayout matrix;
 } Member;
 
 struct Shape {
@@ -38,7 +41,13 @@ struct Shape {
     uint64_t bytes;  /* that it takes where no decoration says */
     const Shape *element;
     const Member *members;
+
+    /* A cooperative matrix is dealt out to its holders row by row, as cards are. */
+    uint32_t rows, columns, holders;
 };
+
+/* A 32-bit integer, of no type. */
+extern const Shape word_shape;
 
 /* One scalar of a composite in explicitly laid out memory. */
 typedef struct {
@@ -46,19 +55,30 @@ typedef struct {
     uint64_t byte_offset;
 } Leaf;
 
-/* `shapes` has, by id, those of the types that this one holds. `length` is that of an array. */
-const Shape *shape_create(Module *module, Arena *arena, const Shape *const *shapes,
-                          const Inst *type, uint64_t length);
+/* What shapes are made from. */
+typedef struct {
+    Module *module;
+    Arena *arena;
+    Layout *layout;
+    const Shape **by_id;
+    uint32_t subgroup_size, workgroup_size;
 
-/* What the decorations of a variable or member call it. */
-Place declared_place(Module *module, const Inst *target, uint32_t member);
+    /* The value of a constant that has been computed. */
+    uint64_t (*value_of)(const void *constants, Id constant);
+    const void *constants;
+} Shapes;
+
+/* Those of the types that it holds must have been made. */
+const Shape *shape_create(const Shapes *shapes, const Inst *type);
 
 /* These two return the shape of an element. One adds its position in cells to `*cell`; the other
  * moves a pointer to it in bytes. A struct must have that member. */
 const Shape *shape_step_cells(const Shape *shape, uint64_t index, uint64_t *cell);
 const Shape *shape_step_bytes(const Shape *shape, uint64_t index, Cell *pointer);
 
-const Member *shape_member_at(const Shape *structure, uint64_t cell);
+/* The index of the element or member that holds a cell. */
+uint64_t shape_index_at(const Shape *shape, uint64_t cell);
+
 Leaf shape_find_leaf(const Shape *shape, uint64_t cell, Cell pointer);
 
 static inline Scalar shape_scalar_at(const Shape *shape, uint64_t cell)

@@ -1,6 +1,7 @@
 /* Turns a broken rule into a diagnostic. */
 #include "base/text.h"
 #include "ir/binary.h"
+#include "ir/source_lines.h"
 #include "val/validator.h"
 
 /* A diagnostic outlives the validation. */
@@ -25,7 +26,7 @@ static PRINTF_LIKE(5, 0) Diagnostic *report(Validator *v, Severity severity, con
         inst = ir_def(v->module, inst->id);
     diagnostic->word_offset = ir_word_offset(v->module, inst);
     diagnostic->instruction = lasting(v, val_spell_inst(v, inst));
-    val_locate(v, inst, diagnostic);
+    ir_locate(v->module, inst, diagnostic);
     return diagnostic;
 }
 

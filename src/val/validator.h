@@ -135,9 +135,6 @@ COLD void val_warn(Validator *v, const Inst *inst, const char *vuid, const char 
 #define val_require_traced(v, condition, vuid, ...)                                                \
     ((condition) ? (void)0 : val_fail_latent(v, vuid, __VA_ARGS__))
 
-/* Adds the shader's own file, line and text, where debug info has them: locate.c */
-void val_locate(Validator *v, const Inst *inst, Diagnostic *diagnostic);
-
 /* Spelling things in messages: spell.c */
 
 const char *val_spell_string(Validator *v, const Inst *inst, uint32_t index); /* quoted */

@@ -421,9 +421,9 @@ def test_only_strict_fails_an_inconclusive_module(code, reason, tmp_path):
 
 
 def test_verify_reports_blocks_and_leaves_the_output_alone(tmp_path):
-    module = assemble(tmp_path / "a.spv", when("OpIEqual %bool %u0 %u1", COPY))
+    module = assemble(tmp_path / "a.spv", when("OpIEqual %bool %n %rare", COPY))
     status, said = spvslim("-O", "--verify=strict", module, "-o", tmp_path / "out.spv")
-    assert (status, "reached 2 of 3 blocks (66%)" in said) == (0, True)
+    assert (status, "reached 3 of 3 blocks (100%)" in said) == (0, True)
     assert (tmp_path / "out.spv").read_bytes() == output_of("spvslim", "-O", module, "-o", "-")
 
 

@@ -8,15 +8,25 @@ from harness.lavapipe import OUTPUT_WORDS, Outcome, execute, require_recent_driv
 from harness.programs import BUILD, succeed
 from harness.random_modules import SEEDS, compile_random
 
+FRAME_FLOATS = 32 * 32 * 4
+
+
+def runnable(name):
+    return Module(CORPUS / "run" / name).path
+
+
+def interpret(shader, folder, subgroup_size):
+    saved = folder / "interpreted.bin"
+    succeed(BUILD / "tests/interpret", saved, str(subgroup_size), shader)
+    data = saved.read_bytes()
+    return Outcome(array("I", data)[:OUTPUT_WORDS], array("f", data)[OUTPUT_WORDS:], "")
+
 
 def assert_agrees_with_driver(shader, folder):
+    """A shader that depends on the subgroup size writes it in the last word."""
     expected = execute([shader], folder)
     assert expected.wrote_something()
-    saved = folder / "interpreted.bin"
-    succeed(BUILD / "tests/interpret", saved, shader)
-    data = saved.read_bytes().ljust(4 * (OUTPUT_WORDS + len(expected.floats)), b"\0")
-    actual = Outcome(array("I", data)[:OUTPUT_WORDS], array("f", data)[OUTPUT_WORDS:], "")
-    assert actual.difference_from(expected) == ""
+    assert interpret(shader, folder, expected.words[-1]).difference_from(expected) == ""
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -25,8 +35,23 @@ def test_random_shader(seed, tmp_path):
     assert_agrees_with_driver(shader, tmp_path)
 
 
-@pytest.mark.parametrize("name", ["extended.comp", "matrices.comp", "narrow.comp", "wide.comp"])
+@pytest.mark.parametrize(
+    "name", ["atomics", "barriers", "extended", "matrices", "narrow", "subgroups", "wide"]
+)
 def test_corpus_shader(name, tmp_path):
-    if name == "extended.comp":
-        require_recent_driver()  # older ones approximate asin more roughly than our tolerance
-    assert_agrees_with_driver(Module(CORPUS / "run" / name).path, tmp_path)
+    if name in ("extended", "subgroups"):
+        require_recent_driver()  # older ones have a rough asin, and no clustered operations
+    assert_agrees_with_driver(runnable(f"{name}.comp"), tmp_path)
+
+
+def test_derivatives(tmp_path):
+    expected = execute([runnable("ripples.vert"), runnable("ripples.frag")], tmp_path)
+    actual = interpret(runnable("ripples.frag"), tmp_path, 4)
+    pixels = range(len(expected.floats) - FRAME_FLOATS, len(expected.floats), 4)
+    drawn = [pixel for pixel in pixels if expected.floats[pixel + 3] == 2]
+    assert len(drawn) > len(pixels) / 3
+
+    def colours(outcome):
+        return Outcome([], [outcome.floats[pixel + i] for pixel in drawn for i in range(4)], "")
+
+    assert colours(actual).difference_from(colours(expected)) == ""

@@ -9,33 +9,26 @@ enum { LARGEST_MATRIX = 4 };
  * and each sum is rounded, from left to right. */
 void run_product(Machine *machine, const Step *step)
 {
-    Value left = operand(machine, step, 0), right = operand(machine, step, 1);
-    uint32_t width = step->result.shape->scalar.width;
-    uint64_t inner = step->operation == OpOuterProduct ? 1 : MAX(left.shape->count, 1);
-    uint64_t rows = MAX(left.shape->cells / inner, 1);
-
-    for (uint64_t i = 0; i < step->result.shape->cells; i++) {
-        uint64_t row = i % rows, column = i / rows;
-        bool is_undefined = false;
-        double sum = -0.0;
-        for (uint64_t k = 0; k < inner; k++) {
-            uint64_t in_left = k * rows + row, in_right = column * inner + k;
-            double term = float_lane(left, in_left) * float_lane(right, in_right);
-            sum = round_float(sum + round_float(term, width), width);
-            is_undefined |= lane(left, in_left).is_undefined || lane(right, in_right).is_undefined;
+    for_each_distinct (machine, step) {
+        Value result = result_of(machine, step);
+        Value left = operand(machine, step, ARGUMENT_1), right = operand(machine, step, ARGUMENT_2);
+        Scalar format = step->result->shape->scalar;
+        uint64_t inner = step->operation == OpOuterProduct ? 1 : MAX(left.shape->count, 1);
+        uint64_t rows = MAX(left.shape->cells / inner, 1);
+        for (uint64_t i = 0; i < step->result->shape->cells; i++) {
+            uint64_t row = i % rows, column = i / rows;
+            Doubt doubt = DEFINED;
+            double sum = -0.0;
+            for (uint64_t k = 0; k < inner; k++) {
+                uint64_t in_left = k * rows + row, in_right = column * inner + k;
+                double term = float_lane(left, in_left) * float_lane(right, in_right);
+                sum = round_float(sum + round_float(term, format), format);
+                doubt |= lane(left, in_left).doubt | lane(right, in_right).doubt;
+            }
+            set_float_lane(result, i, sum, doubt);
         }
-        set_float_lane(step->result, i, sum, is_undefined);
+        machine->trace.cost += step->result->shape->cells * inner;
     }
-    machine->trace.steps += step->result.shape->cells * inner / 4;
-}
-
-void run_transpose(Machine *machine, const Step *step)
-{
-    Value matrix = operand(machine, step, 0);
-    uint64_t columns = MAX(matrix.shape->count, 1), rows = matrix.shape->cells / columns;
-
-    for (uint64_t i = 0; i < step->result.shape->cells; i++)
-        step->result.cells[i] = lane(matrix, i % columns * rows + i / columns);
 }
 
 static double dot(Value a, Value b)
@@ -45,6 +38,30 @@ static double dot(Value a, Value b)
     for (uint64_t i = 0; i < a.shape->cells; i++)
         sum += float_lane(a, i) * float_lane(b, i);
     return sum;
+}
+
+/* The precision of the sum is the device's choice. */
+void run_mixed_dot(Machine *machine, const Step *step)
+{
+    for_each_distinct (machine, step) {
+        Value a = operand(machine, step, FDOT2MIX_ACC32VALVE_VECTOR_1);
+        Value b = operand(machine, step, FDOT2MIX_ACC32VALVE_VECTOR_2);
+        Value start = operand(machine, step, FDOT2MIX_ACC32VALVE_ACCUMULATOR);
+        set_float_lane(result_of(machine, step), 0, dot(a, b) + float_lane(start, 0),
+                       doubt_of(a) | doubt_of(b) | doubt_of(start));
+        machine->trace.cost += 2 * a.shape->cells;
+    }
+}
+
+void run_transpose(Machine *machine, const Step *step)
+{
+    for_each_distinct (machine, step) {
+        Value result = result_of(machine, step);
+        Value matrix = operand(machine, step, ARGUMENT_1);
+        uint64_t columns = MAX(matrix.shape->count, 1), rows = matrix.shape->cells / columns;
+        for (uint64_t i = 0; i < step->result->shape->cells; i++)
+            result.cells[i] = lane(matrix, i % columns * rows + i / columns);
+    }
 }
 
 static double distance(Value a, Value b)
@@ -88,12 +105,14 @@ static double geometry(uint32_t operation, Value a, Value b, Value c, uint64_t i
 
 void run_geometry(Machine *machine, const Step *step)
 {
-    Value a = operand(machine, step, 0), b = operand(machine, step, 1);
-    Value c = operand(machine, step, 2);
-    bool is_undefined = has_undefined(a) || has_undefined(b) || has_undefined(c);
-
-    for (uint64_t i = 0; i < step->result.shape->cells; i++)
-        set_float_lane(step->result, i, geometry(step->operation, a, b, c, i), is_undefined);
+    for_each_distinct (machine, step) {
+        Value result = result_of(machine, step);
+        Value a = operand(machine, step, ARGUMENT_1), b = operand(machine, step, ARGUMENT_2);
+        Value c = operand(machine, step, ARGUMENT_3);
+        Doubt doubt = doubt_of(a) | doubt_of(b) | doubt_of(c);
+        for (uint64_t i = 0; i < step->result->shape->cells; i++)
+            set_float_lane(result, i, geometry(step->operation, a, b, c, i), doubt);
+    }
 }
 
 /* The determinant of a matrix without one row and column, signed as a cofactor. What is left is
@@ -124,19 +143,22 @@ static double determinant_of(Value matrix)
 
 void run_determinant(Machine *machine, const Step *step)
 {
-    Value matrix = operand(machine, step, 0);
-
-    set_float_lane(step->result, 0, determinant_of(matrix), has_undefined(matrix));
+    for_each_distinct (machine, step) {
+        Value result = result_of(machine, step);
+        Value matrix = operand(machine, step, ARGUMENT_1);
+        set_float_lane(result, 0, determinant_of(matrix), doubt_of(matrix));
+    }
 }
 
 void run_inverse(Machine *machine, const Step *step)
 {
-    Value matrix = operand(machine, step, 0);
-    uint32_t size = (uint32_t)matrix.shape->count;
-    double determinant = determinant_of(matrix);
-    bool is_undefined = has_undefined(matrix) || determinant == 0;
-
-    for (uint32_t i = 0; i < size * size; i++)
-        set_float_lane(step->result, i, cofactor(matrix, i % size, i / size) / determinant,
-                       is_undefined);
+    for_each_distinct (machine, step) {
+        Value result = result_of(machine, step);
+        Value matrix = operand(machine, step, ARGUMENT_1);
+        uint32_t size = (uint32_t)matrix.shape->count;
+        double determinant = determinant_of(matrix);
+        Doubt doubt = doubt_of(matrix) | (determinant == 0);
+        for (uint32_t i = 0; i < size * size; i++)
+            set_float_lane(result, i, cofactor(matrix, i % size, i / size) / determinant, doubt);
+    }
 }

@@ -6,17 +6,17 @@
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
 /* Both ignore a NaN, and take -0 to be less than +0. */
-double float_minimum(double x, double y)
+static double float_minimum(double x, double y)
 {
     return isnan(x) || y < x || (y == x && signbit(y)) ? y : x;
 }
 
-double float_maximum(double x, double y)
+static double float_maximum(double x, double y)
 {
     return -float_minimum(-x, -y);
 }
 
-static bool is_in_domain(uint32_t operation, double x, double y, double z)
+static ALWAYS_INLINE bool is_in_domain(uint32_t operation, double x, double y, double z)
 {
     switch (operation) {
     case OpFRem:
@@ -51,14 +51,15 @@ static double modulo(double x, double y)
 
 static double quantize_to_half(double x)
 {
-    double rounded = round_float(x, 16);
+    double rounded = round_float(x, FLOAT16);
 
     return fabs(rounded) < 0x1p-14 ? copysign(0, x) : rounded;
 }
 
-static double blend(double x, double y, double weight, uint32_t width)
+static double blend(double x, double y, double weight, Scalar format)
 {
-    return round_float(x * round_float(1 - weight, width), width) + round_float(y * weight, width);
+    return round_float(x * round_float(1 - weight, format), format) +
+           round_float(y * weight, format);
 }
 
 static double smooth_step(double from, double to, double x)
@@ -68,7 +69,8 @@ static double smooth_step(double from, double to, double x)
     return t * t * (3 - 2 * t);
 }
 
-static double arithmetic(uint32_t operation, double x, double y, double z, uint32_t width)
+static ALWAYS_INLINE double arithmetic(uint32_t operation, double x, double y, double z,
+                                       Scalar format)
 {
     switch (operation) {
     case OpFNegate: return -x;
@@ -82,7 +84,7 @@ static double arithmetic(uint32_t operation, double x, double y, double z, uint3
     case OpFMod: return modulo(x, y);
     case OpQuantizeToF16: return quantize_to_half(x);
     case OpFmaKHR:
-    case GLSL(Fma): return width == 32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
+    case GLSL(Fma): return format.width == 32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     case GLSL(Round):
     case GLSL(RoundEven): return nearbyint(x);
     case GLSL(Trunc): return trunc(x);
@@ -119,33 +121,52 @@ static double arithmetic(uint32_t operation, double x, double y, double z, uint3
     case GLSL(FMax): return float_maximum(x, y);
     case GLSL(NClamp):
     case GLSL(FClamp): return float_minimum(float_maximum(x, y), z);
-    case GLSL(FMix): return blend(x, y, z, width);
+    case GLSL(FMix): return blend(x, y, z, format);
     case GLSL(Step): return y < x ? 0 : 1;
     case GLSL(SmoothStep): return smooth_step(x, y, z);
     default: return NAN;
     }
 }
 
-/* An operand that is not there reads as a defined zero. */
-void run_float(Machine *machine, const Step *step)
+double float_arithmetic(uint32_t operation, double x, double y, double z, Scalar format)
 {
-    Value first = operand(machine, step, 0), second = operand(machine, step, 1);
-    Value third = operand(machine, step, 2), result = step->result;
-    uint32_t operation = step->operation, width = result.shape->scalar.width;
-
-    for (uint64_t i = 0; i < result.shape->cells; i++) {
-        Cell a = lane(first, i), b = lane(second, i), c = lane(third, i);
-        double x = decode_float(a.bits, width), y = decode_float(b.bits, width);
-        double z = decode_float(c.bits, width);
-
-        if (a.is_undefined || b.is_undefined || c.is_undefined || !is_in_domain(operation, x, y, z))
-            result.cells[i] = UNDEFINED_CELL;
-        else
-            result.cells[i] = (Cell){encode_float(arithmetic(operation, x, y, z, width), width)};
-    }
+    return arithmetic(operation, x, y, z, format);
 }
 
-static bool test(uint32_t operation, double x, double y)
+static ALWAYS_INLINE void compute(Machine *machine, const Step *step, Scalar format)
+{
+    Batch batch = batch_start(machine, step, true);
+    Lanes first = lanes_of(operand_register(machine, step, ARGUMENT_1));
+    Lanes second = lanes_of(operand_register(machine, step, ARGUMENT_2));
+    Lanes third = lanes_of(operand_register(machine, step, ARGUMENT_3));
+    Lanes result = lanes_of(step->result);
+    uint32_t operation = step->operation;
+
+    for (uint64_t i = 0; i < result.count; i++) {
+        for (const uint16_t *who = batch.next; who != batch.end; who++) {
+            const Cell *a = lane_in(first, *who, i), *b = lane_in(second, *who, i);
+            const Cell *c = lane_in(third, *who, i);
+            double x = decode_float(a->bits, format), y = decode_float(b->bits, format);
+            double z = third.count ? decode_float(c->bits, format) : 0;
+            Doubt doubt = a->doubt | b->doubt | c->doubt | !is_in_domain(operation, x, y, z);
+            *lane_in(result, *who, i) =
+                cell_of(encode_float(arithmetic(operation, x, y, z, format), format), doubt);
+        }
+    }
+    machine->trace.cost +=
+        result.count * (uint64_t)(batch.end - batch.next) * (format.width < 32 ? 3 : 1);
+}
+
+/* The commonest format gets a loop of its own. */
+void run_float(Machine *machine, const Step *step)
+{
+    if (step->result->shape->scalar.width == 32)
+        compute(machine, step, FLOAT32);
+    else
+        compute(machine, step, step->result->shape->scalar);
+}
+
+bool float_test(uint32_t operation, double x, double y)
 {
     switch (operation) {
     case OpIsNan: return isnan(x);
@@ -172,47 +193,54 @@ static bool test(uint32_t operation, double x, double y)
 
 void run_float_test(Machine *machine, const Step *step)
 {
-    Value x = operand(machine, step, 0), y = operand(machine, step, 1);
-
-    for (uint64_t i = 0; i < step->result.shape->cells; i++)
-        set_lane(step->result, i, test(step->operation, float_lane(x, i), float_lane(y, i)),
-                 lane(x, i).is_undefined || lane(y, i).is_undefined);
+    for_each_distinct (machine, step) {
+        Value result = result_of(machine, step);
+        Value x = operand(machine, step, ARGUMENT_1), y = operand(machine, step, ARGUMENT_2);
+        for (uint64_t i = 0; i < step->result->shape->cells; i++)
+            set_lane(result, i, float_test(step->operation, float_lane(x, i), float_lane(y, i)),
+                     lane(x, i).doubt | lane(y, i).doubt);
+    }
 }
 
 /* Modf and Frexp, whose second result goes into a struct or through a pointer. */
 void run_float_split(Machine *machine, const Step *step)
 {
-    bool has_pointer = step->operands.count > 1;
-    Value x = operand(machine, step, 0), pointer = operand(machine, step, 1);
-    Value first = member_of(step->result, 0);
-    Value second = has_pointer ? memory_temporary(machine, pointer) : member_of(step->result, 1);
+    bool has_pointer = step->operands.count > ARGUMENT_2;
 
-    for (uint64_t i = 0; i < x.shape->cells; i++) {
-        double number = float_lane(x, i), whole;
-        bool is_undefined = lane(x, i).is_undefined;
-        int exponent;
-
-        if (step->operation == GLSL(Modf) || step->operation == GLSL(ModfStruct)) {
-            set_float_lane(first, i, modf(number, &whole), is_undefined);
-            set_float_lane(second, i, whole, is_undefined);
-        } else {
-            is_undefined |= !isfinite(number);
-            set_float_lane(first, i, frexp(number, &exponent), is_undefined);
-            set_lane(second, i, (uint64_t)exponent, is_undefined);
+    for_each_in_batch (machine, batch_start(machine, step, !has_pointer)) {
+        Value result = result_of(machine, step);
+        Value x = operand(machine, step, ARGUMENT_1), pointer = operand(machine, step, ARGUMENT_2);
+        Value first = member_of(result, 0);
+        Value second =
+            has_pointer ? memory_temporary(machine, pointer.shape) : member_of(result, 1);
+        for (uint64_t i = 0; i < x.shape->cells; i++) {
+            double number = float_lane(x, i), whole;
+            Doubt doubt = lane(x, i).doubt;
+            int exponent;
+            if (step->operation == GLSL(Modf) || step->operation == GLSL(ModfStruct)) {
+                set_float_lane(first, i, modf(number, &whole), doubt);
+                set_float_lane(second, i, whole, doubt);
+            } else {
+                doubt |= !isfinite(number);
+                set_float_lane(first, i, frexp(number, &exponent), doubt);
+                set_lane(second, i, (uint64_t)exponent, doubt);
+            }
         }
+        if (has_pointer)
+            memory_store(machine, *pointer.cells, second, BY_ONE, step->result->origin.sources);
     }
-    if (has_pointer)
-        memory_store(machine, *pointer.cells, second);
 }
 
 void run_ldexp(Machine *machine, const Step *step)
 {
-    Value x = operand(machine, step, 0), exponent = operand(machine, step, 1);
-
-    for (uint64_t i = 0; i < step->result.shape->cells; i++) {
-        int power = (int)MAX(MIN(signed_lane(exponent, i), INT16_MAX), INT16_MIN);
-        double scaled = round_float(ldexp(float_lane(x, i), power), x.shape->scalar.width);
-        set_float_lane(step->result, i, scaled,
-                       lane(x, i).is_undefined || lane(exponent, i).is_undefined || isinf(scaled));
+    for_each_distinct (machine, step) {
+        Value result = result_of(machine, step);
+        Value x = operand(machine, step, ARGUMENT_1), exponent = operand(machine, step, ARGUMENT_2);
+        for (uint64_t i = 0; i < step->result->shape->cells; i++) {
+            int power = (int)MAX(MIN(signed_lane(exponent, i), INT16_MAX), INT16_MIN);
+            double scaled = round_float(ldexp(float_lane(x, i), power), x.shape->scalar);
+            set_float_lane(result, i, scaled,
+                           lane(x, i).doubt | lane(exponent, i).doubt | (isinf(scaled) != 0));
+        }
     }
 }

@@ -2,7 +2,7 @@
 #include "runner.h"
 #include "world.h"
 
-enum { IMAGE_SIDE = 16, TEXTURE_LEVELS = 5, FRAME_SIDE = 32 };
+enum { TEXTURE_LEVELS = 5 };
 
 static const VkDescriptorType descriptor_types[BINDINGS] = {
     [WORDS_IN] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,

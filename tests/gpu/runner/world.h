@@ -7,6 +7,7 @@
 
 enum { WORDS_IN, WORDS_OUT, FLOATS_OUT, FLOATS_IN, COMBINED, CANVAS, TEXTURE, SAMPLER, BINDINGS };
 enum { BUFFER_WORDS = 2048, PUSH_CONSTANT_BYTES = 64, OVERRIDDEN_SPEC_IDS = 4 };
+enum { IMAGE_SIDE = 16, FRAME_SIDE = 32 };
 
 /* By SpecId. The first two may be booleans. */
 extern const uint32_t spec_values[OVERRIDDEN_SPEC_IDS];

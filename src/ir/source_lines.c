@@ -1,7 +1,9 @@
-/* Finds where in the shader's own source an instruction came from, for a message. */
+#include "ir/source_lines.h"
+
 #include <stdlib.h>
 
-#include "val/validator.h"
+#include "base/text.h"
+#include "ir/constants.h"
 
 enum { MOST_LINE_BYTES = 240 };
 
@@ -71,12 +73,11 @@ static uint32_t number_at(const Module *module, const Inst *inst, uint32_t index
     return (uint32_t)value;
 }
 
-void val_locate(Validator *v, const Inst *inst, Diagnostic *diagnostic)
+void ir_locate(Module *module, const Inst *inst, Diagnostic *diagnostic)
 {
-    Module *module = v->module;
     Arena *arena = &module->context->arena;
     const Inst *marker = marker_for(inst);
-    Text source = text_create(v->arena);
+    Text source = text_create(&module->scratch);
 
     if (!marker)
         return;
