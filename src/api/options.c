@@ -137,6 +137,7 @@ static void add_pass(const Request *request, const Pass *pass)
     check_presence_of_value(request, describe_pass(pass));
     if (request->value && pass->accepts && !pass->accepts(request->value))
         refuse_value(request, pass->argument);
+    options->pipeline.strips |= pass->traits & PASS_STRIPS;
     options->pipeline.legalizes |= !!(pass->traits & PASS_LEGALIZES);
     add_step(options, (PassStep){pass, request->value});
 }
@@ -149,21 +150,9 @@ static void consider_flag(void *suggestion, const SpvslimFlag *flag)
 static bool is_missing_pass(const char *name)
 {
     static const char missing[][32] = {
-        "amd-ext-to-khr",
-        "code-sink",
-        "convert-relaxed-to-half",
-        "convert-to-sampled-image",
-        "convert-to-untyped",
-        "loop-fission",
-        "loop-fusion",
-        "loop-peeling",
-        "loop-peeling-threshold",
-        "loop-unroll-partial",
+        "code-sink",     "loop-fission",           "loop-fusion",
+        "loop-peeling",  "loop-peeling-threshold", "loop-unroll-partial",
         "loop-unswitch",
-        "replace-invalid-opcode",
-        "struct-packing",
-        "upgrade-memory-model",
-        "workaround-1209",
     };
 
     for (size_t i = 0; i < COUNT_OF(missing); i++)

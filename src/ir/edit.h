@@ -88,6 +88,9 @@ void ir_erase(Module *module, Inst *inst);
 void ir_erase_all(Module *module, const InstVec *insts);
 void ir_erase_function(Module *module, Function *function);
 
+/* For what no instruction with a meaning may use: unknown words with its number are literals. */
+void ir_drop_unknown_uses(Module *module, const Inst *def);
+
 /* ir_replace_uses, then ir_erase. */
 void ir_replace(Module *module, Inst *from, Inst *to);
 

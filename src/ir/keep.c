@@ -57,7 +57,9 @@ unsigned ir_classify_baggage(const Keep *keep, const Inst *inst)
     switch (inst->opcode) {
     case OpName:
     case OpMemberName:
-        return bitset_has(&keep->named, ir_word(inst, NAME_TARGET)) ? 0 : BAGGAGE_DEBUG;
+        return (keep->flags & KEEP_NAMES) || bitset_has(&keep->named, ir_word(inst, NAME_TARGET))
+                   ? 0
+                   : BAGGAGE_DEBUG;
     case OpSource:
     case OpSourceContinued:
     case OpSourceExtension:

@@ -9,6 +9,7 @@
 enum {
     KEEP_INTERFACE_NAMES = 1 << 0, /* of interface variables, resources and their members */
     KEEP_PRINTF = 1 << 1,
+    KEEP_NAMES = 1 << 2, /* all of them; --keep has no word for it */
 };
 
 /* Kinds of baggage. An instruction may be of several. */

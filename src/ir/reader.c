@@ -166,9 +166,12 @@ static void read_instruction(Reader *reader, uint32_t length)
         inst->ext_set = ext_set_by_name(ir_string(inst, EXT_INST_IMPORT_NAME));
     if (flags & INSTRUCTION_HAS_RESULT)
         module->defs[inst->id] = inst;
-    if (inst->flags & INST_UNKNOWN)
-        module->has_unknown = true;
     append(reader, inst);
+    if (inst->flags & INST_UNKNOWN) {
+        module->has_unknown = true;
+        if (!opcode_is_known(opcode))
+            ir_infer_result(reader, inst);
+    }
 }
 
 static bool is_magic(uint32_t word)

@@ -1,4 +1,4 @@
-/* What the reader's two files share. */
+/* What the reader's files share. */
 #ifndef SPVSLIM_IR_READER_H
 #define SPVSLIM_IR_READER_H
 
@@ -15,9 +15,14 @@ typedef struct {
     Map dense_ids;                  /* by the number in the binary */
     const IdTranslator *translator; /* null while ids keep their numbers */
     InstVec with_late_type;         /* whose result type was not declared in time */
+    Map known_results;              /* for ir_infer_result */
+    bool has_known_results;
 } Reader;
 
 /* Reads on for as long as the instructions are usual ones, if there are any. */
 void ir_read_usual(Reader *reader);
+
+/* For an instruction of an unknown opcode that has just been appended. */
+void ir_infer_result(Reader *reader, Inst *inst);
 
 #endif

@@ -36,6 +36,12 @@ static inline uint32_t ir_use_index(const Use *use)
     return (uint32_t)(use - use->user->uses) - 1;
 }
 
+static inline bool ir_use_is_unknown_word(const Use *use)
+{
+    return ir_use_index(use) != RESULT_TYPE_INDEX &&
+           use->user->kinds[ir_use_index(use)] == KindUnknown;
+}
+
 Role ir_operand_role(const Module *module, const Inst *user, uint32_t index);
 
 /* The common case, which needs no call: all its uses are strong. */

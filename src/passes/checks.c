@@ -1,6 +1,7 @@
 #include "passes/checks.h"
 
 #include "base/text.h"
+#include "ir/analysis/novelty.h"
 #include "ir/audit.h"
 #include "ir/binary.h"
 #include "passes/passes.h"
@@ -77,25 +78,27 @@ static bool is_legal(Module *module, ValOptions rules)
     return is_valid;
 }
 
-void check_input(Checker *checker, Module *module, bool allows_hlsl)
+bool check_input(Checker *checker, Module *module, bool allows_hlsl)
 {
     /* The release gate is for what comes out, not for what goes in. */
-    checker->requires_stripped_output = checker->rules.require_stripped;
+    checker->requires_stripped_output |= checker->rules.require_stripped;
     checker->rules.require_stripped = false;
     check_anew(checker, module);
     if (checker->skips_rules)
-        return;
+        return true;
+    checker->rules.tolerates_newer = false;
+    checker->rules.tolerates_newer =
+        ir_first_unknown_feature(module) && !is_legal(module, checker->rules);
 
     ValOptions rules = checker->is_thorough ? without_shortcuts(checker->rules) : checker->rules;
     checker->trust = TRUST_RULES;
     if (allows_hlsl) {
         if (is_legal(module, rules))
-            return;
+            return true;
         checker->trust = TRUST_STRUCTURE;
         rules.before_hlsl_legalization = rules.awaits_legalization = true;
     }
-    if (!val_validate(module, &rules))
-        context_abandon(module->context, FAILURE_REFUSED);
+    return val_validate(module, &rules);
 }
 
 void check_anew(Checker *checker, const Module *module)

@@ -38,8 +38,10 @@ typedef struct {
     bool requires_stripped_output;
 } Checker;
 
-/* With `allows_hlsl`, only the structure of illegal HLSL is checked until it is made legal. */
-void check_input(Checker *checker, Module *module, bool allows_hlsl);
+/* With `allows_hlsl`, only the structure of illegal HLSL is checked until it is made legal.
+ * Of a module that declares a feature newer than the grammar, only what is known is checked.
+ * Returns whether it is valid, and reports the errors if not. */
+bool check_input(Checker *checker, Module *module, bool allows_hlsl);
 
 void check_before_pass(Checker *checker, Module *module, const Pass *pass);
 void check_after_pass(Checker *checker, Module *module, const Pass *pass);

@@ -2,7 +2,9 @@
 
 #include "ir/locations.h"
 #include "ir/operand_limits.h"
+#include "passes/cure.h"
 #include "passes/descriptors/bindings.h"
+#include "passes/newer.h"
 #include "passes/passes.h"
 
 static void notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
@@ -28,7 +30,15 @@ Pipeline pipeline_start(Context *context, const uint32_t *words, size_t count,
     passes->legalizes = options->legalizes;
     passes->origins = ARENA_NEW(&context->arena, Map);
     passes->identities = ARENA_NEW(&context->arena, Map);
-    check_input(&pipeline.checker, pipeline.module, options->legalizes);
+    if (ir_first_unknown_feature(pipeline.module)) {
+        pipeline.novelty = ir_novelty(pipeline.module);
+        if (!options->skip_validation)
+            warn_of_novelty(pipeline.module);
+    }
+
+    uint32_t first_error = context->diagnostics.count;
+    if (!check_input(&pipeline.checker, pipeline.module, options->legalizes))
+        pipeline.cure = find_cure(&pipeline, first_error);
     return pipeline;
 }
 
@@ -58,6 +68,9 @@ static void save_twin_before(Pipeline *pipeline, const Pass *pass)
     if (!pipeline->twin.count && (pass->traits & PASS_STRIPS)) {
         pipeline->twin = write_module(pipeline);
         check_written(&pipeline->checker, pipeline->module, pipeline->twin);
+        pipeline->twin_snapshot = ir_snapshot(pipeline->module, &pipeline->module->context->arena);
+    } else if (pipeline->twin.count && (pass->traits & PASS_RENUMBERS)) {
+        pipeline->twin_is_outdated = true;
     } else if (pipeline->twin.count && !(pass->traits & PASS_STRIPS)) {
         context_fail(pipeline->module->context, FAILURE_REFUSED,
                      "--debug-out needs the strips to come after all other passes, as in --ship");
@@ -68,8 +81,6 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
 {
     Module *module = pipeline->module;
 
-    if (pipeline->options.wants_twin)
-        save_twin_before(pipeline, pass);
     module->context->pass = pass->name;
     notify(pipeline, PASS_STARTS, pass);
     check_before_pass(&pipeline->checker, module, pass);
@@ -79,7 +90,10 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
         ir_attach_locations(module);
     notify(pipeline, PASS_PREPARED, pass);
 
-    pass->run(module, &pipeline->options.passes);
+    if (pipeline->novelty == NOVELTY_NONE)
+        pass->run(module, &pipeline->options.passes);
+    else
+        run_around_unknown(pass, module, &pipeline->options.passes);
     if (module->revision != pipeline->checker.revision) {
         if (pipeline->checker.trust != TRUST_NOTHING)
             ir_shield_operands(module);
@@ -95,16 +109,113 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
     module->context->pass = NULL;
 }
 
+/* Observers are told of a pass that ran out of their sight. */
+static void adopt_result(Pipeline *pipeline, const Pass *pass, Module *result)
+{
+    notify(pipeline, PASS_STARTS, pass);
+    notify(pipeline, PASS_PREPARED, pass);
+    result->revision += pipeline->module->revision;
+    ir_module_destroy(pipeline->module);
+    pipeline->module = result;
+    check_anew(&pipeline->checker, result);
+    notify(pipeline, PASS_ENDED, pass);
+    notify(pipeline, PASS_CHECKED, pass);
+}
+
+static Module *copy_module(Module *module)
+{
+    ir_place_locations(module);
+
+    const Snapshot snapshot = ir_snapshot(module, &module->scratch);
+    Module *copy = ir_restore(module->context, &snapshot);
+    ir_end_pass(module);
+    return copy;
+}
+
+static void cure_input(Pipeline *pipeline)
+{
+    const Cure *cure = pipeline->cure;
+    Module *cured = copy_module(pipeline->module);
+
+    pipeline->cure = NULL;
+    apply_cure(cure, cured, pipeline->options.passes);
+    adopt_result(pipeline, cure_as_pass(cure), cured);
+}
+
+typedef struct {
+    Pipeline pipeline;
+    const Pass *pass;
+    bool has_changed;
+} Trial;
+
+static void run_trial(void *argument)
+{
+    Trial *trial = argument;
+    Module *module = trial->pipeline.module;
+
+    if (!(trial->pass->traits & PASS_NEEDS_NO_STRUCTURE) &&
+        !val_validate_structure(module, &trial->pipeline.checker.rules))
+        context_abandon(module->context, FAILURE_REFUSED);
+    if (!(trial->pass->traits & PASS_SEES_MARKERS))
+        ir_attach_locations(module);
+
+    uint64_t revision = module->revision;
+    run_pass(&trial->pipeline, trial->pass);
+    trial->has_changed = module->revision != revision;
+}
+
+/* The pass runs on a copy, which is dropped if it touches what an unknown word may name. */
+static void try_pass(Pipeline *pipeline, const Pass *pass)
+{
+    Context *context = pipeline->module->context;
+    uint32_t reported = context->diagnostics.count;
+    Trial trial = {*pipeline, pass};
+    Module *copy = trial.pipeline.module = copy_module(pipeline->module);
+
+    trial.pipeline.options.observe = NULL;
+    trial.pipeline.history.count = trial.pipeline.history.capacity = 0;
+    trial.pipeline.checker.has_transformed = pipeline->checker.has_transformed = true;
+    check_anew(&trial.pipeline.checker, copy);
+
+    Failure failure = context_protect(context, run_trial, &trial);
+    if (failure == FAILURE_INTERNAL && pass_promises_result(pass))
+        context_fail(context, FAILURE_REFUSED, "this pass cannot work around what is unknown");
+    if (failure == FAILURE_MEMORY || (failure != FAILURE_NONE && pass_promises_result(pass)))
+        context_propagate(context);
+    context->pass = NULL;
+    context->failure_message[0] = '\0';
+    if (failure != FAILURE_NONE)
+        context->diagnostics.count = reported;
+    if (failure == FAILURE_NONE && trial.has_changed) {
+        pipeline->checker.trust = trial.pipeline.checker.trust;
+        adopt_result(pipeline, pass, copy);
+    } else {
+        ir_module_destroy(copy);
+    }
+}
+
+static void take_step(Pipeline *pipeline, const Pass *pass)
+{
+    if (pipeline->options.wants_twin)
+        save_twin_before(pipeline, pass);
+    if (pipeline->novelty == NOVELTY_NONE || (pass->traits & PASS_STRIPS))
+        run_pass(pipeline, pass);
+    else if (pass_to_try(pass, pipeline->novelty))
+        try_pass(pipeline, pass_to_try(pass, pipeline->novelty));
+}
+
 bool pipeline_step(Pipeline *pipeline, PassStep step)
 {
-    uint64_t revision = pipeline->module->revision;
+    if (pipeline->cure)
+        cure_input(pipeline);
 
+    uint64_t revision = pipeline->module->revision;
     pipeline->options.passes.argument = step.argument;
     if (step.pass->recipe) {
         pipeline->recipe = step.pass;
         step.pass->recipe(pipeline);
     } else {
-        run_pass(pipeline, step.pass);
+        take_step(pipeline, step.pass);
     }
     return pipeline->module->revision != revision;
 }
@@ -164,6 +275,24 @@ void pipeline_restore(Pipeline *pipeline, const Checkpoint *checkpoint)
     notify(pipeline, PIPELINE_RESTORED, pipeline->recipe);
 }
 
+/* The ids that the output lacks come after its own. */
+static void renumber_twin(Pipeline *pipeline)
+{
+    const Module *output = pipeline->module;
+    Module *twin = ir_restore(output->context, &pipeline->twin_snapshot);
+    uint32_t *numbers = ARENA_ARRAY(&twin->scratch, uint32_t, twin->id_limit);
+    uint32_t bound = output->written_bound;
+
+    ir_for_each_inst (inst, twin)
+        if (inst->id)
+            numbers[inst->id] =
+                ir_def(output, inst->id)->id ? ir_written_id(output, inst->id) : bound++;
+    ir_set_written_ids(twin, numbers, bound);
+    pipeline->twin = ir_write(twin, &output->context->arena);
+    check_written(&pipeline->checker, twin, pipeline->twin);
+    ir_module_destroy(twin);
+}
+
 Words pipeline_output(Pipeline *pipeline)
 {
     require_no_new_clash(pipeline->module, &pipeline->options.passes);
@@ -173,5 +302,7 @@ Words pipeline_output(Pipeline *pipeline)
     check_output(&pipeline->checker, pipeline->module, words);
     if (!pipeline->twin.count)
         pipeline->twin = words;
+    else if (pipeline->twin_is_outdated && pipeline->novelty == NOVELTY_NONE)
+        renumber_twin(pipeline);
     return words;
 }

@@ -5,6 +5,7 @@
 #ifndef SPVSLIM_PASSES_MANAGER_H
 #define SPVSLIM_PASSES_MANAGER_H
 
+#include "ir/analysis/novelty.h"
 #include "ir/binary.h"
 #include "passes/checks.h"
 
@@ -28,7 +29,8 @@ typedef struct {
     bool skip_validation;
     bool validate_after_all; /* also re-read the bytes and audit the IR after every pass */
     bool wants_twin;
-    bool legalizes; /* some pass to come has PASS_LEGALIZES */
+    bool legalizes;  /* some pass to come has PASS_LEGALIZES */
+    unsigned strips; /* the PASS_STRIPS bits of all the passes to come */
 
     /* Told of every pass, those in recipes included. May be null. */
     void (*observe)(void *observer, PassEvent event, const Pass *pass, Module *module);
@@ -47,8 +49,12 @@ struct Pipeline {
     Checker checker;
     const Pass *recipe; /* the last that started */
     Words twin; /* if wanted: the module as it was before the strips, which must come last */
-    VEC(PassRun) history; /* the passes that have run on it, those in recipes included */
+    Snapshot twin_snapshot;
+    bool twin_is_outdated; /* ids have been renumbered since */
+    VEC(PassRun) history;  /* the passes that have run on it, those in recipes included */
     uint64_t revision_of_input;
+    const struct Cure *cure; /* that the input needs before the first pass; or null */
+    Novelty novelty;
 };
 
 typedef struct {

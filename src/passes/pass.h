@@ -50,6 +50,8 @@ enum {
     PASS_STRIPS_DEBUG = 1 << 5,
     PASS_STRIPS_NON_SEMANTIC = 1 << 10,
     PASS_STRIPS = PASS_STRIPS_DEBUG | PASS_STRIPS_NON_SEMANTIC,
+    /* It changes nothing but the numbers of ids, so the twin can follow it. */
+    PASS_RENUMBERS = 1 << 11,
     /* With it among the flags, the input may be HLSL that is not legal yet. The output may not. */
     PASS_LEGALIZES = 1 << 6,
     /* Rules apply after it that did not before, so an invalid result is the module's fault. */

@@ -27,9 +27,9 @@ const Pass pass_table[] = {
      "Remove DebugPrintf and every other NonSemantic.* set but debug info."},
     {"sort-declarations", pass_sort_declarations, PASS_SEES_MARKERS,
      "Put globals, decorations and interface lists in an order that depends on the code alone."},
-    {"compact-ids", pass_compact_ids, OUTSIDE_CODE,
+    {"compact-ids", pass_compact_ids, OUTSIDE_CODE | PASS_RENUMBERS,
      "Renumber ids from 1 with no gaps, those of debug info last."},
-    {"canonicalize-ids", pass_canonicalize_ids, OUTSIDE_CODE,
+    {"canonicalize-ids", pass_canonicalize_ids, OUTSIDE_CODE | PASS_RENUMBERS,
      "Number ids by what they stand for, so that an archive of modules compresses better."},
 
     /* Control flow */

@@ -222,7 +222,7 @@ void print_as_unknown(Printer *printer, const Inst *inst)
     text_printf(printer->text, "OpUnknown(%u, %u)", inst->opcode, ir_word_count(inst));
     if (opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_TYPE)
         text_printf(printer->text, " %u", ir_written_id(module, inst->type->id));
-    if (inst->id)
+    if (opcode_info(inst->opcode)->flags & INSTRUCTION_HAS_RESULT)
         text_printf(printer->text, " %u", ir_written_id(module, inst->id));
     for (uint32_t index = 0; index < inst->count; index++)
         text_printf(printer->text, " %u", written_word(printer, inst, index));

@@ -1,5 +1,6 @@
 /* Runs the rules in phases, and carries on after an error as far as it can without cascades. */
 #include "ir/analysis/used_globals.h"
+#include "val/newer.h"
 #include "val/rules.h"
 
 enum { DEFAULT_MAX_ERRORS = 10 };
@@ -19,6 +20,7 @@ typedef struct {
     FunctionRule *function_rule;
     uint32_t next_entry;
     ModuleRule *const *next_module_rule;
+    Bitset unjudged;
 } Run;
 
 ValOptions val_default_options(void)
@@ -77,6 +79,8 @@ static void finish_range(Run *run)
     for (const Inst *inst = run->range.first; inst != run->range.end; inst = run->range.first) {
         run->range.first = inst->next;
         val_turn_to(v, inst);
+        if (v->options->tolerates_newer && !val_can_judge(v, &run->unjudged, inst))
+            continue;
         if (!v->error_count || !uses_broken(v, inst))
             run->instruction_rule(v, inst);
         else if (inst->id)
@@ -259,12 +263,46 @@ static bool check_instructions(Run *run)
     return globals_hold;
 }
 
+/* The structure is checked in full, as far as it is known. The rules of entry points and of the
+ * module weigh all declarations together, so they need to know them all. */
+static void check_what_is_known(Run *run)
+{
+    Validator *v = &run->v;
+    Novelty novelty = ir_novelty(v->module);
+    Section end = novelty == NOVELTY_TERMINATORS ? SECTION_FUNCTIONS : SECTION_END;
+
+    v->meets_all_requirements = true;
+    if (end == SECTION_END ? !check_structure(run)
+                           : !check_sections(run, SECTION_CAPABILITIES, end, val_structure_rules))
+        return;
+    run->unjudged = val_find_unjudged(v);
+    if (!check_sections(run, SECTION_CAPABILITIES, SECTION_FUNCTIONS, val_meaning_rules))
+        return;
+    check_sections(run, SECTION_FUNCTIONS, end, val_meaning_rules);
+    v->used_globals = ir_used_globals(v->module, v->arena);
+    if (val_has_declaration_rules(v))
+        check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
+    if (novelty <= NOVELTY_OPERATIONS && !v->error_count) {
+        run_phase(run, resume_entry_points);
+        check_module(run, val_module_rules);
+    }
+    run->unjudged = (Bitset){0};
+    if (v->options->require_stripped)
+        check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_check_stripped);
+}
+
 static void check_all(Run *run)
 {
     static ModuleRule *const header_rules[] = {val_check_header, NULL};
     Validator *v = &run->v;
 
-    if (!check_module(run, header_rules) || !check_instructions(run))
+    if (!check_module(run, header_rules))
+        return;
+    if (v->options->tolerates_newer) {
+        check_what_is_known(run);
+        return;
+    }
+    if (!check_instructions(run))
         return;
     if (!v->error_count)
         check_functions(run, suspects_touch, val_function_rules);

@@ -1,5 +1,6 @@
 /* The capabilities, extensions and versions that the grammar asks for each opcode, enumerant and
  * extended instruction. */
+#include "val/newer.h"
 #include "val/rules.h"
 
 static bool has_any(const Bitset *declared, Span alternatives)
@@ -39,6 +40,7 @@ static COLD _Noreturn void fail_capability(Validator *v, const char *what, Span 
 {
     Text names = text_create(v->arena);
 
+    val_blame_unknown_extension(v, what);
     for (uint32_t i = 0; i < alternatives.count; i++)
         text_printf(&names, "%s%s", i ? " or " : "",
                     enumerant_name(KindCapability, grammar_alternatives[alternatives.first + i]));
@@ -52,6 +54,7 @@ static COLD _Noreturn void fail_version(Validator *v, const char *what,
 
     val_require(v, !is_removed(v, requirement), NULL, "%s was removed after SPIR-V 1.%u", what,
                 requirement->last_minor_version);
+    val_blame_unknown_extension(v, what);
     if (requirement->first_minor_version != NO_MINOR_VERSION)
         text_printf(&ways, "SPIR-V 1.%u", requirement->first_minor_version);
     for (uint32_t i = 0; i < requirement->extensions.count; i++)

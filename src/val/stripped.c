@@ -15,8 +15,9 @@ static const Gate *gate_of(Validator *v)
     v->gate->keep = ir_keep(v->module, v->options->keep);
     v->gate->used = bitset_create(v->arena, v->module->id_limit);
     ir_for_each_inst (inst, v->module)
-        ir_for_each_id_operand (index, inst)
-            bitset_add(&v->gate->used, inst->words[index]);
+        for (uint32_t index = 0; index < inst->count; index++)
+            if (kind_is_id(inst->kinds[index]) || inst->kinds[index] == KindUnknown)
+                bitset_add(&v->gate->used, val_operand(v, inst, index)->id);
     return v->gate;
 }
 

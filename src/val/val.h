@@ -32,6 +32,7 @@ typedef struct {
     bool awaits_legalization; /* also accept arrays of arrays of resources, and any interpolant */
     bool takes_no_shortcuts;  /* go through the phases, without the sweep before them */
     bool warns;               /* of rules that do not decide the verdict */
+    bool tolerates_newer;     /* judge only what the grammar knows, and waive what it requires */
     bool require_stripped;
     unsigned keep; /* KEEP_ flags: the exceptions to require_stripped */
     DescriptorLayouts descriptors;

@@ -42,6 +42,15 @@ def test_stripping_the_twin_gives_the_shipped_bytes(module, options, tmp_path):
     assert longest_line not in shipped.read_bytes()
 
 
+@pytest.mark.parametrize("module", MODULES[::5], ids=str)
+def test_the_twin_follows_a_renumbering(module, tmp_path):
+    flags, twin = "--ship --canonicalize-ids", tmp_path / "twin.spv"
+    shipped = run_on(module, f"{flags} --debug-out={twin}", tmp_path / "a.spv")
+    stripped = transform(twin, module.env, STRIP, tmp_path / "stripped.spv")
+    alone = run_on(module, flags, tmp_path / "alone.spv")
+    assert alone.read_bytes() == shipped.read_bytes() == stripped.read_bytes()
+
+
 def ship(path, env, options=""):
     return output_of("spvslim", "--ship", f"--target-env={env}", *options.split(), path, "-o", "-")
 

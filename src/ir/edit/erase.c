@@ -97,3 +97,10 @@ void ir_erase_function(Module *module, Function *function)
         vec_push(&module->scratch, &body, inst);
     ir_erase_all(module, &body);
 }
+
+void ir_drop_unknown_uses(Module *module, const Inst *def)
+{
+    ir_for_each_use (use, module, def)
+        if (ir_use_is_unknown_word(use))
+            ir_unlink_use(module, use->user, ir_use_index(use));
+}

@@ -1,4 +1,5 @@
 /* Making ids, and choosing the numbers that they have in the binary. */
+#include "ir/analysis/novelty.h"
 #include "ir/edit.h"
 #include "ir/internal.h"
 #include "ir/uses.h"
@@ -50,7 +51,7 @@ void ir_set_written_ids(Module *module, const uint32_t *numbers, uint32_t bound)
 {
     bool differs = bound != module->written_bound;
 
-    if (module->has_unknown)
+    if (ir_novelty(module) != NOVELTY_NONE)
         ir_refuse_unknown(module, "ids cannot be renumbered");
     for (Id id = 1; id < module->id_limit && !differs; id++)
         differs = module->defs[id]->id && numbers[id] != ir_written_id(module, id);

@@ -181,6 +181,9 @@ static void mark_operands(Marker *marker, const Inst *inst)
     bool is_plain = (inst->block || inst->id) && !ir_is_debug_info(inst);
 
     mark(marker, inst->type);
+    for (uint32_t index = 0; (inst->flags & INST_UNKNOWN) && index < inst->count; index++)
+        if (inst->kinds[index] == KindUnknown)
+            mark(marker, ir_operand(module, inst, index));
     ir_for_each_id_operand (index, inst) {
         Inst *operand = ir_def(module, inst->words[index]);
         if (is_plain ? operand->opcode != OpLabel

@@ -30,15 +30,17 @@ static void doom_dependents(StripPlan *plan)
                     doom(plan, use->user);
 }
 
+/* Nothing with a meaning may use a non-semantic result, so an unknown word is no use of one. */
 static bool has_surviving_use(const StripPlan *plan, const Inst *inst)
 {
     ir_for_each_use (use, plan->module, inst)
-        if (!strip_removes(plan, use->user) && ir_use_role(plan->module, use) == ROLE_STRONG)
+        if (!strip_removes(plan, use->user) && ir_use_role(plan->module, use) == ROLE_STRONG &&
+            !ir_use_is_unknown_word(use))
             return true;
     return false;
 }
 
-/* An instruction that is newer than our grammar may refer to baggage, which then has to stay. */
+/* In a module that is not valid, code may refer to baggage, which then has to stay. */
 static void spare_what_is_used(StripPlan *plan)
 {
     Module *module = plan->module;

@@ -13,6 +13,7 @@
  * Names, decorations and interface lists then follow the order of their targets. */
 #include <stdlib.h>
 
+#include "ir/analysis/novelty.h"
 #include "passes/passes.h"
 #include "passes/strip/plan.h"
 
@@ -304,7 +305,7 @@ static void sort_interface(Module *module, const EntryPoint *entry)
 
 void pass_sort_declarations(Module *module, const PassOptions *options)
 {
-    if (module->has_unknown)
+    if (ir_novelty(module) != NOVELTY_NONE)
         return;
     sort_globals(module, options);
     sort_annotations(module, SECTION_NAMES);

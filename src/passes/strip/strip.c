@@ -2,13 +2,45 @@
 #include "passes/passes.h"
 #include "passes/strip/plan.h"
 
+/* A word of an unknown instruction may name a string, or may only have its number. So the string
+ * stays, but not with text that the baggage had a use for. */
+static void empty_doubtful_string(const StripPlan *plan, Inst *string)
+{
+    Module *module = plan->module;
+    bool is_doubtful = false, served_baggage = false;
+
+    ir_for_each_use (use, module, string) {
+        if (strip_removes(plan, use->user))
+            served_baggage = true;
+        else if (ir_use_is_unknown_word(use))
+            is_doubtful = true;
+        else
+            return;
+    }
+    if (!is_doubtful || !*ir_string(string, STRING_STRING) ||
+        !(served_baggage || (plan->kinds & BAGGAGE_DEBUG)))
+        return;
+    if (served_baggage)
+        ir_rewrite(module, string, OpString, WORDS(0));
+    diagnose(module->context, SEVERITY_WARNING,
+             "an unknown instruction may use the string %%%u, so it stays %s",
+             ir_written_id(module, string->id), served_baggage ? "but is emptied" : "as it is");
+}
+
 static void strip_baggage(Module *module, const PassOptions *options, unsigned kinds)
 {
     const StripPlan plan = plan_strip(module, options->keep, kinds);
     bool frees_ids = false;
 
-    vec_for_each (inst, &plan.doomed)
+    if (module->has_unknown)
+        ir_for_each_in_section (inst, module, SECTION_SOURCES)
+            if (inst->opcode == OpString)
+                empty_doubtful_string(&plan, inst);
+    vec_for_each (inst, &plan.doomed) {
         frees_ids |= inst->id != 0;
+        if (module->has_unknown && inst->id)
+            ir_drop_unknown_uses(module, inst);
+    }
     ir_erase_all(module, &plan.doomed);
     if (frees_ids)
         ir_lower_id_bound(module);

@@ -1,4 +1,5 @@
 /* What decides whether the rest can be judged at all: the header, and the age of our grammar. */
+#include "val/newer.h"
 #include "val/rules.h"
 
 static uint32_t major_of(uint32_t version)
@@ -66,12 +67,16 @@ static const char *spell_unknown(Validator *v, const Inst *inst)
 
 static void check_all_is_known(Validator *v)
 {
-    ir_for_each_inst (inst, v->module)
-        if (inst->flags & INST_UNKNOWN)
-            val_fail_at(
-                v, inst, NULL,
-                "%s is unknown: it is invalid, or newer than our grammar (SPIRV-Headers %s)",
-                spell_unknown(v, inst), GRAMMAR_RELEASE);
+    ir_for_each_inst (inst, v->module) {
+        if (!(inst->flags & INST_UNKNOWN))
+            continue;
+        v->inst = inst;
+        val_blame_unknown_extension(v, inst->opcode == OpCapability ? "the module"
+                                                                    : spell_unknown(v, inst));
+        val_fail(v, NULL,
+                 "%s is unknown: it is invalid, or newer than our grammar (SPIRV-Headers %s)",
+                 spell_unknown(v, inst), GRAMMAR_RELEASE);
+    }
 }
 
 void val_check_header(Validator *v)
@@ -81,6 +86,6 @@ void val_check_header(Validator *v)
     check_version(v);
     val_expect_within(v, "--max-id-bound", "the id bound", module->written_bound,
                       v->options->limits.id_bound);
-    if (module->has_unknown)
+    if (module->has_unknown && !v->options->tolerates_newer)
         check_all_is_known(v);
 }
