@@ -157,12 +157,8 @@ static bool print_literal(Printer *printer, const Inst *inst, uint32_t index)
 static uint32_t written_word(const Printer *printer, const Inst *inst, uint32_t index)
 {
     bool may_be_id = kind_is_id(inst->kinds[index]) || inst->kinds[index] == KindUnknown;
-    uint32_t word = inst->words[index], start = index;
+    uint32_t word = ir_binary_word(inst, index);
 
-    while (host_is_big_endian() && inst->kinds[start] == KindContinued)
-        start--;
-    if (inst->kinds[start] == KindLiteralString)
-        turn_string_words(&word, 1);
     return may_be_id ? ir_written_id(printer->names->module, word) : word;
 }
 

@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 #include "ir/analysis/novelty.h"
+#include "ir/byte_order.h"
 #include "passes/passes.h"
 #include "passes/strip/plan.h"
 
@@ -268,7 +269,7 @@ static int compare_annotations(const void *left, const void *right)
 
     for (uint32_t i = 0; !result && i < MIN(a->count, b->count); i++)
         if (!kind_is_id(a->kinds[i]))
-            result = compare_numbers(a->words[i], b->words[i]);
+            result = compare_numbers(ir_binary_word(a, i), ir_binary_word(b, i));
     return result ? result : compare_numbers(a->order, b->order);
 }
 
