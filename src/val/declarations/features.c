@@ -36,6 +36,7 @@ static const CoreCapabilities core_capabilities[] = {
 };
 
 /* Extensions that were written against a later version than 1.0, which is given by its minor. */
+/* QCOM_image_processing3 asks for 1.4 too, but glslang writes it in 1.0 and spirv-val agrees. */
 static const uint8_t extension_versions[EXTENSION_COUNT] = {
     [KHR_vulkan_memory_model] = 3,
     [QCOM_cooperative_matrix_conversion] = 3,
@@ -47,7 +48,6 @@ static const uint8_t extension_versions[EXTENSION_COUNT] = {
     [NV_linear_swept_spheres] = 4,
     [QCOM_image_processing] = 4,
     [QCOM_image_processing2] = 4,
-    [QCOM_image_processing3] = 4,
     [KHR_opacity_micromap] = 4,
 };
 

@@ -174,13 +174,13 @@ static void check_gather_mode(Validator *v, const Image *image)
 
     val_expect_dim(v, image, DIM_2D | DIM_RECT, NULL, NULL);
     val_expect(v, IMAGE_GATHER_QCOM_MODE, I32 | CONSTANT, NULL);
-    if (ir_int_value(val_operand(v, v->inst, IMAGE_GATHER_QCOM_MODE), &mode) &&
-        mode <= GatherModesGatherV2QCOM)
-        val_expect_capability(v,
-                              mode == GatherModesGather4x1QCOM
-                                  ? CapabilityImageGatherLinearQCOM
-                                  : CapabilityImageGatherExtendedModesQCOM,
-                              image->type);
+    if (!ir_int_value(val_operand(v, v->inst, IMAGE_GATHER_QCOM_MODE), &mode))
+        return;
+    val_require(v, mode <= GatherModesGatherV2QCOM, NULL, "%u is no gather mode", (uint32_t)mode);
+    val_expect_capability(v,
+                          mode == GatherModesGather4x1QCOM ? CapabilityImageGatherLinearQCOM
+                                                           : CapabilityImageGatherExtendedModesQCOM,
+                          image->type);
 }
 
 void val_check_texel_access(Validator *v, const Inst *inst)
