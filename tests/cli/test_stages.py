@@ -182,6 +182,17 @@ def test_a_passthrough_shader_reads_without_code():
     Trimmed(passthrough, fragment("AT(1) in float b;", "b"))
 
 
+def test_an_output_of_another_stream_stays_for_transform_feedback():
+    outputs = """AT(0) out float a;
+        layout(location = 1, stream = 1, xfb_buffer = 1, xfb_offset = 0) out int b;"""
+    code = """void main() {
+        a = sin(gl_in[0].gl_PointSize); EmitStreamVertex(0);
+        b = int(cos(gl_in[0].gl_PointSize)); EmitStreamVertex(1);
+    }"""
+    trimmed = Trimmed(compile_glsl("a.geom", GEOMETRY + outputs + code), fragment("", "1"))
+    assert (set(trimmed.outputs), trimmed.functions) == ({"b"}, {"Cos"})
+
+
 def test_a_control_shader_keeps_what_it_reads_back():
     control = """layout(vertices = 3) out; AT(0) in float v[];
         AT(0) out float a[]; AT(1) out float b[]; AT(2) out float c[];

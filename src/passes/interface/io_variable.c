@@ -18,7 +18,7 @@ static int compare_accesses(const void *first, const void *second)
 {
     const IoAccess *a = first, *b = second;
 
-    if (a->user != b->user)
+    if (a->user->order != b->user->order)
         return a->user->order < b->user->order ? -1 : 1;
     return (a->operand > b->operand) - (a->operand < b->operand);
 }

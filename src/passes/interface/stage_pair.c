@@ -99,9 +99,12 @@ static uint64_t component_key(const Varying *varying, uint32_t location, uint32_
 static void provide(Matcher *matcher, const Varying *output)
 {
     Arena *arena = matcher->own.arena;
+    const Decor *stream = ir_decoration(matcher->own.module, output->variable, DecorationStream);
 
     slots_add(&matcher->provided, &matcher->own, output);
-    if (!varying_is_measured(output))
+
+    /* Another vertex stream may use the same locations for other types. */
+    if (!varying_is_measured(output) || (stream && decor_word(stream, 0)))
         return;
     for_each_slot (slot, &matcher->own, output) {
         Provider *provider =
