@@ -42,6 +42,8 @@ enum {
     PASS_SEES_MARKERS = 1 << 1,
     /* It exists to change what an application or another stage sees of the module. */
     PASS_CHANGES_INTERFACE = 1 << 2,
+    /* With that: the next stage still reads the same from each location, so --verify covers it. */
+    PASS_KEEPS_SLOTS = 1 << 12,
     /* It exists to change what the module computes. */
     PASS_CHANGES_RESULTS = 1 << 3,
     /* Its flag may come without the argument. */

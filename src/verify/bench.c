@@ -92,7 +92,7 @@ static const Trace *run(Bench *bench, SideName name, Launch launch)
     launch.world = &bench->world;
     launch.settled = launch.settled ? launch.settled : &side->settled;
     *trace = machine_run(bench_machine(bench, name), &bench->run_arena, &launch);
-    if (bench->options->visible_outputs)
+    if (side->entry->stage & bench->options->stage_of_outputs)
         keep_visible(bench->options->visible_outputs, &trace->writes);
     bench->cost += trace->cost;
     bench->has_run[name] = true;

@@ -11,7 +11,8 @@ typedef enum { VERDICT_SAME, VERDICT_INCONCLUSIVE, VERDICT_DIFFERENT } Verdict;
 /* All of it may be zero. */
 typedef struct {
     Settings settings;              /* the user's own values, from which the search starts */
-    const SlotSet *visible_outputs; /* the only outputs that are compared; null for all */
+    const SlotSet *visible_outputs; /* the only outputs that are compared ... */
+    Stages stage_of_outputs;        /* ... in this stage */
 } CompareOptions;
 
 /* Its strings are in the context's arena. */

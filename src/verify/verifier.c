@@ -7,6 +7,8 @@
 
 #include "ir/analysis/interface.h"
 #include "ir/binary.h"
+#include "passes/interface/stage_pair.h"
+#include "passes/passes.h"
 
 static void compare_with_baseline(Verifier *verifier, Module *module)
 {
@@ -20,12 +22,25 @@ static void compare_with_baseline(Verifier *verifier, Module *module)
     ir_module_destroy(baseline);
 }
 
+/* From here on, what the next stage cannot see does not count. */
+static void hide_unread_outputs(Verifier *verifier, Module *module)
+{
+    const StagePair *pair =
+        find_stage_pair(module, verifier->next.passes.next_stage, &verifier->context->arena);
+
+    verifier->options.compare.visible_outputs = &pair->visible;
+    verifier->options.compare.stage_of_outputs = pair->producer->stage;
+}
+
 static void follow(Verifier *verifier, PassEvent event, const Pass *pass, Module *module)
 {
-    bool is_exempt = pass->traits & (PASS_CHANGES_INTERFACE | PASS_CHANGES_RESULTS);
+    bool is_exempt = (pass->traits & (PASS_CHANGES_INTERFACE | PASS_CHANGES_RESULTS)) &&
+                     !(pass->traits & PASS_KEEPS_SLOTS);
 
     if (event == PASS_STARTS) {
         verifier->revision = module->revision;
+        if (pass->run == pass_next_stage && verifier->next.passes.next_stage)
+            hide_unread_outputs(verifier, module);
         if (is_exempt && verifier->is_ahead_of_baseline)
             compare_with_baseline(verifier, module);
         verifier->is_ahead_of_baseline &= !is_exempt;

@@ -49,6 +49,8 @@ class Trimmed:
         result = call("spvslim", *checks, *flags, f"--next-stage={second}", first, "-o", "out.spv")
         self.messages = result.stderr.decode()
         assert result.returncode == 0, self.messages
+        assert "same: " in self.messages
+        assert "--next-stage changes" not in self.messages
         succeed(reference("spirv-val"), "--target-env", "vulkan1.2", "out.spv")
         self.text = output_of("spvslim-dis", "out.spv").decode()
         self.functions = set(re.findall(r"OpExtInst \S+ \S+ (Sin|Cos|Tan|Exp|Log)\b", self.text))

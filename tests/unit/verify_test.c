@@ -96,6 +96,13 @@ START_TEST(a_pass_that_exists_to_change_results_is_stepped_over)
 }
 END_TEST
 
+START_TEST(a_pass_that_keeps_slots_is_not_stepped_over)
+{
+    expect((Pass){"faulty", subtract_instead, PASS_CHANGES_INTERFACE | PASS_KEEPS_SLOTS},
+           "--verify", SPVSLIM_REFUSED, SPVSLIM_DIFFERENT, "in pass faulty: different");
+}
+END_TEST
+
 static void raise_decoration(Module *module, Id id, uint32_t member, Decoration kind)
 {
     const Decor *decor = ir_member_decoration(module, ir_def(module, id), member, kind);
@@ -164,6 +171,7 @@ START_TEST(the_interface_is_checked_without_being_asked)
 }
 END_TEST
 
-UNIT_SUITE(verify, the_pass_that_changes_a_result_is_named,
+UNIT_SUITE(verify, a_pass_that_keeps_slots_is_not_stepped_over,
+           the_pass_that_changes_a_result_is_named,
            a_pass_that_exists_to_change_results_is_stepped_over,
            the_interface_is_checked_without_being_asked)
