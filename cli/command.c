@@ -175,7 +175,8 @@ static void read_config(Parser *parser, const char *path)
 enum {
     OPTIMIZER = 1 << SPVSLIM_OPTIMIZER,
     VALIDATOR = 1 << SPVSLIM_VALIDATOR,
-    WRITERS = OPTIMIZER | 1 << SPVSLIM_DISASSEMBLER | 1 << SPVSLIM_ASSEMBLER,
+    CONVERTERS = OPTIMIZER | 1 << SPVSLIM_DISASSEMBLER | 1 << SPVSLIM_ASSEMBLER,
+    WRITERS = CONVERTERS | 1 << SPVSLIM_LINKER,
     ALL_TOOLS = WRITERS | VALIDATOR,
 };
 
@@ -197,7 +198,7 @@ static const OwnFlag own_flags[] = {
     {"next-stage", OPTIMIZER, set_next_stage,
      "Remove the outputs that the shader in FILE never reads, with the code that computes them. "
      "Fail if the two stages do not match.", "FILE"},
-    {"write-if-changed", WRITERS, write_only_changes,
+    {"write-if-changed", CONVERTERS, write_only_changes,
      "Leave a file untouched if it already has the right bytes, so that Ninja rebuilds nothing "
      "after it."},
     {"diagnostics", ALL_TOOLS, set_diagnostics,

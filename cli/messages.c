@@ -23,7 +23,7 @@ static void append_record(Text *text, const char *file, const SpvslimDiagnostic 
     Json json = {*text};
 
     json_open_record(&json, NULL);
-    add_string(&json, "file", file);
+    add_string(&json, "file", diagnostic->input ? diagnostic->input : file);
     add_string(&json, "severity", severities[diagnostic->severity]);
     add_string(&json, "message", diagnostic->message);
     add_string(&json, "vuid", diagnostic->vuid);

@@ -90,7 +90,15 @@ const char *array_name_of(Arena *arena, const Command *command, const Input *inp
     return array_name(arena, command->embed, name);
 }
 
-/* A module's strings could command the terminal. */
+void check_takes_binary(const Command *command, const char *path)
+{
+    if (goes_to_terminal(path))
+        command_refuse(command,
+                       "'%s' is a terminal, which cannot show a binary module; name a file, or "
+                       "pipe it to spvslim-dis",
+                       path);
+}
+
 static void check_terminals(const Command *command, const Input *input)
 {
     Destinations destinations = destinations_of(command->arena, command, input);
@@ -100,11 +108,8 @@ static void check_terminals(const Command *command, const Input *input)
         bool is_text = destination.kind == SPVSLIM_OUTPUT_MAIN
                            ? main_is_text
                            : destination.kind == SPVSLIM_OUTPUT_REFLECTION;
-        if (!is_text && goes_to_terminal(destination.path))
-            command_refuse(command,
-                           "'%s' is a terminal, which cannot show a binary module; name a file, or "
-                           "pipe it to spvslim-dis",
-                           destination.path);
+        if (!is_text)
+            check_takes_binary(command, destination.path);
     }
 }
 

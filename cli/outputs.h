@@ -23,6 +23,9 @@ Destinations destinations_of(Arena *arena, const Command *command, const Input *
 /* The identifier that --embed gives the input's module. */
 const char *array_name_of(Arena *arena, const Command *command, const Input *input);
 
+/* Refuses a terminal, which a module's strings could command. */
+void check_takes_binary(const Command *command, const char *path);
+
 /* Refuses a command whose outputs have no place, or would overwrite each other or what it reads. */
 void check_destinations(const Command *command, const Inputs *inputs);
 

@@ -8,6 +8,7 @@
 #include "files.h"
 #include "help.h"
 #include "job.h"
+#include "link.h"
 #include "messages.h"
 #include "os/os.h"
 #include "outputs.h"
@@ -61,6 +62,13 @@ static bool run_inputs(Command *command)
     return failed == 0;
 }
 
+static bool run_tool(Command *command)
+{
+    if (command->program->tool == SPVSLIM_LINKER)
+        return run_link(command);
+    return command->wants_comparison ? run_comparison(command) : run_inputs(command);
+}
+
 static void run_command(void *argument)
 {
     Run *run = argument;
@@ -69,7 +77,7 @@ static void run_command(void *argument)
     command_parse(command, os_start(command->arena, run->arguments));
     if (command->wants_help || command->wants_version)
         print_help_or_version(command);
-    else if (!(command->wants_comparison ? run_comparison(command) : run_inputs(command)))
+    else if (!run_tool(command))
         return;
     run->exit_status = EXIT_SUCCESS;
 }

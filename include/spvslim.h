@@ -1,4 +1,4 @@
-/* spvslim: optimizes, strips, validates, disassembles and assembles SPIR-V.
+/* spvslim: optimizes, strips, validates, links, disassembles and assembles SPIR-V.
  *
  *     SpvslimOptions *options = spvslim_options_create(SPVSLIM_OPTIMIZER, NULL);
  *     spvslim_options_set(options, "--target-env=vulkan1.0");
@@ -57,7 +57,8 @@ typedef enum {
     SPVSLIM_OPTIMIZER = 0,
     SPVSLIM_VALIDATOR = 1,
     SPVSLIM_DISASSEMBLER = 2,
-    SPVSLIM_ASSEMBLER = 3
+    SPVSLIM_ASSEMBLER = 3,
+    SPVSLIM_LINKER = 4
 } SpvslimTool;
 
 /* `allocate` returns memory aligned as malloc's is, or null. Both functions are called on the
@@ -114,6 +115,23 @@ SPVSLIM_API SpvslimResult *spvslim_compare(const SpvslimOptions *options, const 
                                            const char *changed_name, const void *changed,
                                            size_t changed_size);
 
+typedef struct {
+    const char *name; /* for messages; may be null */
+    const void *data;
+    size_t size;
+} SpvslimInput;
+
+/* Makes one module of several, with the linker's options. The name stands for the result in
+ * messages, and may be null. */
+SPVSLIM_API SpvslimResult *spvslim_link(const SpvslimOptions *options, const char *name,
+                                        const SpvslimInput *inputs, size_t count);
+
+/* Takes a module apart for spvslim_result_instruction, and refuses it only if it is malformed. The
+ * options are the disassembler's, of which only --handle-unknown-opcodes matters. The result's
+ * words are the module in this machine's byte order. */
+SPVSLIM_API SpvslimResult *spvslim_parse(const SpvslimOptions *options, const char *name,
+                                         const void *input, size_t size);
+
 SPVSLIM_API void spvslim_result_destroy(SpvslimResult *result);
 
 SPVSLIM_API SpvslimStatus spvslim_result_status(const SpvslimResult *result);
@@ -128,7 +146,7 @@ typedef enum {
 /* What --verify or spvslim_compare found. */
 SPVSLIM_API SpvslimVerdict spvslim_result_verdict(const SpvslimResult *result);
 
-/* The module that the optimizer or the assembler made, or null. */
+/* The module that the optimizer, the assembler or the linker made, or null. */
 SPVSLIM_API const uint32_t *spvslim_result_words(const SpvslimResult *result, size_t *count);
 
 typedef enum {
@@ -158,6 +176,7 @@ typedef struct {
     const char *source_file; /* the shader's own, from debug info */
     const char *source_text; /* of that line */
     uint32_t line, column;   /* in the source file, or else in the input text */
+    const char *input;       /* the name of the linker's input that it is about */
 } SpvslimDiagnostic;
 
 /* Null past the last one. A failed run has at least one error. */
@@ -185,6 +204,43 @@ SPVSLIM_API const SpvslimLiveSet *spvslim_result_live_inputs(const SpvslimResult
 /* Adds the pass --eliminate-dead-output-stores, with this set. */
 SPVSLIM_API SpvslimStatus spvslim_options_add_live_outputs(SpvslimOptions *options,
                                                            const SpvslimLiveSet *live);
+
+/* Parsed modules. These two structs will not grow. */
+
+typedef enum {
+    SPVSLIM_NO_NUMBER = 0,
+    SPVSLIM_UNSIGNED = 1,
+    SPVSLIM_SIGNED = 2,
+    SPVSLIM_FLOAT = 3
+} SpvslimNumberKind;
+
+typedef struct {
+    const char *kind;            /* as SPIR-V's grammar calls it, such as "IdRef"; or "Unknown" */
+    uint16_t offset, word_count; /* within the instruction's words */
+
+    /* Of a literal number */
+    SpvslimNumberKind number_kind;
+    uint32_t number_width;      /* in bits */
+    const char *float_encoding; /* such as "BFloat16KHR"; null for IEEE 754 */
+} SpvslimOperand;
+
+typedef struct {
+    const uint32_t *words;
+    uint16_t word_count, opcode;
+    uint32_t type_id, result_id; /* 0 where it has none */
+    const char *extended_set;    /* such as "GLSL.std.450"; null for a core instruction */
+
+    /* The result type and the result id are among them. */
+    const SpvslimOperand *operands;
+    uint16_t operand_count;
+} SpvslimInstruction;
+
+/* What spvslim_parse found. Null past the last one. */
+SPVSLIM_API const SpvslimInstruction *spvslim_result_instruction(const SpvslimResult *result,
+                                                                 size_t index);
+
+/* Such as "OpLoad"; null if the grammar has no such opcode. */
+SPVSLIM_API const char *spvslim_opcode_name(uint32_t opcode);
 
 #ifdef __cplusplus
 }

@@ -18,7 +18,7 @@ MANUAL := LICENSE NOTICE $(wildcard docs/*.md docs/*.svg)
 CMAKE_TEMPLATES := $(wildcard packaging/cmake/*.in)
 # Each is LINK:PROGRAM.
 SPIRV_TOOLS_LINKS := spirv-opt:spvslim spirv-val:spvslim-val spirv-dis:spvslim-dis \
-                     spirv-as:spvslim-as
+                     spirv-as:spvslim-as spirv-link:spvslim-link
 
 # Ends one command of a recipe that $(foreach) writes.
 define newline

@@ -52,4 +52,4 @@ _spvslim() {
     return 0
 }
 
-complete -o default -F _spvslim spvslim spvslim-val spvslim-dis spvslim-as
+complete -o default -F _spvslim spvslim spvslim-val spvslim-dis spvslim-as spvslim-link

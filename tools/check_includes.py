@@ -22,19 +22,21 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "src/passes": IR,
     "src/reflect": IR,
     "src/exec": IR,
+    "src/link": IR | {"src/text", "src/val", "src/passes"},
     "src/report": IR | {"src/text", "src/passes"},
     "src/verify": IR | {"src/exec", "src/passes"},
-    "src/api": LIBRARY | {"src/report", "src/verify", PUBLIC},
+    "src/api": LIBRARY | {"src/link", "src/report", "src/verify", PUBLIC},
     "cli": {PUBLIC, "src/base"},
+    "compat": {PUBLIC},
 }
 # Files that may reach further than the rest of their layer, by the start of their path.
 MAY_ALSO_INCLUDE: dict[str, set[str]] = {"src/passes/checks": {"src/val"}}
 
-# Those of C11, and the compiler's own for a sanitized build.
+# Those of C11, the compiler's own for a sanitized build, and those of C++, which have no ending.
 STANDARD_HEADER = re.compile(
     r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|string|time"
     r"|std(align|arg|atomic|bool|def|int|io|lib|noreturn)"
-    r"|sanitizer/asan_interface)\.h"
+    r"|sanitizer/asan_interface)\.h|[a-z_]+"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)')
 BEYOND_C11 = re.compile(r"\b__(attribute__|builtin_\w+|typeof__|extension__|int128|asm__)\b")
@@ -46,7 +48,7 @@ def layer_of(path: Path) -> str:
 
 
 def find_header(root: Path, source: Path, name: str) -> Path | None:
-    for folder in (source.parent, PUBLIC, "src", "cli"):
+    for folder in (source.parent, PUBLIC, "src", "cli", "compat", "compat/include"):
         if (header := (root / folder / name).resolve()).is_file():
             return header.relative_to(root)
     return None
@@ -77,9 +79,9 @@ def main() -> int:
     root = parser.parse_args().root.resolve()
     problems = [
         problem
-        for folder in (PUBLIC, "src", "cli")
+        for folder in (PUBLIC, "src", "cli", "compat")
         for source in sorted((root / folder).rglob("*"))
-        if source.suffix in (".c", ".h", ".inc", ".def")
+        if source.suffix in (".c", ".h", ".inc", ".def", ".cpp", ".hpp")
         for problem in problems_in(root, source.relative_to(root))
     ]
     for problem in problems:

@@ -144,6 +144,20 @@ static bool add_verify_input(SpvslimOptions *options, void *field, const char *v
     return settings_parse(&options->context.arena, value, field);
 }
 
+static bool ignore(SpvslimOptions *options, void *field, const char *value)
+{
+    (void)options, (void)field, (void)value;
+    return true;
+}
+
+static bool refuse_function_variants(SpvslimOptions *options, void *field, const char *value)
+{
+    (void)field, (void)value;
+    options_refuse(options, SPVSLIM_BAD_FLAG,
+                   "--fnvar-targets, --fnvar-architectures and --fnvar-capabilities make modules "
+                   "for SPV_INTEL_function_variants, which spvslim does not do");
+}
+
 #define FIELD(member) offsetof(SpvslimOptions, member)
 #define PASSES(member) FIELD(pipeline.passes.member)
 #define VALIDATOR(member) FIELD(pipeline.validator.member)
@@ -274,6 +288,24 @@ static const Flag assembly_flags[] = {
     {"preserve-numeric-ids", turn_on, FIELD(assembly.preserve_numeric_ids),
      "Give %12 the id 12, and fit named ids into the gaps."},
 };
+
+static const Flag link_flags[] = {
+    {"create-library", turn_on, FIELD(link.creates_library),
+     "Keep the exports, so that the result can be linked again."},
+    {"allow-partial-linkage", turn_on, FIELD(link.allows_partial_linkage),
+     "Keep the imports that no input exports."},
+    {"allow-pointer-mismatch", turn_on, FIELD(link.allows_pointer_mismatch),
+     "Cast an argument where an imported function's parameter points to another type than its "
+     "definition's, as happens with LLVM's opaque pointers."},
+    {"use-highest-version", turn_on, FIELD(link.uses_highest_version),
+     "Take inputs of different SPIR-V versions, and give the result the newest."},
+    {"skip-validation", turn_on, FIELD(pipeline.skip_validation),
+     "Check only the structure of the inputs, and nothing of the result."},
+    {"verify-ids", ignore, 0, "Does nothing: the result's ids are always unique."},
+    {"fnvar-targets", refuse_function_variants, 0, "Refused.", "CSV", true},
+    {"fnvar-architectures", refuse_function_variants, 0, "Refused.", "CSV", true},
+    {"fnvar-capabilities", refuse_function_variants, 0, "Refused."},
+};
 /* clang-format on */
 
 enum {
@@ -281,17 +313,19 @@ enum {
     VALIDATING = OPTIMIZER | 1 << SPVSLIM_VALIDATOR,
     DISASSEMBLER = 1 << SPVSLIM_DISASSEMBLER,
     ASSEMBLER = 1 << SPVSLIM_ASSEMBLER,
+    LINKER = 1 << SPVSLIM_LINKER,
 };
 
 #define FLAGS(array) array, COUNT_OF(array)
 
 const FlagGroup flag_groups[] = {
-    {"Target", VALIDATING, FLAGS(target_flags)},
+    {"Target", VALIDATING | LINKER, FLAGS(target_flags)},
+    {"Linking", LINKER, FLAGS(link_flags)},
     {"Running passes", OPTIMIZER, FLAGS(optimizer_flags)},
     {"Outputs and reports", OPTIMIZER, FLAGS(output_flags)},
     {"What may ship", VALIDATING, FLAGS(release_flags)},
-    {"Validation rules", VALIDATING, FLAGS(rule_flags)},
-    {"Validation limits", VALIDATING, FLAGS(limit_flags)},
+    {"Validation rules", VALIDATING | LINKER, FLAGS(rule_flags)},
+    {"Validation limits", VALIDATING | LINKER, FLAGS(limit_flags)},
     {"Text", DISASSEMBLER, FLAGS(disassembly_flags)},
     {"Binary", ASSEMBLER, FLAGS(assembly_flags)},
 };

@@ -51,7 +51,7 @@ void options_refuse(SpvslimOptions *options, SpvslimStatus status, const char *f
 
 static bool is_for_tool(const FlagGroup *group, SpvslimTool tool)
 {
-    return tool <= SPVSLIM_ASSEMBLER && group->tools >> tool & 1;
+    return tool <= SPVSLIM_LINKER && group->tools >> tool & 1;
 }
 
 static SpvslimFlag describe_flag(const Flag *flag, const char *group)

@@ -2,6 +2,7 @@
 #ifndef SPVSLIM_API_OPTIONS_H
 #define SPVSLIM_API_OPTIONS_H
 
+#include "link/link.h"
 #include "passes/manager.h"
 #include "report/report.h"
 #include "spvslim.h"
@@ -25,6 +26,7 @@ struct SpvslimOptions {
     const char *embedded_name; /* null unless the output is a header */
     DisassemblyOptions disassembly;
     AssemblyOptions assembly;
+    LinkOptions link;
 };
 
 /* Refuses the flag that is being applied. */

@@ -36,7 +36,8 @@ static SpvslimDiagnostic publish(const Diagnostic *diagnostic)
                                .source_file = diagnostic->source_file,
                                .source_text = diagnostic->source_text,
                                .line = diagnostic->line,
-                               .column = diagnostic->column};
+                               .column = diagnostic->column,
+                               .input = diagnostic->input};
 }
 
 static void publish_diagnostics(void *argument)
@@ -86,14 +87,22 @@ static void withhold_products(SpvslimResult *result)
             result->outputs[output] = (Bytes){0};
 }
 
+static uint64_t input_size(const Job *job)
+{
+    uint64_t size = (uint64_t)job->input.size + job->original.size + job->options->next_stage.size;
+
+    for (size_t i = 0; i < job->linked_count; i++)
+        size += job->linked[i].size;
+    return size;
+}
+
 /* The last defence against a small input that asks for much. It is far above what the passes'
  * own budgets allow, but --print-all holds the module's text once for each pass. */
 static uint64_t memory_limit(const Job *job)
 {
     enum { ALLOWANCE = 128 << 20, FACTOR = 512 };
-    uint64_t size = (uint64_t)job->input.size + job->original.size + job->options->next_stage.size;
 
-    return job->options->report.prints_all ? 0 : ALLOWANCE + FACTOR * size;
+    return job->options->report.prints_all ? 0 : ALLOWANCE + FACTOR * input_size(job);
 }
 
 static SpvslimResult *perform(void (*work)(void *job), Job job)
@@ -116,7 +125,7 @@ static SpvslimResult *perform(void (*work)(void *job), Job job)
 
     job.result = result;
     result->context.most_bytes = memory_limit(&job);
-    result->context.expects_much = job.input.size >= LARGE_INPUT;
+    result->context.expects_much = input_size(&job) >= LARGE_INPUT;
     result->status = statuses[enter_library(&result->context, work, &job)];
     result->context.most_bytes = 0;
     result->outputs[SPVSLIM_OUTPUT_REPORT] = bytes_of_text(result->report);
@@ -126,11 +135,6 @@ static SpvslimResult *perform(void (*work)(void *job), Job job)
     if (result->status != SPVSLIM_OK)
         withhold_products(result);
     return result;
-}
-
-static Bytes given_bytes(const void *data, size_t size)
-{
-    return data ? (Bytes){data, size} : (Bytes){"", 0};
 }
 
 SpvslimResult *spvslim_run(const SpvslimOptions *options, const char *name, const void *input,
@@ -150,6 +154,19 @@ SpvslimResult *spvslim_compare(const SpvslimOptions *options, const char *origin
                .original = given_bytes(original, original_size)};
 
     return perform(job_compare, job);
+}
+
+SpvslimResult *spvslim_link(const SpvslimOptions *options, const char *name,
+                            const SpvslimInput *inputs, size_t count)
+{
+    return perform(job_link, (Job){options, name ? name : "<output>", .linked = inputs,
+                                   .linked_count = inputs ? count : 0});
+}
+
+SpvslimResult *spvslim_parse(const SpvslimOptions *options, const char *name, const void *input,
+                             size_t size)
+{
+    return perform(job_parse, (Job){options, name ? name : "<input>", given_bytes(input, size)});
 }
 
 SpvslimVerdict spvslim_result_verdict(const SpvslimResult *result)

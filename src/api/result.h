@@ -18,6 +18,8 @@ struct SpvslimResult {
     const SpvslimLiveSet *live_inputs;
     const SpvslimDiagnostic *diagnostics;
     size_t diagnostic_count;
+    const SpvslimInstruction *instructions;
+    size_t instruction_count;
     char last_words[256]; /* the messages, when there is no memory for them */
 };
 
@@ -30,7 +32,16 @@ typedef struct {
     /* What the input is compared with */
     const char *original_name;
     Bytes original;
+
+    /* The linker's inputs */
+    const SpvslimInput *linked;
+    size_t linked_count;
 } Job;
+
+static inline Bytes given_bytes(const void *data, size_t size)
+{
+    return data ? (Bytes){data, size} : (Bytes){"", 0};
+}
 
 static inline Bytes bytes_of_words(Words words)
 {
@@ -45,7 +56,9 @@ static inline Bytes bytes_of_text(Text text)
 /* Does the work of a Job's tool, and unwinds if that fails. */
 void job_run(void *argument);
 
-/* The same for comparing its input with its original. */
+/* The same for spvslim_compare, spvslim_link and spvslim_parse. */
 void job_compare(void *argument);
+void job_link(void *argument);
+void job_parse(void *argument);
 
 #endif

@@ -105,6 +105,31 @@ static void assemble(const Job *job)
         job, text_assemble(context, job->input.data, job->input.size, &job->options->assembly));
 }
 
+void job_link(void *argument)
+{
+    const Job *job = argument;
+    const PipelineOptions *pipeline = &job->options->pipeline;
+    Context *context = &job->result->context;
+    LinkInput *inputs = ARENA_ARRAY(&context->arena, LinkInput, job->linked_count);
+
+    for (size_t i = 0; i < job->linked_count; i++) {
+        const SpvslimInput *given = &job->linked[i];
+        inputs[i] = (LinkInput){given->name ? arena_printf(&context->arena, "%s", given->name)
+                                            : arena_printf(&context->arena, "<input %zu>", i + 1),
+                                given_bytes(given->data, given->size)};
+    }
+    deliver_module(job, link_modules(context, &(LinkJob){inputs, (uint32_t)job->linked_count,
+                                                         job->options->link, pipeline->validator,
+                                                         pipeline->skip_validation}));
+}
+
+static void link_alone(Job job)
+{
+    job.linked = &(SpvslimInput){job.name, job.input.data, job.input.size};
+    job.linked_count = 1;
+    job_link(&job);
+}
+
 void job_run(void *argument)
 {
     Job *job = argument;
@@ -114,6 +139,7 @@ void job_run(void *argument)
     case SPVSLIM_VALIDATOR: validate(job); break;
     case SPVSLIM_DISASSEMBLER: disassemble(job); break;
     case SPVSLIM_ASSEMBLER: assemble(job); break;
+    case SPVSLIM_LINKER: link_alone(*job); break;
     default: context_fail(&job->result->context, FAILURE_REFUSED, "this release has no such tool");
     }
 }

@@ -30,6 +30,7 @@ typedef struct {
     const char *source_file; /* the shader's own, from debug info */
     const char *source_text; /* of that line */
     uint32_t line, column;   /* in the source file, or else in the text that was given */
+    const char *input;       /* which one it is about, where there are several */
     Cause cause;
 } Diagnostic;
 

@@ -25,7 +25,7 @@ static void append_headline(Text *text, const char *input_name, const Diagnostic
     static const char severities[][8] = {
         [SEVERITY_ERROR] = "error", [SEVERITY_WARNING] = "warning", [SEVERITY_NOTE] = "note"};
 
-    append_safely(text, input_name);
+    append_safely(text, diagnostic->input ? diagnostic->input : input_name);
     if (!diagnostic->source_file)
         append_position(text, diagnostic);
     text_printf(text, ": %s: ", severities[diagnostic->severity]);

@@ -51,6 +51,14 @@ static const Inst *first_unknown(const Module *module)
     return NULL;
 }
 
+void text_refuse_unknown(const Module *module, Arena *arena)
+{
+    const Inst *unknown = first_unknown(module);
+
+    if (unknown)
+        refuse_unknown(module, unknown, arena);
+}
+
 static void print_header(Text *text, const Module *module)
 {
     uint32_t tool = module->generator >> 16;
@@ -285,16 +293,15 @@ static void print_instructions(Listing *listing)
 
 Text text_disassemble(Module *module, const DisassemblyOptions *options, Arena *arena)
 {
-    const Inst *unknown = first_unknown(module);
-
-    if (unknown && !options->unknown_opcodes)
-        refuse_unknown(module, unknown, arena);
+    if (!options->unknown_opcodes)
+        text_refuse_unknown(module, arena);
 
     /* Ids hidden among plain words stay right only if all the others keep their numbers. */
     ArenaMark mark = arena_mark(&module->scratch);
     const IdNames numbers = {module, &module->scratch};
-    const IdNames *names =
-        options->raw_ids || unknown ? &numbers : text_id_names(module, &module->scratch);
+    const IdNames *names = options->raw_ids || module->has_unknown
+                               ? &numbers
+                               : text_id_names(module, &module->scratch);
     Text text = text_create(arena);
     Listing listing = {
         .module = module,

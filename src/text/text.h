@@ -33,6 +33,9 @@ typedef struct {
     bool printable;       /* for terminals: control characters in strings become \xNN */
 } DisassemblyOptions;
 
+/* Refuses a module that has anything newer than the grammar, with a diagnostic. */
+void text_refuse_unknown(const Module *module, Arena *arena);
+
 /* Refuses with a diagnostic and FAILURE_REFUSED. The arena must not be the module's scratch. */
 Text text_disassemble(Module *module, const DisassemblyOptions *options, Arena *arena);
 

@@ -20,7 +20,7 @@ from harness.samples import (
     tree,
 )
 
-PROGRAMS = ["spvslim", "spvslim-val", "spvslim-dis", "spvslim-as"]
+PROGRAMS = ["spvslim", "spvslim-val", "spvslim-dis", "spvslim-as", "spvslim-link"]
 
 
 def flags_in(help_text):

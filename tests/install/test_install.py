@@ -10,8 +10,8 @@ from harness.installing import exported_names, files_under, make, public_names, 
 from harness.programs import ROOT, succeed
 from harness.samples import put, stripped
 
-PROGRAMS = ["spvslim", "spvslim-val", "spvslim-dis", "spvslim-as"]
-LINKS = ["spirv-opt", "spirv-val", "spirv-dis", "spirv-as"]
+PROGRAMS = ["spvslim", "spvslim-val", "spvslim-dis", "spvslim-as", "spvslim-link"]
+LINKS = ["spirv-opt", "spirv-val", "spirv-dis", "spirv-as", "spirv-link"]
 HEADER = (ROOT / "include/spvslim.h").read_text()
 VERSION = re.search(r'SPVSLIM_VERSION "(.*)"', HEADER)[1]
 
@@ -54,7 +54,7 @@ def test_links_are_opt_in_and_work(prefix, tmp_path):
     assert not list(prefix.rglob("spirv-*"))
     for _ in range(2):
         make("install-spirv-links", f"PREFIX={tmp_path}")
-    opt, val, dis, assemble = (tmp_path / "bin" / name for name in LINKS)
+    opt, val, dis, assemble, _ = (tmp_path / "bin" / name for name in LINKS)
     module, text = put(tmp_path / "a.spv"), tmp_path / "a.spvasm"
     succeed(dis, module, "-o", text)
     succeed(assemble, text, "-o", module)

@@ -251,6 +251,57 @@ START_TEST(live_sets_are_given_and_taken)
 }
 END_TEST
 
-UNIT_SUITE(api, live_sets_are_given_and_taken, takes_bytes_at_any_alignment,
+START_TEST(parsing_describes_each_operand)
+{
+    static const char numbers[] = "%7 = OpTypeFloat 16 BFloat16KHR\n"
+                                  "%9000 = OpTypeInt 64 1\n"
+                                  "%3 = OpConstant %7 1\n"
+                                  "%4 = OpConstant %9000 -1\n";
+    SpvslimResult *module =
+        run_with(SPVSLIM_ASSEMBLER, "--preserve-numeric-ids", numbers, strlen(numbers));
+    SpvslimOptions *options = spvslim_options_create(SPVSLIM_DISASSEMBLER, NULL);
+    size_t size;
+    const void *bytes = spvslim_result_output(module, SPVSLIM_OUTPUT_MAIN, &size);
+    SpvslimResult *parsed = spvslim_parse(options, NULL, bytes, size);
+    const SpvslimInstruction *narrow = spvslim_result_instruction(parsed, 2);
+    const SpvslimInstruction *wide = spvslim_result_instruction(parsed, 3);
+
+    ck_assert_str_eq(narrow->operands[2].float_encoding, "BFloat16KHR");
+    ck_assert_str_eq(spvslim_opcode_name(wide->opcode), "OpConstant");
+    ck_assert(wide->type_id == 9000 && wide->words[1] == 9000 && wide->operand_count == 3);
+    ck_assert_str_eq(wide->operands[1].kind, "IdResult");
+    ck_assert(wide->operands[2].offset == 3 && wide->operands[2].word_count == 2);
+    ck_assert(wide->operands[2].number_kind == SPVSLIM_SIGNED &&
+              wide->operands[2].number_width == 64);
+    ck_assert_ptr_null(spvslim_result_instruction(parsed, 4));
+    ck_assert_ptr_null(spvslim_opcode_name(0xFFFF));
+    spvslim_result_destroy(parsed);
+    spvslim_result_destroy(module);
+    spvslim_options_destroy(options);
+}
+END_TEST
+
+START_TEST(a_conflict_names_its_input)
+{
+    Shader shader = assemble();
+    const SpvslimInput inputs[] = {{"a.spv", &shader, sizeof shader},
+                                   {NULL, &shader, sizeof shader}};
+    SpvslimOptions *options = spvslim_options_create(SPVSLIM_LINKER, NULL);
+    SpvslimResult *both = spvslim_link(options, NULL, inputs, COUNT_OF(inputs));
+    SpvslimResult *none = spvslim_link(options, NULL, NULL, 0);
+    SpvslimResult *alone = spvslim_run(options, NULL, &shader, sizeof shader);
+
+    ck_assert_str_eq(spvslim_result_diagnostic(both, 0)->input, "<input 2>");
+    ck_assert_int_eq(spvslim_result_status(none), SPVSLIM_REFUSED);
+    ck_assert_int_eq(spvslim_result_status(alone), SPVSLIM_OK);
+    spvslim_result_destroy(alone);
+    spvslim_result_destroy(none);
+    spvslim_result_destroy(both);
+    spvslim_options_destroy(options);
+}
+END_TEST
+
+UNIT_SUITE(api, parsing_describes_each_operand, a_conflict_names_its_input,
+           live_sets_are_given_and_taken, takes_bytes_at_any_alignment,
            a_refusal_has_diagnostics_and_no_module, flags_fail_with_a_status_and_a_reason,
            every_allocation_may_fail, threads_share_options)
