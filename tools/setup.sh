@@ -2,8 +2,8 @@
 # Installs whatever is missing for one job, and does nothing if all is there.
 #
 #   tools/setup.sh build     a C compiler, make and Python
-#   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, lavapipe, the validation layer,
-#                            SPIRV-Cross, wgpu, and the compilers and build systems that the
+#   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, glslc, lavapipe, the validation
+#                            layer, SPIRV-Cross, wgpu, and the compilers and build systems that the
 #                            installed copy is tried with
 #   tools/setup.sh lint      clang-format, clang-tidy, ruff and mypy
 #   tools/setup.sh windows   mingw-w64
@@ -59,10 +59,11 @@ setup_test() {
         command -v $tool >/dev/null && [ -d /usr/share/i18n/locales ] ||
             apt_install cmake meson ninja-build clang git groff-base locales
     done
+    command -v c++ >/dev/null || apt_install g++
     if [ "${REF:-$tools/ref}" != "$tools/ref" ]; then
         [ -d "$REF" ] || fail "\$REF names $REF, which is not a folder"
     elif [ -n "$conda" ] || [ -f "$tools/ref/.packages" ]; then
-        conda_install ref spirv-tools=2026.4 glslang=16.6.0 mesa-lavapipe=26.2.3 \
+        conda_install ref spirv-tools=2026.4 glslang=16.6.0 shaderc=2026.3 mesa-lavapipe=26.2.3 \
             libvulkan-loader=1.4.341.0 libvulkan-headers=1.4.341.0 vulkan-validation-layers=1.4.341.0
     else
         apt_install spirv-tools glslang-tools mesa-vulkan-drivers libvulkan-dev vulkan-validationlayers
