@@ -204,6 +204,7 @@ static Validator start_validator(Module *module, const ValOptions *options, Aren
         ir_build_decorations(module);
     v.defs = module->defs;
     v.decorations = module->decorations;
+    v.capabilities = ir_features(module)->capabilities;
     v.id_limit = module->id_limit;
     v.meets_all_requirements = val_meets_all_requirements(&v);
     v.has_storage_only_types = val_has_storage_only_types(&v);

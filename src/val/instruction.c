@@ -192,7 +192,7 @@ static HOT NO_INLINE void sweep_code(Validator *v, Range range)
         ir_prefetch_after(inst);
         switch (ir_is_in_block(inst) ? inst->opcode : OpNop) {
         CODE(OpVariable) CODE(OpLoad) CODE(OpStore) CODE(OpAccessChain)
-        CODE(OpLabel) CODE(OpBranch) CODE(OpBranchConditional) CODE(OpSelectionMerge)
+        CODE(OpLabel) CODE(OpBranch) CODE(OpBranchConditional) CODE(OpSelectionMerge) CODE(OpReturn)
         CODE(OpCompositeConstruct) CODE(OpCompositeExtract) CODE(OpVectorShuffle) CODE(OpExtInst)
         CODE(OpFAdd) CODE(OpFSub) CODE(OpFMul) CODE(OpFDiv) CODE(OpVectorTimesScalar) CODE(OpDot)
         CODE(OpIAdd) CODE(OpISub) CODE(OpIMul) CODE(OpUDiv) CODE(OpULessThan)
@@ -210,6 +210,7 @@ static HOT NO_INLINE void sweep_declarations(Validator *v, Range range)
         GLOBAL(OpName) GLOBAL(OpMemberName) GLOBAL(OpDecorate) GLOBAL(OpMemberDecorate)
         GLOBAL(OpTypePointer) GLOBAL(OpTypeVector) GLOBAL(OpTypeStruct) GLOBAL(OpConstant)
         GLOBAL(OpTypeInt) GLOBAL(OpTypeFloat) GLOBAL(OpConstantComposite) GLOBAL(OpVariable)
+        GLOBAL(OpTypeFunction) GLOBAL(OpTypeArray) GLOBAL(OpTypeMatrix) GLOBAL(OpCapability)
         default: check_uncommon(v, inst);
         }
     }
@@ -220,6 +221,12 @@ static bool names_functions(Range range)
 {
     return range.first->section == SECTION_ENTRY_POINTS ||
            range.first->section == SECTION_EXECUTION_MODES;
+}
+
+/* Naming a value in the preamble is no use of it. */
+static void check_meaning_alone(Validator *v, const Inst *inst)
+{
+    check_meaning(v, inst, any_opcode(inst));
 }
 
 static void apply(Validator *v, Range range, InstructionRule *rule)
@@ -248,5 +255,5 @@ void val_sweep(Validator *v, const Suspects *suspects)
     }
     vec_for_each (range, &suspects->ranges)
         if (names_functions(range))
-            apply(v, range, val_meaning_rules);
+            apply(v, range, check_meaning_alone);
 }

@@ -22,9 +22,10 @@ typedef struct {
     Arena *arena; /* lives as long as this validation */
     bool is_vulkan, is_opencl;
 
-    /* The module's, one load nearer. Validating changes none of them. */
+    /* The module's, built and a few loads nearer. Validating changes none of them. */
     Inst *const *defs;
     DecorationList *const *decorations;
+    Bitset capabilities;
     Id id_limit;
 
     const Inst *inst;         /* the subject: what an error is reported at */
@@ -78,7 +79,7 @@ static inline void val_turn_to(Validator *v, const Inst *inst)
 
 static inline bool val_has(const Validator *v, Capability capability)
 {
-    return ir_has_capability(v->module, capability);
+    return bitset_has(&v->capabilities, capability);
 }
 
 static inline Inst *val_def(const Validator *v, Id id)
@@ -100,6 +101,32 @@ static inline Inst *val_own_operand(const Validator *v, const Inst *subject, uin
 static inline Inst *val_operand_type(const Validator *v, const Inst *inst, uint32_t index)
 {
     return val_operand(v, inst, index)->type;
+}
+
+static inline bool val_may_be_decorated(const Validator *v, const Inst *target, Decoration kind)
+{
+    const DecorationList *list = v->decorations[target->id < v->id_limit ? target->id : 0];
+
+    return list && (list->filter & decoration_filter_bit(kind));
+}
+
+static inline const Decor *val_member_decoration(const Validator *v, const Inst *target,
+                                                 uint32_t member, Decoration kind)
+{
+    return val_may_be_decorated(v, target, kind)
+               ? decoration_list_find(v->decorations[target->id], member, kind)
+               : NULL;
+}
+
+static inline const Decor *val_decoration(const Validator *v, const Inst *target, Decoration kind)
+{
+    return val_member_decoration(v, target, NO_MEMBER, kind);
+}
+
+static inline bool val_any_member_has(const Validator *v, const Inst *structure, Decoration kind)
+{
+    return val_may_be_decorated(v, structure, kind) &&
+           ir_any_member_has(v->module, structure, kind);
 }
 
 /* Reporting: report.c */

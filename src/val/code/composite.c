@@ -11,7 +11,7 @@ static inline void expect_constituent_count(Validator *v, uint64_t found, uint64
                 val_spell_type(v, v->inst->type), wanted, val_spell_opcode(v->inst), found);
 }
 
-static void check_vector_construct(Validator *v, const Inst *inst)
+static inline void check_vector_construct(Validator *v, const Inst *inst)
 {
     const Inst *component = type_scalar(v->module, inst->type);
     uint32_t wanted = type_lanes(v->module, inst->type);

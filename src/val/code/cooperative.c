@@ -38,7 +38,7 @@ static bool may_change_use(const Validator *v, const Inst *from, const Inst *to)
 static bool transposes(const Validator *v)
 {
     return v->inst->opcode == OpCooperativeMatrixTransposeNV ||
-           ir_decoration(v->module, v->inst, DecorationCooperativeMatrixTransposeEXT);
+           val_decoration(v, v->inst, DecorationCooperativeMatrixTransposeEXT);
 }
 
 bool val_matrices_match(const Validator *v, const Inst *a, const Inst *b)

@@ -30,10 +30,10 @@ void val_check_fast_math_default(Validator *v, const Inst *inst)
 
 static void check_under_default(Validator *v, const Inst *inst)
 {
-    const Decor *mode = ir_decoration(v->module, inst, DecorationFPFastMathMode);
+    const Decor *mode = val_decoration(v, inst, DecorationFPFastMathMode);
     bool is_fast = mode && (decor_word(mode, 0) & FPFastMathModeFastMask);
 
-    if (is_fast || ir_decoration(v->module, inst, DecorationNoContraction))
+    if (is_fast || val_decoration(v, inst, DecorationNoContraction))
         val_fail_at(v, inst, NULL, "an entry point with FPFastMathDefault cannot use %s",
                     is_fast ? "the fast-math flag Fast" : "NoContraction");
 }

@@ -29,7 +29,7 @@ void val_check_function(Validator *v, const Inst *inst)
 {
     const Function *function = ir_function_of(inst);
     const Inst *signature = val_operand(v, inst, FUNCTION_TYPE);
-    bool is_import = val_is_import(ir_decoration(v->module, inst, DecorationLinkageAttributes));
+    bool is_import = val_is_import(val_decoration(v, inst, DecorationLinkageAttributes));
 
     /* The rules for pointers note the variables that it uses. */
     used_globals_adopt(v->used_globals, function);

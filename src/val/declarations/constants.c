@@ -106,7 +106,7 @@ void val_check_constant_data(Validator *v, const Inst *inst)
 
     if (inst->type->opcode != OpTypeArray || !type_is(element, T_INT | T_SCALAR))
         val_fail_type(v, RESULT_TYPE_INDEX, NULL, "an array of integers");
-    val_require(v, !ir_decoration(v->module, inst->type, DecorationArrayStride), NULL,
+    val_require(v, !val_decoration(v, inst->type, DecorationArrayStride), NULL,
                 "the data of %s is packed, so its type cannot have a stride",
                 val_spell_opcode(inst));
     val_require(v, inst->count, NULL, "%s needs at least one word of data", val_spell_opcode(inst));

@@ -116,7 +116,7 @@ static ALWAYS_INLINE void check_list(Validator *v, const Inst *target, uint32_t 
         if ((seen & decoration_filter_bit(kind)) && is_repeat(v, target, member, decor))
             val_fail_at(v, decor->inst, NULL, "%s is decorated %s more than once",
                         spell_target(v, target, member), enumerant_name(KindDecoration, kind));
-        if (opposite != kind && ir_member_decoration(v->module, target, member, opposite))
+        if (opposite != kind && val_member_decoration(v, target, member, opposite))
             val_fail_at(v, decor->inst, NULL, "%s cannot be decorated both %s and %s",
                         spell_target(v, target, member), enumerant_name(KindDecoration, kind),
                         enumerant_name(KindDecoration, opposite));

@@ -18,7 +18,7 @@ void val_check_entry_function(Validator *v, const Inst *inst)
                         TYPE_FUNCTION_PARAMETER_0_TYPE,
                 STANDALONE("None-04633"), "a shader's entry point takes no parameters, but %s does",
                 val_spell_id(v, function));
-    val_require(v, !ir_decoration(v->module, function, DecorationLinkageAttributes), NULL,
+    val_require(v, !val_decoration(v, function, DecorationLinkageAttributes), NULL,
                 "%s is an entry point, so it cannot have LinkageAttributes",
                 val_spell_id(v, function));
     val_require(v, node->call_sites == 0, NULL, "%s is an entry point, so nothing may call it",

@@ -142,8 +142,8 @@ void val_check_array_type(Validator *v, const Inst *type)
                 "in Vulkan an array's elements cannot be runtime arrays");
     if (val_has(v, CapabilityShader) && ir_is_block_type(v->module, element))
         val_require(v,
-                    !ir_decoration(v->module, type, DecorationArrayStride) &&
-                        !ir_decoration(v->module, type, DecorationArrayStrideIdEXT),
+                    !val_decoration(v, type, DecorationArrayStride) &&
+                        !val_decoration(v, type, DecorationArrayStrideIdEXT),
                     NULL, "an array of blocks has no layout, so it cannot have a stride");
     if (type->opcode == OpTypeArray)
         check_array_length(v);
@@ -168,7 +168,7 @@ static uint32_t check_member(Validator *v, const Inst *type, uint32_t index)
         return 0;
 
     TypeFacts facts = val_type_facts(v, member);
-    val_require(v, !ir_member_decoration(v->module, member, 0, DecorationBuiltIn), NULL,
+    val_require(v, !val_member_decoration(v, member, 0, DecorationBuiltIn), NULL,
                 "%s has built-in members, so it cannot be a member of another struct",
                 val_spell_type(v, member));
     val_require(v, !(facts.holds & HOLDS_BLOCK) || !ir_is_block_type(v->module, type), NULL,
@@ -204,7 +204,7 @@ void val_check_struct_type(Validator *v, const Inst *type)
     for (uint32_t index = 0; index < type->count; index++) {
         uint32_t inner_depth = check_member(v, type, index);
         depth = MAX(depth, inner_depth + 1);
-        built_ins += ir_member_decoration(v->module, type, index, DecorationBuiltIn) != NULL;
+        built_ins += val_member_decoration(v, type, index, DecorationBuiltIn) != NULL;
     }
     val_expect_within(v, "--max-struct-depth", "the depth of nested structs", depth,
                       limits->struct_depth);

@@ -70,12 +70,11 @@ static const Inst *loaded_from(const Validator *v, const Inst *value, uint32_t p
 
 static void expect_decorated(Validator *v, uint32_t index, uint32_t part, Decoration decoration)
 {
-    val_require(
-        v,
-        ir_decoration(v->module, loaded_from(v, val_operand(v, v->inst, index), part), decoration),
-        NULL, "the %s of %s must be loaded from a variable that is decorated %s",
-        val_spell_operand(v->inst, index), val_spell_opcode(v->inst),
-        enumerant_name(KindDecoration, decoration));
+    val_require(v,
+                val_decoration(v, loaded_from(v, val_operand(v, v->inst, index), part), decoration),
+                NULL, "the %s of %s must be loaded from a variable that is decorated %s",
+                val_spell_operand(v->inst, index), val_spell_opcode(v->inst),
+                enumerant_name(KindDecoration, decoration));
 }
 
 void val_check_image_processing(Validator *v, const Inst *inst)
@@ -106,10 +105,10 @@ void val_check_ordinary_texture(Validator *v, const Inst *image)
         return;
 
     const Inst *texture = loaded_from(v, image, SAMPLED_IMAGE_IMAGE);
-    if (ir_decoration(v->module, texture, DecorationWeightTextureQCOM) ||
-        ir_decoration(v->module, texture, DecorationBlockMatchTextureQCOM) ||
-        ir_decoration(v->module, loaded_from(v, image, SAMPLED_IMAGE_SAMPLER),
-                      DecorationBlockMatchSamplerQCOM))
+    if (val_decoration(v, texture, DecorationWeightTextureQCOM) ||
+        val_decoration(v, texture, DecorationBlockMatchTextureQCOM) ||
+        val_decoration(v, loaded_from(v, image, SAMPLED_IMAGE_SAMPLER),
+                       DecorationBlockMatchSamplerQCOM))
         val_fail_latent(v, NULL, "%s is decorated for QCOM image processing, so %s cannot use it",
                         val_spell_id(v, image), val_spell_opcode(v->inst));
 }

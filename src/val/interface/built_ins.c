@@ -27,9 +27,9 @@ static COLD const char *vuid_of(Validator *v, const BuiltInInfo *info, uint32_t 
                   : NULL;
 }
 
-static const BuiltInInfo *info_of(Validator *v, const Inst *target, uint32_t member)
+static inline const BuiltInInfo *info_of(Validator *v, const Inst *target, uint32_t member)
 {
-    const Decor *decor = ir_member_decoration(v->module, target, member, DecorationBuiltIn);
+    const Decor *decor = val_member_decoration(v, target, member, DecorationBuiltIn);
 
     if (decor)
         val_require(v, decor_word(decor, 0) != BuiltInVertexId, STANDALONE("BuiltIn-04668"),
@@ -45,7 +45,7 @@ static void add_built_ins(Validator *v, BuiltInUses *uses, const Inst *variable)
 
     if (info)
         vec_push(v->arena, uses, (BuiltInUse){info, variable, variable, NO_MEMBER});
-    if (!ir_any_member_has(v->module, block, DecorationBuiltIn))
+    if (!val_any_member_has(v, block, DecorationBuiltIn))
         return;
     for (uint32_t member = 0; member < block->count; member++) {
         info = info_of(v, block, member);
@@ -56,8 +56,7 @@ static void add_built_ins(Validator *v, BuiltInUses *uses, const Inst *variable)
 
 static bool use_has(const Validator *v, const BuiltInUse *use, Decoration kind)
 {
-    return ir_decoration(v->module, use->variable, kind) ||
-           ir_any_member_has(v->module, use->block, kind);
+    return val_decoration(v, use->variable, kind) || val_any_member_has(v, use->block, kind);
 }
 
 /* Declarations */
@@ -168,8 +167,7 @@ void val_check_built_in_declaration(Validator *v, const Inst *inst)
                    false);
     } else if (opcode_is(inst->opcode, FAMILY_VARIABLE)) {
         check_variable(v, inst);
-    } else if (inst->opcode == OpTypeStruct &&
-               ir_any_member_has(v->module, inst, DecorationBuiltIn)) {
+    } else if (inst->opcode == OpTypeStruct && val_any_member_has(v, inst, DecorationBuiltIn)) {
         check_members(v, inst);
     }
 }
@@ -179,7 +177,7 @@ void val_check_built_in_declaration(Validator *v, const Inst *inst)
 void val_built_in_constant_rules(Validator *v, const Inst *constant)
 {
     if (v->is_vulkan && v->stages & ~(Stages)STAGES_WITH_WORKGROUPS &&
-        ir_decoration(v->module, constant, DecorationBuiltIn))
+        val_decoration(v, constant, DecorationBuiltIn))
         val_expect_stages(v, STAGES_WITH_WORKGROUPS, "WorkgroupSize-WorkgroupSize-04425",
                           "the WorkgroupSize built-in");
 }

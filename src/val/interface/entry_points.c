@@ -43,14 +43,13 @@ static Interface check_list(Validator *v, const EntryPoint *entry)
         if (v->last_listed_by[variable->id] != entry->inst->order)
             vec_push(v->arena, &interface.listed, variable);
         else
-            val_require(
-                v,
-                !lists_all_globals(v) &&
-                    !(v->is_vulkan && ir_decoration(v->module, variable, DecorationBuiltIn)),
-                storage_of(variable) == StorageClassInput && !lists_all_globals(v)
-                    ? STANDALONE("OpEntryPoint-09658")
-                    : NULL,
-                "the entry point lists %s twice", val_spell_id(v, variable));
+            val_require(v,
+                        !lists_all_globals(v) &&
+                            !(v->is_vulkan && val_decoration(v, variable, DecorationBuiltIn)),
+                        storage_of(variable) == StorageClassInput && !lists_all_globals(v)
+                            ? STANDALONE("OpEntryPoint-09658")
+                            : NULL,
+                        "the entry point lists %s twice", val_spell_id(v, variable));
         v->last_listed_by[variable->id] = entry->inst->order;
     }
     vec_for_each (variable, &interface.used)
@@ -84,15 +83,13 @@ static void check_built_in_blocks(Validator *v, const Interface *interface)
 
     vec_for_each (variable, &interface->listed) {
         if (!is_input_or_output(variable) ||
-            !ir_any_member_has(v->module, ir_variable_data_type(v->module, variable),
-                               DecorationBuiltIn))
+            !val_any_member_has(v, ir_variable_data_type(v->module, variable), DecorationBuiltIn))
             continue;
-        val_require(
-            v,
-            ir_decoration(v->module, ir_variable_data_type(v->module, variable), DecorationBlock),
-            STANDALONE("Location-04919"),
-            "the struct in %s has built-in members, so it must be decorated Block",
-            val_spell_id(v, variable));
+        val_require(v,
+                    val_decoration(v, ir_variable_data_type(v->module, variable), DecorationBlock),
+                    STANDALONE("Location-04919"),
+                    "the struct in %s has built-in members, so it must be decorated Block",
+                    val_spell_id(v, variable));
         const Inst **first = &blocks[storage_of(variable) == StorageClassOutput];
         val_require(v, !*first, NULL,
                     "an entry point can have one %s block of built-ins, but this one has %s and %s",
@@ -105,8 +102,9 @@ static void check_built_in_blocks(Validator *v, const Interface *interface)
 static void check_member_offsets(Validator *v, const Inst *variable)
 {
     /* What an NV task shader passes to its mesh shaders has an explicit layout. */
-    if (!is_input_or_output(variable) || val_has(v, CapabilityMeshShadingNV) ||
-        !ir_any_member_has(v->module, ir_variable_data_type(v->module, variable), DecorationOffset))
+    if (!is_input_or_output(variable) ||
+        !val_any_member_has(v, ir_variable_data_type(v->module, variable), DecorationOffset) ||
+        val_has(v, CapabilityMeshShadingNV))
         return;
 
     bool is_output = storage_of(variable) == StorageClassOutput;
@@ -122,12 +120,12 @@ static void check_mesh_variable(Validator *v, const EntryPoint *entry, const Ins
     StorageClass side = entry->stage == STAGE_FRAGMENT ? StorageClassInput : StorageClassOutput;
 
     if (entry->stage & (STAGE_FRAGMENT | STAGE_MESH_EXT) &&
-        ir_decoration(v->module, variable, DecorationPerPrimitiveEXT))
+        val_decoration(v, variable, DecorationPerPrimitiveEXT))
         val_require(v, storage_of(variable) == side, NULL,
                     "in a %s shader PerPrimitiveEXT is for %s variables, which %s is not",
                     val_spell_model(entry), val_spell_storage(side), val_spell_id(v, variable));
     if (entry->stage == STAGE_MESH_EXT && storage_of(variable) == StorageClassOutput &&
-        !ir_decoration(v->module, variable, DecorationBuiltIn))
+        !val_decoration(v, variable, DecorationBuiltIn))
         val_require(v, type_is_array(ir_variable_data_type(v->module, variable)), NULL,
                     "a MeshEXT shader's output must be an array, by vertex or by primitive, which "
                     "%s is not",

@@ -23,7 +23,9 @@ static inline bool is_input_or_output(const Inst *variable)
 /* What a variable holds, under any number of arrays. */
 static inline const Inst *val_variable_element(const Validator *v, const Inst *variable)
 {
-    return type_without_arrays(v->module, ir_variable_data_type(v->module, variable));
+    const Inst *data = ir_variable_data_type(v->module, variable);
+
+    return type_is_array(data) ? type_without_arrays(v->module, data) : data;
 }
 
 /* built_ins.c */

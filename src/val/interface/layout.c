@@ -113,14 +113,13 @@ static void check_matrix(const Walk *walk, const Inst *structure, uint32_t membe
     type = type_without_arrays(v->module, type);
     if (type->opcode != OpTypeMatrix)
         return;
-    val_require(v, ir_member_decoration(v->module, structure, member, DecorationMatrixStride), NULL,
+    val_require(v, val_member_decoration(v, structure, member, DecorationMatrixStride), NULL,
                 "%s holds a matrix, so it needs a MatrixStride",
                 spell_member(walk, structure, member));
-    val_require(v,
-                matrix.is_row_major ||
-                    ir_member_decoration(v->module, structure, member, DecorationColMajor),
-                NULL, "%s holds a matrix, so it needs RowMajor or ColMajor",
-                spell_member(walk, structure, member));
+    val_require(
+        v, matrix.is_row_major || val_member_decoration(v, structure, member, DecorationColMajor),
+        NULL, "%s holds a matrix, so it needs RowMajor or ColMajor",
+        spell_member(walk, structure, member));
 
     uint32_t alignment = layout_extent(v->layout, type, matrix, walk->kind).alignment;
     if (matrix.stride % alignment)
@@ -258,7 +257,7 @@ static AlignmentKind alignment_kind(const Validator *v, const Inst *type, Storag
                                          : options->scalar_block_layout)
         return ALIGN_SCALAR;
     if (storage != StorageClassUniform || options->uniform_buffer_standard_layout ||
-        ir_decoration(v->module, type_without_arrays(v->module, type), DecorationBufferBlock))
+        val_decoration(v, type_without_arrays(v->module, type), DecorationBufferBlock))
         return ALIGN_BASE;
     return ALIGN_EXTENDED;
 }

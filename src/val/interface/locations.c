@@ -45,11 +45,10 @@ static void check_component(Validator *v, const Decor *decor, const Inst *data)
 
 void val_check_member_components(Validator *v, const Inst *structure)
 {
-    if (!ir_any_member_has(v->module, structure, DecorationComponent))
+    if (!val_any_member_has(v, structure, DecorationComponent))
         return;
     for (uint32_t member = 0; member < structure->count; member++) {
-        const Decor *component =
-            ir_member_decoration(v->module, structure, member, DecorationComponent);
+        const Decor *component = val_member_decoration(v, structure, member, DecorationComponent);
         if (component)
             check_component(v, component, val_operand(v, structure, member));
     }
@@ -58,12 +57,12 @@ void val_check_member_components(Validator *v, const Inst *structure)
 void val_check_stage_variable(Validator *v, const Inst *variable)
 {
     const Inst *data = ir_variable_data_type(v->module, variable);
-    const Decor *component = ir_decoration(v->module, variable, DecorationComponent);
+    const Decor *component = val_decoration(v, variable, DecorationComponent);
 
-    if (component || ir_decoration(v->module, variable, DecorationLocation))
+    if (component || val_decoration(v, variable, DecorationLocation))
         val_require(v,
-                    !ir_decoration(v->module, variable, DecorationBuiltIn) &&
-                        !ir_any_member_has(v->module, data, DecorationBuiltIn),
+                    !val_decoration(v, variable, DecorationBuiltIn) &&
+                        !val_any_member_has(v, data, DecorationBuiltIn),
                     STANDALONE("Location-04915"),
                     "%s is a built-in, so it cannot have a Location or a Component",
                     val_spell_id(v, variable));
@@ -87,14 +86,13 @@ static uint32_t space_of(const Locations *locations, const Inst *variable)
     const Validator *v = locations->v;
     bool is_output = storage_of(variable) == StorageClassOutput;
     uint32_t stream = is_output && locations->entry->stage == STAGE_GEOMETRY
-                          ? literal_or_zero(ir_decoration(v->module, variable, DecorationStream))
+                          ? literal_or_zero(val_decoration(v, variable, DecorationStream))
                           : 0;
 
     return (is_output ? SPACE_OUTPUT : 0) |
-           (ir_decoration(v->module, variable, DecorationPatch) ? SPACE_PATCH : 0) |
-           (literal_or_zero(ir_decoration(v->module, variable, DecorationIndex)) == 1
-                ? SPACE_SECOND_SOURCE
-                : 0) |
+           (val_decoration(v, variable, DecorationPatch) ? SPACE_PATCH : 0) |
+           (literal_or_zero(val_decoration(v, variable, DecorationIndex)) == 1 ? SPACE_SECOND_SOURCE
+                                                                               : 0) |
            stream * SPACE_STREAM;
 }
 
@@ -156,13 +154,11 @@ static void assign_variable(Locations *locations, const Inst *variable)
     Validator *v = locations->v;
     const Varying whole = varying_of(v->module, locations->entry->stage, variable);
 
-    if (whole.kind == VARYING_BUILT_IN ||
-        ir_any_member_has(v->module, whole.type, DecorationBuiltIn))
+    if (whole.kind == VARYING_BUILT_IN || val_any_member_has(v, whole.type, DecorationBuiltIn))
         return;
     if (whole.kind == VARYING_LOCATED)
         assign(locations, &whole);
-    else if (whole.type->opcode == OpTypeStruct &&
-             ir_decoration(v->module, whole.type, DecorationBlock))
+    else if (whole.type->opcode == OpTypeStruct && val_decoration(v, whole.type, DecorationBlock))
         assign_members(locations, &whole);
     else
         val_fail_at(v, variable,
@@ -175,7 +171,7 @@ static void assign_variable(Locations *locations, const Inst *variable)
 static void assign_tile_image(Locations *locations, const Inst *variable)
 {
     Validator *v = locations->v;
-    const Decor *location = ir_decoration(v->module, variable, DecorationLocation);
+    const Decor *location = val_decoration(v, variable, DecorationLocation);
 
     uint64_t count =
         MAX(type_element_count(v->module, ir_variable_data_type(v->module, variable)), 1);
@@ -205,15 +201,15 @@ static void check_interpolation(Validator *v, Stages stage, const Inst *variable
     const Inst *type = ir_variable_data_type(v->module, variable);
     bool is_input = storage_of(variable) == StorageClassInput;
 
-    if (ir_decoration(v->module, variable, DecorationPerVertexKHR)) {
+    if (val_decoration(v, variable, DecorationPerVertexKHR)) {
         val_require(v, stage == STAGE_FRAGMENT, STANDALONE("PerVertexKHR-06777"),
                     "PerVertexKHR is for the inputs of Fragment shaders, which %s is not",
                     val_spell_id(v, variable));
         val_require(v, type_is_array(type), STANDALONE("Input-06778"),
                     "%s is PerVertexKHR, so it must be an array", val_spell_id(v, variable));
     }
-    val_require(v, !ir_decoration(v->module, variable, DecorationIndex) || stage == STAGE_FRAGMENT,
-                NULL, "Index is for the outputs of Fragment shaders, which %s is not",
+    val_require(v, !val_decoration(v, variable, DecorationIndex) || stage == STAGE_FRAGMENT, NULL,
+                "Index is for the outputs of Fragment shaders, which %s is not",
                 val_spell_id(v, variable));
     if (stage == STAGE_VERTEX && is_input)
         check_not_interpolated(v, variable, STANDALONE("Flat-06202"), "a Vertex input");
@@ -222,7 +218,7 @@ static void check_interpolation(Validator *v, Stages stage, const Inst *variable
     else if (stage == STAGE_FRAGMENT &&
              (type_is(type, T_INT | T_SCALAR | T_VECTOR | T_VECTOR_ID) ||
               type_is(type, T_FLOAT | T_64 | T_SCALAR)) &&
-             !ir_decoration(v->module, variable, DecorationFlat))
+             !val_decoration(v, variable, DecorationFlat))
         val_fail_at(v, variable, STANDALONE("Flat-04744"),
                     "%s cannot be interpolated, so the Fragment input %s must be decorated Flat",
                     val_spell_type(v, type), val_spell_id(v, variable));

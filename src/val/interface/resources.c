@@ -15,8 +15,7 @@ void val_check_binding(Validator *v, const Inst *variable)
         return;
 
     for (size_t i = 0; i < COUNT_OF(needed); i++)
-        val_require(v, ir_decoration(v->module, variable, needed[i]),
-                    STANDALONE("UniformConstant-06677"),
+        val_require(v, val_decoration(v, variable, needed[i]), STANDALONE("UniformConstant-06677"),
                     "%s is in the %s storage class, so it needs a %s", val_spell_id(v, variable),
                     val_spell_storage(storage), enumerant_name(KindDecoration, needed[i]));
 }
@@ -31,8 +30,7 @@ static void check_buffer(Validator *v, const Inst *variable)
                     "%s is a Uniform buffer, so it must be decorated Block or BufferBlock",
                     val_spell_type(v, block));
     else
-        val_require(v, ir_decoration(v->module, block, DecorationBlock),
-                    STANDALONE("PushConstant-06675"),
+        val_require(v, val_decoration(v, block, DecorationBlock), STANDALONE("PushConstant-06675"),
                     "%s is in the %s storage class, so it must be decorated Block",
                     val_spell_type(v, block), val_spell_storage(storage));
 }
@@ -74,8 +72,7 @@ void val_check_resource(Validator *v, const Inst *variable)
     } else if (storage == StorageClassUniformConstant) {
         if (!val_is_heap(v, variable))
             check_not_laid_out(v, data, storage);
-    } else if (storage == StorageClassWorkgroup &&
-               ir_decoration(v->module, data, DecorationBlock)) {
+    } else if (storage == StorageClassWorkgroup && val_decoration(v, data, DecorationBlock)) {
         check_laid_out(v, data, storage);
     } else if (storage == StorageClassWorkgroup) {
         val_require(v, variable->opcode == OpVariable, STANDALONE("None-10684"),
@@ -100,14 +97,14 @@ void val_check_workgroup_blocks(Validator *v, const Interface *interface)
         if (storage_of(variable) != StorageClassWorkgroup)
             continue;
         bool is_block =
-            ir_decoration(v->module, ir_variable_data_type(v->module, variable), DecorationBlock);
+            val_decoration(v, ir_variable_data_type(v->module, variable), DecorationBlock);
         val_require(v, is_block || variable->opcode == OpVariable || !val_has(v, CapabilityShader),
                     NULL,
                     "an untyped Workgroup variable must hold a struct that is decorated Block, "
                     "which %s does not",
                     val_spell_id(v, variable));
         blocks += is_block;
-        aliased += is_block && ir_decoration(v->module, variable, DecorationAliased);
+        aliased += is_block && val_decoration(v, variable, DecorationAliased);
         others += !is_block;
     }
     if (!blocks)
@@ -144,11 +141,10 @@ static void check_pointer_decorations(Validator *v, const Inst *pointer)
     bool is_local = opcode_is(pointer->opcode, FAMILY_VARIABLE) &&
                     (storage == StorageClassFunction || storage == StorageClassPrivate);
 
-    val_require(
-        v, !ir_decoration(v->module, pointer, DecorationComponent) || is_input_or_output(pointer),
-        NULL, "Component is for Input and Output variables, but %s is %s", val_spell_id(v, pointer),
-        val_spell_storage(storage));
-    if (ir_decoration(v->module, pointer, DecorationNonWritable)) {
+    val_require(v, !val_decoration(v, pointer, DecorationComponent) || is_input_or_output(pointer),
+                NULL, "Component is for Input and Output variables, but %s is %s",
+                val_spell_id(v, pointer), val_spell_storage(storage));
+    if (val_decoration(v, pointer, DecorationNonWritable)) {
         val_require(v, pointer->opcode != OpBufferPointerEXT || storage != StorageClassUniform,
                     NULL, "a uniform buffer from a heap cannot be decorated NonWritable");
         val_require(v,
@@ -161,7 +157,7 @@ static void check_pointer_decorations(Validator *v, const Inst *pointer)
                     "but %s is %s",
                     val_spell_id(v, pointer), val_spell_type(v, pointer->type));
     }
-    if (ir_decoration(v->module, pointer, DecorationNonReadable))
+    if (val_decoration(v, pointer, DecorationNonReadable))
         val_require(v,
                     pointer->opcode == OpRawAccessChainNV || is_buffer_or_storage_image(v, pointer),
                     NULL, "NonReadable is for storage images, tensors and buffers, but %s is %s",

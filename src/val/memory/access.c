@@ -117,8 +117,8 @@ void val_check_predicated_access(Validator *v, const Inst *inst)
 
 static bool offsets_agree(Validator *v, const Inst *first, const Inst *second, uint32_t member)
 {
-    const Decor *one = ir_member_decoration(v->module, first, member, DecorationOffset);
-    const Decor *other = ir_member_decoration(v->module, second, member, DecorationOffset);
+    const Decor *one = val_member_decoration(v, first, member, DecorationOffset);
+    const Decor *other = val_member_decoration(v, second, member, DecorationOffset);
 
     return !one || !other || decor_word(one, 0) == decor_word(other, 0);
 }
@@ -166,11 +166,10 @@ static NO_INLINE void check_not_uniform_buffer(Validator *v, const Inst *pointer
     const Inst *root = ir_pointer_root(v->module, pointer);
     const Inst *block = type_without_arrays(v->module, ir_variable_data_type(v->module, root));
 
-    val_require(v,
-                !opcode_is(root->opcode, FAMILY_VARIABLE) ||
-                    !ir_decoration(v->module, block, DecorationBlock),
-                STANDALONE("Uniform-06925"), "%s is a uniform buffer, which is read-only",
-                val_spell_id(v, root));
+    val_require(
+        v, !opcode_is(root->opcode, FAMILY_VARIABLE) || !val_decoration(v, block, DecorationBlock),
+        STANDALONE("Uniform-06925"), "%s is a uniform buffer, which is read-only",
+        val_spell_id(v, root));
 }
 
 static inline void check_writable(Validator *v, const Inst *pointer)

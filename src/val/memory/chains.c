@@ -112,8 +112,8 @@ static void check_element(Validator *v, const Chain *chain, const Inst *base_typ
                     val_spell_type(v, chain->type));
     if (is_laid_out && val_has(v, CapabilityShader) && v->inst->opcode != OpInBoundsPtrAccessChain)
         val_require(v,
-                    ir_decoration(v->module, base_type, DecorationArrayStride) ||
-                        ir_decoration(v->module, base_type, DecorationArrayStrideIdEXT),
+                    val_decoration(v, base_type, DecorationArrayStride) ||
+                        val_decoration(v, base_type, DecorationArrayStrideIdEXT),
                     NULL, "%s steps over elements, so the base's type %s needs an ArrayStride",
                     val_spell_opcode(v->inst), val_spell_id(v, base_type));
     if (v->is_vulkan && !is_untyped_chain(v->inst->opcode))
@@ -231,7 +231,7 @@ void val_check_array_length(Validator *v, const Inst *inst)
     if (is_untyped)
         val_untyped_layout_rules(v, val_operand(v, inst, pointer), structure);
     if (v->is_vulkan && type_storage_class(pointer_type) == StorageClassUniform)
-        val_require(v, !ir_decoration(v->module, structure, DecorationBlock),
+        val_require(v, !val_decoration(v, structure, DecorationBlock),
                     STANDALONE("OpArrayLength-11805"),
                     "the length of a runtime array in a uniform buffer cannot be asked for");
 }

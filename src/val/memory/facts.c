@@ -7,11 +7,10 @@ static uint16_t decorated_holdings(Validator *v, const Inst *type)
         DecorationBlock,        DecorationBufferBlock, DecorationOffset,
         DecorationOffsetIdEXT,  DecorationArrayStride, DecorationArrayStrideIdEXT,
         DecorationMatrixStride, DecorationRowMajor,    DecorationColMajor};
-    uint16_t holds = ir_any_member_has(v->module, type, DecorationLocation) ? HOLDS_LOCATION : 0;
+    uint16_t holds = val_any_member_has(v, type, DecorationLocation) ? HOLDS_LOCATION : 0;
 
     for (size_t i = 0; i < COUNT_OF(of_layout) && !(holds & HOLDS_LAYOUT); i++)
-        if (ir_decoration(v->module, type, of_layout[i]) ||
-            ir_any_member_has(v->module, type, of_layout[i]))
+        if (val_decoration(v, type, of_layout[i]) || val_any_member_has(v, type, of_layout[i]))
             holds |= HOLDS_LAYOUT;
     return holds;
 }
@@ -111,7 +110,7 @@ static TypeFacts gather(Validator *v, const Inst *type)
             facts.struct_depth = MAX(facts.struct_depth, part.struct_depth + 1);
         facts.largest_scalar = MAX(facts.largest_scalar, part.largest_scalar);
     }
-    if ((facts.holds & HOLDS_PLAIN_BOOL) && ir_any_member_has(v->module, type, DecorationBuiltIn))
+    if ((facts.holds & HOLDS_PLAIN_BOOL) && val_any_member_has(v, type, DecorationBuiltIn))
         facts.holds &= (uint16_t)~HOLDS_PLAIN_BOOL;
     return facts;
 }

@@ -3,7 +3,7 @@
 
 static bool is_built_in(const Validator *v, const Inst *variable, BuiltIn which)
 {
-    const Decor *decor = ir_decoration(v->module, variable, DecorationBuiltIn);
+    const Decor *decor = val_decoration(v, variable, DecorationBuiltIn);
 
     return decor && decor_word(decor, 0) == which;
 }
@@ -36,7 +36,7 @@ void val_check_descriptor_load(Validator *v, const Inst *load)
     if (!opcode_is(root->opcode, FAMILY_VARIABLE) || storage == StorageClassFunction ||
         storage == StorageClassPrivate)
         return;
-    if (!is_built_in(v, root, heap) && !ir_decoration(v->module, root, DecorationBinding))
+    if (!is_built_in(v, root, heap) && !val_decoration(v, root, DecorationBinding))
         val_fail_latent(v, vuid,
                         "%s is loaded from %s, which has no binding and is not the %s built-in",
                         val_spell_type(v, load->type), val_spell_id(v, root),
@@ -80,16 +80,16 @@ static void check_amount(Validator *v, const Inst *type, const Decor *decor)
 
 static void check_amounts(Validator *v, const Inst *type)
 {
-    const Decor *stride = ir_decoration(v->module, type, DecorationArrayStrideIdEXT);
+    const Decor *stride = val_decoration(v, type, DecorationArrayStrideIdEXT);
 
     if (stride)
         check_amount(v, type, stride);
     for (uint32_t member = 0; type->opcode == OpTypeStruct && member < type->count; member++) {
-        const Decor *offset = ir_member_decoration(v->module, type, member, DecorationOffsetIdEXT);
+        const Decor *offset = val_member_decoration(v, type, member, DecorationOffsetIdEXT);
         if (!offset)
             continue;
         check_amount(v, type, offset);
-        val_require(v, !ir_member_decoration(v->module, type, member, DecorationOffset), NULL,
+        val_require(v, !val_member_decoration(v, type, member, DecorationOffset), NULL,
                     "member %u has both an Offset and an OffsetIdEXT", member);
     }
 }

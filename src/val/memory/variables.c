@@ -80,7 +80,7 @@ static void check_booleans(Validator *v, const Variable *variable)
                 "a boolean has no size, so a variable in the %s storage class cannot hold one",
                 val_spell_storage(storage));
     val_require(v,
-                ir_decoration(v->module, variable->inst, DecorationBuiltIn) ||
+                val_decoration(v, variable->inst, DecorationBuiltIn) ||
                     !(val_type_facts(v, variable->data).holds & HOLDS_PLAIN_BOOL),
                 STANDALONE("Input-07290"), "an %s variable can hold a boolean only as a built-in",
                 val_spell_storage(storage));
@@ -136,7 +136,7 @@ static void check_small_width(Validator *v, StorageClass storage, const Inst *da
 {
     bool is_buffer_block =
         storage == StorageClassUniform &&
-        ir_decoration(v->module, type_without_arrays(v->module, data), DecorationBufferBlock);
+        val_decoration(v, type_without_arrays(v->module, data), DecorationBufferBlock);
     const StorageInfo *info =
         val_storage_info(is_buffer_block ? StorageClassStorageBuffer : storage);
     Capability needed = width == 8 ? info->access_8_bit : info->access_16_bit;
@@ -205,8 +205,8 @@ static void check_tile_attachment(Validator *v, const Variable *variable)
                     STANDALONE("OpTypeImage-10694"), "a sampled or a storage image");
     }
     val_require(v,
-                ir_decoration(v->module, variable->inst, DecorationDescriptorSet) &&
-                    ir_decoration(v->module, variable->inst, DecorationBinding),
+                val_decoration(v, variable->inst, DecorationDescriptorSet) &&
+                    val_decoration(v, variable->inst, DecorationBinding),
                 STANDALONE("TileAttachmentQCOM-10695"),
                 "a tile attachment needs a DescriptorSet and a Binding");
 }
@@ -257,12 +257,11 @@ static void check_vulkan_runtime_array(Validator *v, const Variable *variable)
                     "a struct with a runtime array must be in the StorageBuffer or Uniform storage "
                     "class, not %s",
                     val_spell_storage(storage));
-        val_require(v,
-                    storage == StorageClassUniform
-                        ? ir_is_block_type(v->module, data)
-                        : ir_decoration(v->module, data, DecorationBlock) != NULL,
-                    vuid, "%s has a runtime array, so it must be decorated Block",
-                    val_spell_type(v, data));
+        val_require(
+            v,
+            storage == StorageClassUniform ? ir_is_block_type(v->module, data)
+                                           : val_decoration(v, data, DecorationBlock) != NULL,
+            vuid, "%s has a runtime array, so it must be decorated Block", val_spell_type(v, data));
     }
 }
 
@@ -277,8 +276,8 @@ static void check_vulkan_contents(Validator *v, const Variable *variable)
                     val_spell_storage(storage));
     if (storage != StorageClassInput && storage != StorageClassOutput)
         val_require(v,
-                    !ir_decoration(v->module, variable->inst, DecorationInvariant) &&
-                        !ir_any_member_has(v->module, variable->data, DecorationInvariant),
+                    !val_decoration(v, variable->inst, DecorationInvariant) &&
+                        !val_any_member_has(v, variable->data, DecorationInvariant),
                     STANDALONE("Invariant-04677"),
                     "Invariant is for Input and Output variables, but %s is %s",
                     val_spell_id(v, variable->inst), val_spell_storage(storage));

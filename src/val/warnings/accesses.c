@@ -1,4 +1,5 @@
 /* Warnings about how code reaches memory. */
+#include "ir/analysis/used_globals.h"
 #include "val/image/image.h"
 #include "val/warnings/warnings.h"
 
@@ -32,7 +33,7 @@ static Indexing indexing_of(const Validator *v, const Inst *variable)
 
     switch (storage_of(variable)) {
     case StorageClassUniform:
-        if (!ir_decoration(v->module, element, DecorationBufferBlock))
+        if (!val_decoration(v, element, DecorationBufferBlock))
             return INDEXING(UniformBuffer, 10127);
         /* fall through */
     case StorageClassStorageBuffer: return INDEXING(StorageBuffer, 10129);
@@ -48,20 +49,34 @@ static Indexing indexing_of(const Validator *v, const Inst *variable)
     }
 }
 
+static bool lacks_indexing(const Validator *v, const Inst *variable)
+{
+    if (!type_is_array(type_pointee(v->module, variable->type)))
+        return false;
+
+    Indexing needed = indexing_of(v, variable);
+    return needed.vuid && !val_has(v, needed.capability);
+}
+
+static bool uses_any_that_lacks_indexing(const Validator *v)
+{
+    vec_for_each (variable, &v->used_globals->by_function[v->function->index])
+        if (lacks_indexing(v, variable))
+            return true;
+    return false;
+}
+
 static void check_descriptor_index(Validator *v, const Inst *chain)
 {
     const Inst *variable = val_operand(v, chain, ACCESS_CHAIN_BASE);
     const Inst *index = val_operand(v, chain, ACCESS_CHAIN_INDEXES);
 
-    if (variable->opcode != OpVariable || !index->block ||
-        !type_is_array(type_pointee(v->module, variable->type)))
+    if (variable->opcode != OpVariable || !index->block || !lacks_indexing(v, variable))
         return;
 
     Indexing needed = indexing_of(v, variable);
-    if (needed.vuid && !val_has(v, needed.capability))
-        val_warn(v, chain, needed.vuid,
-                 "an index into %s that is no constant needs the %s capability",
-                 val_spell_id(v, variable), enumerant_name(KindCapability, needed.capability));
+    val_warn(v, chain, needed.vuid, "an index into %s that is no constant needs the %s capability",
+             val_spell_id(v, variable), enumerant_name(KindCapability, needed.capability));
 }
 
 /* Of a pointer. A column of a row-major matrix is scattered, so it has no address. */
@@ -77,7 +92,7 @@ static Majorness follow_chain(const Validator *v, const Inst *inst, const uint8_
         uint64_t member = 0;
         ir_int_value(val_operand(v, inst, index), &member);
         if (type->opcode == OpTypeStruct)
-            reached = ir_member_decoration(v->module, type, (uint32_t)member, DecorationRowMajor)
+            reached = val_member_decoration(v, type, (uint32_t)member, DecorationRowMajor)
                           ? AT_ROW_MAJOR
                           : ELSEWHERE;
         else if (type->opcode == OpTypeMatrix && reached == AT_ROW_MAJOR)
@@ -116,7 +131,7 @@ static void check_volatile_load(Validator *v, const Inst *load)
         val_warn(v, load, STANDALONE("VulkanMemoryModel-04679"),
                  "the built-in %s can change while a ray is traced, so its loads must be Volatile",
                  val_spell_id(v, root));
-    if (!has_vulkan_model && !ir_decoration(v->module, root, DecorationVolatile))
+    if (!has_vulkan_model && !val_decoration(v, root, DecorationVolatile))
         val_warn(
             v, root, STANDALONE("VulkanMemoryModel-04678"),
             "the built-in %s can change while a ray is traced, so it must be decorated Volatile",
@@ -134,6 +149,8 @@ void val_code_warnings(Validator *v)
         majorness = ARENA_ARRAY(v->arena, uint8_t, v->id_limit);
     ir_for_each_function (function, v->module) {
         val_turn_to(v, function->inst);
+        if (!majorness && !(v->stages & STAGES_RAY_TRACING) && !uses_any_that_lacks_indexing(v))
+            continue;
         for (const Inst *inst = function->inst; inst != function->end; inst = inst->next) {
             if (ir_is_plain_chain(inst))
                 check_descriptor_index(v, inst);

@@ -108,7 +108,7 @@ static void add_dependences(Validator *v, const Inst *inst, EdgeVec *edges)
 
 static bool is_built_in_among(const Validator *v, const Inst *variable, BuiltIn first, BuiltIn last)
 {
-    const Decor *decor = ir_decoration(v->module, variable, DecorationBuiltIn);
+    const Decor *decor = val_decoration(v, variable, DecorationBuiltIn);
 
     return decor && decor_word(decor, 0) >= first && decor_word(decor, 0) <= last;
 }

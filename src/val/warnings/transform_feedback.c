@@ -109,13 +109,13 @@ static void add_output(Feedback *feedback, const Output *output)
 /* A member inherits what it does not say itself, except an Offset. */
 static Output member_of(const Validator *v, const Output *whole, const Inst *block, uint32_t member)
 {
-    const Decor *buffer = ir_member_decoration(v->module, block, member, DecorationXfbBuffer);
-    const Decor *stride = ir_member_decoration(v->module, block, member, DecorationXfbStride);
-    const Decor *stream = ir_member_decoration(v->module, block, member, DecorationStream);
+    const Decor *buffer = val_member_decoration(v, block, member, DecorationXfbBuffer);
+    const Decor *stride = val_member_decoration(v, block, member, DecorationXfbStride);
+    const Decor *stream = val_member_decoration(v, block, member, DecorationStream);
 
     return (Output){whole->variable,
                     val_operand(v, block, member),
-                    ir_member_decoration(v->module, block, member, DecorationOffset),
+                    val_member_decoration(v, block, member, DecorationOffset),
                     buffer ? buffer : whole->buffer,
                     stride ? stride : whole->stride,
                     stream ? stream : whole->stream};

@@ -41,10 +41,10 @@ static void check_specialized_size(Validator *v, Stages stage, const Inst *varia
 
 static bool has_decoration(const Validator *v, const Varying *varying, Decoration kind)
 {
-    return ir_decoration(v->module, varying->variable, kind) ||
+    return val_decoration(v, varying->variable, kind) ||
            (varying->member != NO_MEMBER &&
-            ir_member_decoration(v->module, val_variable_element(v, varying->variable),
-                                 varying->member, kind));
+            val_member_decoration(v, val_variable_element(v, varying->variable), varying->member,
+                                  kind));
 }
 
 /* A bit for each decoration that says how it is interpolated, and one that is always set. */
@@ -135,8 +135,7 @@ void val_warn_of_interface(Validator *v, const Interface *interface)
             check_specialized_size(v, stage, variable);
     if (ir_module_may_have_decoration(v->module, DecorationComponent)) {
         vec_for_each (variable, &interface->listed)
-            if (is_input_or_output(variable) &&
-                ir_decoration(v->module, variable, DecorationComponent))
+            if (is_input_or_output(variable) && val_decoration(v, variable, DecorationComponent))
                 check_component(v, stage, variable);
         if (stage == STAGE_FRAGMENT)
             check_shared_locations(v, interface);
