@@ -61,9 +61,11 @@ static void check_entry_point(Validator *v, const EntryPoint *entry, const Workg
 {
     const Inst *by_id = entry_point_mode(entry, ExecutionModeLocalSizeId);
     const Inst *literal = entry_point_mode(entry, ExecutionModeLocalSize);
-    WorkgroupSize own = read_size(v, literal ? literal : by_id, EXECUTION_MODE_PARAMETERS);
+    WorkgroupSize own = read_size(v, by_id, EXECUTION_MODE_PARAMETERS);
     const WorkgroupSize *size = built_in->source ? built_in : &own;
 
+    if (literal)
+        own = read_size(v, literal, EXECUTION_MODE_PARAMETERS);
     if (size->is_fixed)
         check_derivative_groups(v, entry, size);
     if (v->is_vulkan && (entry->stage & STAGES_WITH_WORKGROUPS) && !size->source &&

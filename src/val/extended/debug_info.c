@@ -147,9 +147,9 @@ static uint32_t sorts_of(const Inst *def)
 {
     if (ir_is_debug_info(def)) {
         uint32_t number = def->words[EXT_INST_INSTRUCTION];
-        /* What a later version adds could be anything. */
+        /* What a later version adds may be a type. */
         return ext_inst_info(def->ext_set, number) && number < COUNT_OF(rows) ? rows[number].is
-                                                                              : SORTS;
+                                                                              : TYPE;
     }
 
     uint32_t sorts = def->type->opcode == OpTypeInt ? INTEGER : 0;
