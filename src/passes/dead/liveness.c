@@ -245,6 +245,12 @@ static bool variable_matters(const Marker *marker, const Inst *variable)
            (need == NEEDED_IF_PRESERVING_BINDINGS && marker->options->preserve_bindings);
 }
 
+/* No source declares these, so a debugger finds them only through what refers to them. */
+static bool is_implicit_debug_type(const Inst *inst)
+{
+    return ir_is_debug_inst(inst, DebugTypeBasic) || ir_is_debug_inst(inst, DebugTypePointer);
+}
+
 static bool global_matters(const Marker *marker, const Inst *inst)
 {
     Module *module = marker->module;
@@ -255,7 +261,8 @@ static bool global_matters(const Marker *marker, const Inst *inst)
         return !(marker->mortal & MORTAL_FUNCTIONS);
     if (opcode_is(inst->opcode, FAMILY_VARIABLE))
         return variable_matters(marker, inst);
-    if (opcode_is(inst->opcode, FAMILY_TYPE) || inst->opcode == OpExtInstImport)
+    if (opcode_is(inst->opcode, FAMILY_TYPE) || inst->opcode == OpExtInstImport ||
+        is_implicit_debug_type(inst))
         return !(marker->mortal & MORTAL_TYPES);
     if (opcode_is(inst->opcode, FAMILY_CONSTANT) || inst->opcode == OpUndef)
         return !(marker->mortal & MORTAL_CONSTANTS) ||
