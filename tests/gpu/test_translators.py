@@ -8,7 +8,7 @@ from harness.corpus import transform
 from harness.translators import compile_glsl, directly, through_naga, through_spirv_cross
 
 # Both translators get the originals of these right, which they do not for every seed.
-SEEDS = (1, 2, 3, 4)
+SEEDS = (2, 3, 19, 27)
 SHADERS = {path.stem: path.read_text() for path in Path(__file__).parent.glob("translated/*.comp")}
 SHADERS |= {f"seed-{seed}": randflow.generate(seed) for seed in SEEDS}
 
