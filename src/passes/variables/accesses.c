@@ -9,7 +9,7 @@ static InstVec *list_for(Module *module, Accesses *accesses, const Use *use)
 {
     const Inst *user = use->user;
 
-    if (ir_use_index(use) != 0)
+    if (ir_use_index(use) != ACCESSED_POINTER)
         return &accesses->others;
 
     /* Chains of chains without end would make finding each path slow. */
@@ -48,8 +48,8 @@ void find_accesses(Module *module, Inst *variable, Accesses *accesses)
 void find_access_path(Module *module, const Inst *pointer, WordVec *path)
 {
     path->count = 0;
-    for (; derives_pointer(pointer); pointer = ir_operand(module, pointer, 0))
-        for (uint32_t i = pointer->count; i-- > 1;)
+    for (; derives_pointer(pointer); pointer = ir_operand(module, pointer, ACCESSED_POINTER))
+        for (uint32_t i = pointer->count; i-- > ACCESS_CHAIN_INDEXES;)
             vec_push(&module->scratch, path, pointer->words[i]);
     for (uint32_t i = 0; i < path->count / 2; i++) {
         uint32_t outer = path->items[path->count - 1 - i];
@@ -82,10 +82,10 @@ void lower_local_copies(Module *module, const Function *function)
     if (!module->may_copy_memory)
         return;
     ir_for_each_in_function (copy, function) {
-        if (copy->opcode != OpCopyMemory || copy->count > 2)
+        if (copy->opcode != OpCopyMemory || copy->count > COPY_MEMORY_ACCESS)
             continue;
-        const Inst *target = ir_operand(module, copy, 0);
-        const Inst *source = ir_operand(module, copy, 1);
+        const Inst *target = ir_operand(module, copy, COPY_MEMORY_TARGET);
+        const Inst *source = ir_operand(module, copy, COPY_MEMORY_SOURCE);
         Inst *type = type_pointee(module, source->type);
         if (ir_is_none(type) || type != type_pointee(module, target->type) ||
             type_contains(type, HAS_RUNTIME_ARRAY) ||

@@ -11,15 +11,21 @@ static Inst *operand(const Simplifier *simplifier, const Inst *inst, uint32_t in
     return ir_operand(simplifier->module, inst, index);
 }
 
+/* The one operand of a cast, a conversion, a copy or the like. */
+static Inst *source_of(const Simplifier *simplifier, const Inst *inst)
+{
+    return operand(simplifier, inst, BITCAST_OPERAND);
+}
+
 /* The scalar that fills every lane, if the vector is built that way. */
 static Inst *splatted_scalar(const Simplifier *simplifier, const Inst *vector)
 {
     if (vector->opcode != OpCompositeConstruct || !type_is(vector->type, T_VECTOR))
         return NULL;
-    for (uint32_t i = 1; i < vector->count; i++)
-        if (vector->words[i] != vector->words[0])
+    Inst *scalar = operand(simplifier, vector, COMPOSITE_CONSTRUCT_CONSTITUENTS);
+    for (uint32_t i = 0; i < vector->count; i++)
+        if (vector->words[i] != scalar->id)
             return NULL;
-    Inst *scalar = operand(simplifier, vector, 0);
     return type_is(scalar->type, T_SCALAR) ? scalar : NULL;
 }
 
@@ -84,7 +90,7 @@ static bool simplify_select(Simplifier *simplifier, Inst *select)
         return select_by_constant(simplifier, select, condition);
     if (condition->opcode == OpLogicalNot)
         return simplifier_rewrite(simplifier, select, OpSelect,
-                                  WORDS(condition->words[0], no->id, yes->id));
+                                  WORDS(condition->words[LOGICAL_NOT_OPERAND], no->id, yes->id));
 
     const Inst *scalar = splatted_scalar(simplifier, condition);
     if (scalar && simplifier->module->version >= SPIRV_VERSION(1, 4))
@@ -152,7 +158,7 @@ static bool is_sign_cast(const Simplifier *simplifier, const Inst *cast)
 
     if (cast->opcode != OpBitcast || !type_is(cast->type, T_INT))
         return false;
-    const Inst *source = operand(simplifier, cast, 0);
+    const Inst *source = source_of(simplifier, cast);
     return type_is(source->type, T_INT) &&
            type_width(module, source->type) == type_width(module, cast->type) &&
            !ir_is_decorated(module, cast) && !ir_is_decorated(module, source);
@@ -164,7 +170,7 @@ static bool skip_sign_casts(Simplifier *simplifier, Inst *inst, uint32_t first)
         const Inst *cast = operand(simplifier, inst, i);
         if (is_sign_cast(simplifier, cast) &&
             !ir_decoration(simplifier->module, inst, DecorationRelaxedPrecision))
-            return simplifier_set_operand(simplifier, inst, i, operand(simplifier, cast, 0));
+            return simplifier_set_operand(simplifier, inst, i, source_of(simplifier, cast));
     }
     return false;
 }
@@ -172,15 +178,16 @@ static bool skip_sign_casts(Simplifier *simplifier, Inst *inst, uint32_t first)
 static bool simplify_bitcast(Simplifier *simplifier, Inst *cast)
 {
     Module *module = simplifier->module;
-    Inst *source = operand(simplifier, cast, 0);
+    Inst *source = source_of(simplifier, cast);
 
     if (type_contains(cast->type, HAS_POINTER) || type_contains(source->type, HAS_POINTER))
         return false;
     if (source->type == cast->type)
         return simplifier_replace(simplifier, cast, source);
     if (source->opcode == OpBitcast && !ir_is_decorated(module, source) &&
-        !type_contains(ir_operand_type(module, source, 0), HAS_POINTER))
-        return simplifier_set_operand(simplifier, cast, 0, operand(simplifier, source, 0));
+        !type_contains(source_of(simplifier, source)->type, HAS_POINTER))
+        return simplifier_set_operand(simplifier, cast, BITCAST_OPERAND,
+                                      source_of(simplifier, source));
     if (ignores_signedness(source->opcode) && is_sign_cast(simplifier, cast) &&
         has_one_user(simplifier, source)) {
         /* The operation stays where it is, outside any loop that the cast is in. */
@@ -189,14 +196,14 @@ static bool simplify_bitcast(Simplifier *simplifier, Inst *cast)
                                   simplifier_emit(simplifier, &cursor, source->opcode, cast->type,
                                                   ir_words_from(source, 0)));
     }
-    return fold_into_select(simplifier, cast, 0);
+    return fold_into_select(simplifier, cast, BITCAST_OPERAND);
 }
 
 /* Widening and narrowing again changes nothing. */
 static bool simplify_conversion(Simplifier *simplifier, Inst *outer)
 {
     Module *module = simplifier->module;
-    const Inst *inner = operand(simplifier, outer, 0);
+    const Inst *inner = source_of(simplifier, outer);
     bool is_float = outer->opcode == OpFConvert;
     bool pairs = is_float ? inner->opcode == OpFConvert && simplifier->folder.may_keep_denormals
                           : inner->opcode == OpUConvert || inner->opcode == OpSConvert;
@@ -204,12 +211,12 @@ static bool simplify_conversion(Simplifier *simplifier, Inst *outer)
     return pairs && type_width(module, inner->type) > type_width(module, outer->type) &&
            !((inner->type->traits | outer->type->traits) & T_ENCODED_FLOAT) &&
            !ir_is_decorated(module, inner) && !ir_is_decorated(module, outer) &&
-           simplifier_replace(simplifier, outer, operand(simplifier, inner, 0));
+           simplifier_replace(simplifier, outer, source_of(simplifier, inner));
 }
 
 static bool simplify_copy(Simplifier *simplifier, Inst *copy)
 {
-    Inst *source = operand(simplifier, copy, COPY_OBJECT_OPERAND);
+    Inst *source = source_of(simplifier, copy);
 
     ir_for_each_use (use, simplifier->module, copy)
         if (!ir_operand_may_take(simplifier->module, use->user, ir_use_index(use), source))
@@ -219,13 +226,14 @@ static bool simplify_copy(Simplifier *simplifier, Inst *copy)
 
 static bool simplify_logical_copy(Simplifier *simplifier, Inst *copy)
 {
-    const Inst *inner = operand(simplifier, copy, 0);
+    const Inst *inner = source_of(simplifier, copy);
 
     if (inner->opcode != OpCopyLogical)
         return false;
-    Inst *source = operand(simplifier, inner, 0);
-    return source->type == copy->type ? simplifier_replace(simplifier, copy, source)
-                                      : simplifier_set_operand(simplifier, copy, 0, source);
+    Inst *source = source_of(simplifier, inner);
+    return source->type == copy->type
+               ? simplifier_replace(simplifier, copy, source)
+               : simplifier_set_operand(simplifier, copy, COPY_LOGICAL_OPERAND, source);
 }
 
 /* Pointers */
@@ -233,26 +241,26 @@ static bool simplify_logical_copy(Simplifier *simplifier, Inst *copy)
 static bool simplify_chain(Simplifier *simplifier, Inst *chain)
 {
     Module *module = simplifier->module;
-    Inst *base = operand(simplifier, chain, 0);
+    Inst *base = operand(simplifier, chain, ACCESS_CHAIN_BASE);
+    Words own = ir_words_from(chain, ACCESS_CHAIN_INDEXES);
+    uint32_t inherited = ir_words_from(base, ACCESS_CHAIN_INDEXES).count;
 
-    if (chain->count == 1)
+    if (!own.count)
         return simplifier_replace(simplifier, chain, base);
-    if (!ir_is_plain_chain(base) || base->count == 1 ||
-        base->count + chain->count - 2 > MOST_CHAIN_INDEXES)
+    if (!ir_is_plain_chain(base) || !inherited || inherited + own.count > MOST_CHAIN_INDEXES)
         return false;
 
     /* Each user repeats the base's indexes, which must cost no more than the base did. */
-    uint32_t indexes = base->count - 1U;
     if (!is_used_only_by(simplifier, base, chain->opcode,
-                         1 + CHAIN_WORDS_WITHOUT_INDEXES / indexes))
+                         1 + CHAIN_WORDS_WITHOUT_INDEXES / inherited))
         return false;
     ir_for_each_decoration (decor, module, base, NO_MEMBER)
         if (decor->kind != DecorationNonUniform)
             return false;
     ir_copy_decorations(module, base, chain);
-    return simplifier_rewrite(
-        simplifier, chain, base->opcode == chain->opcode ? chain->opcode : OpAccessChain,
-        simplifier_join(simplifier, ir_words_from(base, 0), ir_words_from(chain, 1)));
+    return simplifier_rewrite(simplifier, chain,
+                              base->opcode == chain->opcode ? chain->opcode : OpAccessChain,
+                              simplifier_join(simplifier, ir_words_from(base, 0), own));
 }
 
 static bool simplify_store(Simplifier *simplifier, Inst *store)
@@ -267,7 +275,7 @@ static bool simplify_store(Simplifier *simplifier, Inst *store)
 
 static bool simplify_dynamic_lane(Simplifier *simplifier, Inst *inst)
 {
-    const Inst *vector = operand(simplifier, inst, 0);
+    const Inst *vector = operand(simplifier, inst, VECTOR_EXTRACT_DYNAMIC_VECTOR);
     uint64_t lane;
 
     if (!ir_int_value(operand(simplifier, inst, inst->count - 1U), &lane) ||
@@ -276,8 +284,9 @@ static bool simplify_dynamic_lane(Simplifier *simplifier, Inst *inst)
     if (inst->opcode == OpVectorExtractDynamic)
         return simplifier_rewrite(simplifier, inst, OpCompositeExtract,
                                   WORDS(vector->id, (uint32_t)lane));
-    return simplifier_rewrite(simplifier, inst, OpCompositeInsert,
-                              WORDS(inst->words[1], vector->id, (uint32_t)lane));
+    return simplifier_rewrite(
+        simplifier, inst, OpCompositeInsert,
+        WORDS(inst->words[VECTOR_INSERT_DYNAMIC_COMPONENT], vector->id, (uint32_t)lane));
 }
 
 static bool multiply_by_scalar(Simplifier *simplifier, Inst *product)
@@ -293,22 +302,23 @@ static bool multiply_by_scalar(Simplifier *simplifier, Inst *product)
 
 static bool simplify_scaling(Simplifier *simplifier, Inst *product)
 {
-    const Inst *scalar = operand(simplifier, product, 1);
+    const Inst *scalar = operand(simplifier, product, VECTOR_TIMES_SCALAR_SCALAR);
     uint64_t bits;
 
     return simplifier->folder.may_keep_denormals && simplifier->folder.knows_floats &&
            constant_splat_bits(simplifier->module, scalar, &bits) &&
-           bits == float_one(ir_word(scalar->type, 0)) &&
-           simplifier_replace(simplifier, product, operand(simplifier, product, 0));
+           bits == float_one(ir_word(scalar->type, TYPE_FLOAT_WIDTH)) &&
+           simplifier_replace(simplifier, product,
+                              operand(simplifier, product, VECTOR_TIMES_SCALAR_VECTOR));
 }
 
 /* Replaces an instruction that takes out again what `wrapper` put in. */
 static bool undo(Simplifier *simplifier, Inst *inst, Opcode wrapper)
 {
-    const Inst *inner = operand(simplifier, inst, 0);
+    const Inst *inner = source_of(simplifier, inst);
 
     return inner->opcode == wrapper &&
-           simplifier_replace(simplifier, inst, operand(simplifier, inner, 0));
+           simplifier_replace(simplifier, inst, source_of(simplifier, inner));
 }
 
 static bool simplify_arithmetic(Simplifier *simplifier, Inst *inst)
