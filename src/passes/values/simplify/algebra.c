@@ -194,43 +194,68 @@ static uint32_t first_identity(Operation operation)
     return low;
 }
 
-/* A quick look at each argument's first token, which rules out most rows. */
-static bool may_match(Token token, const Inst *value)
+/* What rules out most rows for an argument, found out once. */
+typedef struct {
+    const Inst *value;
+    Operation operation;
+    bool is_splat; /* a constant with `bits` in every lane */
+    uint32_t width;
+    uint64_t bits;
+} Glance;
+
+static Glance glance_at(const Module *module, const Inst *value)
 {
-    if (token < FIRST_LEAF)
-        return operation_of(value) == token;
-    return !is_constant_leaf(token) || !value->block;
+    Glance glance = {value, operation_of(value)};
+
+    glance.is_splat = !value->block && constant_splat_bits(module, value, &glance.bits);
+    if (glance.is_splat)
+        glance.width = MAX(type_width(module, value->type), 1);
+    return glance;
 }
 
-static bool may_match_arguments(const Token *pattern, const Inst *first, const Inst *second)
+static inline bool may_match(Token token, const Glance *argument)
 {
-    if (!may_match(pattern[1], first))
+    if (token < FIRST_LEAF)
+        return argument->operation == token;
+    if (!is_constant_leaf(token))
+        return true;
+    return argument->is_splat &&
+           (token < FIRST_LITERAL || argument->bits == literal_bits(token, argument->width));
+}
+
+/* `tokens` are those of a pattern's arguments. */
+static inline bool may_match_arguments(const Token *tokens, const Glance *first,
+                                       const Glance *second)
+{
+    if (!may_match(*tokens, first))
         return false;
 
-    const Token *next = pattern[1] < FIRST_LEAF ? expression_end(pattern + 1) : pattern + 2;
-    return !*next || (pattern[1] == *next && *next >= FIRST_LEAF ? first == second
-                                                                 : may_match(*next, second));
+    const Token *next = *tokens < FIRST_LEAF ? expression_end(tokens) : tokens + 1;
+    if (*next == *tokens && *next >= FIRST_LEAF)
+        return first->value == second->value;
+    return !*next || may_match(*next, second);
 }
 
 bool simplify_algebra(Simplifier *simplifier, Inst *inst)
 {
     Module *module = simplifier->module;
     Operation operation = operation_of(inst);
-    uint32_t start = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
-    const Inst *first = ir_operand(module, inst, start);
-    const Inst *second = ir_operand(module, inst, start + 1);
-    bool commutes = operation_commutes(operation);
+    const Identity *row = &identities[first_identity(operation)];
+    const Identity *end = &identities[identity_count];
 
-    if (!type_is(inst->type, T_SCALAR | T_VECTOR) || type_lanes(module, inst->type) > MOST_LANES ||
+    if (row == end || row->pattern[0] != operation || !type_is(inst->type, T_SCALAR | T_VECTOR) ||
+        type_lanes(module, inst->type) > MOST_LANES ||
         (!simplifier->folder.knows_floats && type_is(inst->type, T_FLOAT)))
         return false;
-    for (uint32_t row = first_identity(operation);
-         row < identity_count && identities[row].pattern[0] == operation; row++) {
-        const Token *pattern = identities[row].pattern;
-        if ((may_match_arguments(pattern, first, second) ||
-             (commutes && may_match_arguments(pattern, second, first))) &&
-            try_identity(simplifier, &identities[row], inst))
+
+    uint32_t start = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
+    const Glance first = glance_at(module, ir_operand(module, inst, start));
+    const Glance second = glance_at(module, ir_operand(module, inst, start + 1));
+    bool commutes = operation_commutes(operation);
+    for (; row != end && row->pattern[0] == operation; row++)
+        if ((may_match_arguments(row->pattern + 1, &first, &second) ||
+             (commutes && may_match_arguments(row->pattern + 1, &second, &first))) &&
+            try_identity(simplifier, row, inst))
             return true;
-    }
     return false;
 }
