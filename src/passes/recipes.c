@@ -44,8 +44,52 @@ static bool run_round(Pipeline *pipeline)
     return again;
 }
 
+static uint64_t count_code(const Function *function)
+{
+    uint64_t count = 0;
+
+    ir_for_each_in_function (inst, function)
+        count += inst->opcode != OpLine && inst->opcode != OpNoLine && !ir_is_debug_info(inst);
+    return count;
+}
+
+/* Whether inlining every call would more than double the code. */
+static bool would_copy_much(Module *module)
+{
+    enum { MOST_COPIES = 1 << 16 };
+
+    if (module->first_function == module->last_function)
+        return false;
+
+    const CallGraph *graph = ir_call_graph(module);
+    uint32_t *copies = ARENA_ARRAY(&module->scratch, uint32_t, module->function_limit);
+    uint64_t before = 0, after = 0;
+    for (uint32_t i = graph->bottom_up.count; i-- > 0;) {
+        const Function *function = graph->bottom_up.items[i];
+        const CallNode *node = &graph->nodes[function->index];
+        uint32_t own = MIN(copies[function->index] + node->is_entry_point, MOST_COPIES);
+        uint64_t size = own ? count_code(function) : 0;
+        vec_for_each (call, &node->calls) {
+            const Function *callee = ir_operand_function(module, call, FUNCTION_CALL_FUNCTION);
+            if (callee)
+                copies[callee->index] = MIN(copies[callee->index] + own, MOST_COPIES);
+        }
+        before += size;
+        after += own * size;
+    }
+    return after > 2 * before;
+}
+
 static void optimize(Pipeline *pipeline)
 {
+    /* A callee is cleaned once, rather than each of its copies. */
+    if (!pipeline->options.passes.for_size && would_copy_much(pipeline->module) &&
+        !ir_has_invariant_output(pipeline->module)) {
+        pipeline_run(pipeline, pass_simplify_parameters);
+        leave_memory(pipeline);
+        pipeline_run(pipeline, pass_gvn);
+        pipeline_run(pipeline, pass_adce);
+    }
     pipeline_run(pipeline, pass_inline);
     pipeline_run(pipeline, pass_simplify_parameters);
     pipeline_run(pipeline, pass_private_to_local);
