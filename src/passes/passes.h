@@ -71,6 +71,7 @@ PassFunction pass_specialize;
 PassFunction pass_set_spec_defaults;
 PassFunction pass_freeze_spec_constants;
 PassFunction pass_fold_spec_constants;
+PassFunction pass_fold_and_prune;
 ArgumentCheck accepts_spec_settings;
 
 /* interface/ */

@@ -10,6 +10,8 @@ enum {
 const Pass pass_table[] = {
     /* Recipes */
     {"O", NULL, 0, "Optimize for speed.", recipe_for_speed},
+    {"O1", pass_fold_and_prune, PASS_REVEALS_ERRORS,
+     "Only fold constants and branches and remove what is dead, fast enough for run time."},
     {"Os", NULL, 0, "Optimize for size.", recipe_for_size},
     {"ship", NULL, PASS_STRIPS,
      "-Os, --trim-capabilities and both strips, in a canonical order.", recipe_for_shipping},
@@ -142,7 +144,8 @@ const Pass pass_table[] = {
     {"set-spec-const-default-value", pass_set_spec_defaults, SPECIALIZES | PASS_CHANGES_RESULTS,
      "Set the default values of specialization constants.",
      NULL, "'ID:VALUE ...'", accepts_spec_settings},
-    {"freeze-spec-const", pass_freeze_spec_constants, SPECIALIZES | PASS_CHANGES_RESULTS,
+    {"freeze-spec-const", pass_freeze_spec_constants,
+     PASS_NEEDS_NO_STRUCTURE | SPECIALIZES | PASS_CHANGES_RESULTS,
      "Make every specialization constant an ordinary one, with its default value."},
     {"fold-spec-const-op-composite", pass_fold_spec_constants,
      PASS_SEES_MARKERS | PASS_REVEALS_ERRORS,

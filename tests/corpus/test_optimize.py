@@ -19,6 +19,12 @@ def test_output_behaves_like_the_input(module, level, tmp_path):
     transform(module.path, module.env, f"{level} --verify", tmp_path / "out.spv")
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_run_time_level_keeps_random_code(seed, tmp_path):
+    path, env = compile_random(seed, tmp_path)
+    transform(path, env, "--ssa-rewrite --freeze-spec-const -O1 --verify", tmp_path / "out.spv")
+
+
 @each_module
 def test_optimizing_for_size_never_grows_a_file(module, tmp_path):
     output = transform(module.path, module.env, "-Os", tmp_path / "out.spv")

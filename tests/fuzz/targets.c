@@ -109,7 +109,7 @@ static const Pass *add_any_pass(Run run)
 
 static void add_passes(Run run)
 {
-    static const char *const recipes[] = {"-O", "-Os", "--ship"};
+    static const char *const recipes[] = {"-O", "-O1", "-Os", "--ship"};
     static const char *const extras[] = {"--reflect",           "--stats",
                                          "--preserve-bindings", "--preserve-interface",
                                          "--keep=printf",       "--keep=interface-names",

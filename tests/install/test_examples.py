@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness.installing import files_under, modification_times
-from harness.programs import ROOT, run, succeed
+from harness.programs import ROOT, product, run, succeed
 from harness.samples import invalid_shader, output_of, put
 
 # The folder, the command that configures it, and the one that builds it.
@@ -92,3 +92,10 @@ def test_api_program_through_cmake(examples):
     succeed("cmake", "--build", "build")
     assert_ships("build/ship")
     assert_ships("build/ship-shared")
+
+    source = ROOT / "tests/cases/passes/specialize/run_time.spvasm"
+    succeed(product("spvslim-as"), source, "-o", "variants.spv")
+    succeed("build/specialize", "variants.spv", "0:5", "variant.spv")
+    text = succeed(product("spvslim-dis"), "variant.spv").stdout
+    assert "OpStore %out %uint_10" in text
+    assert "OpSpecConstant" not in text
