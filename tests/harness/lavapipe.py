@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import platform
 from array import array
 from collections.abc import Sequence
@@ -59,6 +60,8 @@ def validation_layer() -> Path:
 
 
 def driver() -> Path:
+    if manifest := os.environ.get("SPVSLIM_DRIVER"):
+        return Path(manifest)
     return find_manifest(f"icd.d/lvp_icd.{platform.machine()}.json", "icd.d/lvp_icd.json")
 
 
