@@ -254,6 +254,41 @@ def call_tree(n: int) -> Lines:
     yield END_MAIN
 
 
+@shape(400)
+def switch_variables(n: int) -> Lines:
+    """Each case sets a variable of its own, so plain SSA needs N phis of N operands."""
+    yield BEGIN_MAIN
+    yield from (f"uint v{i} = 0u;" for i in range(n))
+    yield "switch (x) {"
+    yield from (f"case {i}u: v{i} = y; break;" for i in range(n))
+    yield "}"
+    yield from (f"x = x * 3u ^ v{i};" for i in range(n))
+    yield END_MAIN
+
+
+@shape(300)
+def breaks_with_variables(n: int) -> Lines:
+    """A loop with N exits, each of which leaves one more variable set."""
+    yield BEGIN_MAIN
+    yield from (f"uint v{i} = 0u;" for i in range(n))
+    yield "for (;; x++) {"
+    yield from (f"v{i} = src[y++]; if (v{i} == x) break;" for i in range(n))
+    yield "}"
+    yield from (f"x = x * 3u ^ v{i};" for i in range(n))
+    yield END_MAIN
+
+
+@shape(150, "-gVS")
+def debug_struct_copies(n: int) -> Lines:
+    """A chain of struct locals, each a copy of the last, with debug info for all."""
+    yield "struct S {" + "".join(f" uint m{i};" for i in range(16)) + " };"
+    yield BEGIN_MAIN
+    yield "S s0 = S(" + ", ".join(f"x + {i}u" for i in range(16)) + ");"
+    yield from (f"S s{i + 1} = s{i}; s{i + 1}.m3 += s{i}.m1;" for i in range(n))
+    yield f"x = s{n}.m3;"
+    yield END_MAIN
+
+
 def module_of(name: str, n: int, cache: Path) -> Path:
     """Compiles one shape with glslang, unless the cache has it from the same source."""
     chosen = SHAPES[name]

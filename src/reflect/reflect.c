@@ -94,6 +94,7 @@ const Reflection *reflect_input(Module *module, Arena *arena)
 
     ir_number_instructions(module);
     collect_names(&r);
+    reflect_find_base_types(&r);
     r.defaults = ir_constant_defaults(module, &scratch);
     r.layout = ir_layout(module, &scratch, (LayoutRules){.defaults = r.defaults});
     reflect_sort_entry_points(&r);

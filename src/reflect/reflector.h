@@ -23,6 +23,7 @@ typedef struct {
     Map names;           /* by id and member */
     const ConstantDefaults *defaults;
     Layout *layout;
+    Map base_types;       /* by array id: what is under all its dimensions */
     Map block_qualifiers; /* by type id: see variables.c */
 } Reflector;
 
@@ -82,6 +83,7 @@ void reflect_type_named(Reflector *r, const Inst *type, const char *name);
 /* What is under one array, and under any number. */
 const Inst *reflect_element_type(const Reflector *r, const Inst *array);
 const Inst *reflect_base_type(const Reflector *r, const Inst *type);
+void reflect_find_base_types(Reflector *r);
 
 /* variables.c */
 

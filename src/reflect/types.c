@@ -11,9 +11,17 @@ const Inst *reflect_element_type(const Reflector *r, const Inst *array)
 
 const Inst *reflect_base_type(const Reflector *r, const Inst *type)
 {
-    while (type_is_array(type))
-        type = reflect_element_type(r, type);
-    return type;
+    return type_is_array(type) ? map_get(&r->base_types, type->id).pointer : type;
+}
+
+void reflect_find_base_types(Reflector *r)
+{
+    ir_for_each_inst (type, r->module) {
+        if (!type_is_array(type))
+            continue;
+        const Inst *base = reflect_base_type(r, reflect_element_type(r, type));
+        map_at(r->scratch, &r->base_types, type->id)->pointer = ir_def(r->module, base->id);
+    }
 }
 
 static bool is_buffer_pointer(const Inst *type)

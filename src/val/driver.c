@@ -233,28 +233,30 @@ static void sweep(void *argument)
  * give worse messages, so it reports nothing. */
 static bool passes_sweep(Run *run)
 {
-    Context *context = run->v.module->context;
+    Validator *v = &run->v;
+    Context *context = v->module->context;
     uint32_t reported = context->diagnostics.count;
-    Failure failure = context_protect(context, sweep, run);
 
-    if (failure == FAILURE_REFUSED)
-        context->diagnostics.count = reported;
-    else if (failure != FAILURE_NONE)
+    if (v->options->takes_no_shortcuts)
+        return false;
+
+    Failure failure = context_protect(context, sweep, run);
+    if (failure == FAILURE_NONE)
+        return true;
+    if (failure != FAILURE_REFUSED)
         context_propagate(context);
-    return failure == FAILURE_NONE;
+    context->diagnostics.count = reported;
+
+    /* Its caches may hold what it gathered from instructions that are not sound. */
+    *v = start_validator(v->module, v->options, v->arena);
+    return false;
 }
 
 /* Returns whether the structure and the globals hold, which all later phases rely on. */
 static bool check_instructions(Run *run)
 {
-    Validator *v = &run->v;
-
-    if (!v->options->takes_no_shortcuts) {
-        if (passes_sweep(run))
-            return true;
-        /* Its caches may hold what it gathered from instructions that are not sound. */
-        *v = start_validator(v->module, v->options, v->arena);
-    }
+    if (passes_sweep(run))
+        return true;
     if (!check_structure(run))
         return false;
 
@@ -320,6 +322,9 @@ static void check_all(Run *run)
 
 static void check_essentials(Run *run)
 {
+    /* The sweep asks more, but takes less time. */
+    if (!run->v.module->has_unknown && passes_sweep(run))
+        return;
     if (check_structure(run))
         check_sections(run, SECTION_ENTRY_POINTS, SECTION_END, val_check_essentials);
 }
