@@ -179,6 +179,8 @@ static const Flag optimizer_flags[] = {
      "Keep every variable that an entry point lists."},
     {"preserve-spec-constants", turn_on, PASSES(preserve_spec_constants),
      "Keep specialization constants, even if they are unused."},
+    {"loop-peeling-threshold", set_positive_number, PASSES(peeling_threshold),
+     "Let --loop-peeling copy loops of up to N instructions (1000).", "N"},
     {"next-entry-point", set_text, FIELD(next_stage.entry_name),
      "Choose among the entry points of --next-stage, as --entry-point does for the input.", "NAME"},
     {"skip-validation", turn_on, FIELD(pipeline.skip_validation),

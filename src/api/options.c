@@ -147,28 +147,11 @@ static void consider_flag(void *suggestion, const SpvslimFlag *flag)
     suggestion_consider(suggestion, flag->name);
 }
 
-static bool is_missing_pass(const char *name)
-{
-    static const char missing[][32] = {
-        "code-sink",     "loop-fission",           "loop-fusion",
-        "loop-peeling",  "loop-peeling-threshold", "loop-unroll-partial",
-        "loop-unswitch",
-    };
-
-    for (size_t i = 0; i < COUNT_OF(missing); i++)
-        if (strcmp(missing[i], name) == 0)
-            return true;
-    return false;
-}
-
 static _Noreturn void refuse_unknown(const Request *request)
 {
     SpvslimOptions *options = request->options;
     Suggestion suggestion = suggestion_for(request->name, strlen(request->name));
 
-    if (options->tool == SPVSLIM_OPTIMIZER && is_missing_pass(request->name))
-        options_refuse(options, SPVSLIM_BAD_FLAG,
-                       "--%s is a pass of spirv-opt that spvslim does not have", request->name);
     spvslim_list_flags(options->tool, consider_flag, &suggestion);
     if (suggestion.best)
         options_refuse(options, SPVSLIM_UNKNOWN_FLAG, "unknown flag '%s'; did you mean %s%s?",

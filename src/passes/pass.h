@@ -18,6 +18,7 @@ typedef struct {
     bool preserve_spec_constants;
     const struct NextStage *next_stage; /* null unless one was given */
     uint32_t nesting_limit;             /* how deep constructs may nest */
+    uint32_t peeling_threshold;         /* in instructions; 0 for the default */
 
     /* For reflection: by the id of each global variable that was split from another, however
      * remotely, the id of that one in the input. It lives in the context's arena. */

@@ -10,6 +10,10 @@ Recipe recipe_for_size;
 Recipe recipe_for_shipping;
 Recipe recipe_for_legalizing;
 
+/* arguments.c */
+ArgumentCheck accepts_count;
+uint32_t count_argument(const PassOptions *options); /* 0 if the flag had none */
+
 /* strip/ */
 PassFunction pass_strip_debug;
 PassFunction pass_strip_non_semantic;
@@ -28,8 +32,17 @@ PassFunction pass_dead_branches;
 PassFunction pass_merge_blocks;
 PassFunction pass_simplify_cfg;
 PassFunction pass_if_conversion;
+PassFunction pass_sink;
+
+/* loops/ */
 PassFunction pass_unroll_loops;
+PassFunction pass_unroll_loops_selectively;
+PassFunction pass_unroll_loops_partially;
 PassFunction pass_licm;
+PassFunction pass_unswitch_loops;
+PassFunction pass_peel_loops;
+PassFunction pass_split_loops;
+PassFunction pass_fuse_loops;
 
 /* variables/ */
 PassFunction pass_private_to_local;
@@ -38,7 +51,6 @@ PassFunction pass_mem2reg;
 PassFunction pass_propagate_array_copies;
 PassFunction pass_simplify_parameters;
 PassFunction pass_narrow_loads;
-ArgumentCheck accepts_count;
 ArgumentCheck accepts_fraction;
 
 /* values/ */

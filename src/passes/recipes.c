@@ -33,7 +33,7 @@ static bool run_round(Pipeline *pipeline)
     if (has_control_flow(pipeline->module)) {
         again |= pipeline_run(pipeline, pass_simplify_cfg);
         again |= pipeline_run(pipeline, pass_if_conversion);
-        again |= pipeline_run(pipeline, pass_unroll_loops);
+        again |= pipeline_run(pipeline, pass_unroll_loops_selectively);
     }
     /* Functions that were too large to copy may have shrunk, or lost calls. */
     if (pipeline->options.passes.for_size && pipeline_run(pipeline, pass_inline)) {

@@ -47,12 +47,10 @@ def test_every_flag_of_the_namesake_is_taken(tool):
     assert theirs <= flags_in(output_of(f"spvslim-{tool}", "--help").decode())
 
 
-def test_every_flag_of_spirv_opt_is_taken_or_refused_by_name():
+def test_every_flag_of_spirv_opt_is_taken():
     theirs = flags_in(run(recent_reference("spirv-opt"), "--help").stdout)
     assert len(theirs) > 70
-    for flag in theirs - flags_in(output_of("spvslim", "--help").decode()):
-        message = refusal_of("spvslim", flag, "a.spv", "-o", "b.spv")
-        assert f"{flag} is a pass of spirv-opt that spvslim does not have" in message
+    assert theirs <= flags_in(output_of("spvslim", "--help").decode())
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
@@ -70,7 +68,7 @@ def test_every_flag_is_in_the_manual(program):
         ("--outdir=x", "did you mean --out-dir?"),
         ("-out-dir=x", "did you mean --out-dir?"),
         ("--zzzzzz", "unknown flag '--zzzzzz'; --help lists the flags"),
-        ("--loop-fission=8", "--loop-fission is a pass of spirv-opt"),
+        ("--loop-fission=many", "'many' is not a value"),
         ("--strip-debug=1", "--strip-debug takes no value"),
         ("--target-env", "--target-env needs a value"),
         ("--target-env=vulcan1.2", "did you mean vulkan1.2?"),

@@ -235,17 +235,24 @@ void cfg_remove_construct(Module *module, Block *header)
     ir_erase(module, merge);
 }
 
+void cfg_make_selection(Module *module, Block *block, const Inst *condition, const Block *if_true,
+                        const Block *if_false, const Block *merge)
+{
+    Cursor cursor = ir_before(module, block->last);
+
+    ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge->label->id, 0));
+    ir_rewrite(module, block->last, OpBranchConditional,
+               WORDS(condition->id, if_true->label->id, if_false->label->id));
+}
+
 Block *cfg_insert_if(Module *module, Block *block, const Inst *condition, bool when)
 {
-    Id merge = block->last->words[BRANCH_TARGET_LABEL];
+    const Block *merge = ir_operand_block(module, block->last, BRANCH_TARGET_LABEL);
     Block *arm = cfg_new_block(module, block);
     Cursor cursor = ir_after(module, arm->label);
 
-    ir_emit(&cursor, OpBranch, NULL, WORDS(merge));
-    cursor = ir_before(module, block->last);
-    ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge, 0));
-    ir_rewrite(module, block->last, OpBranchConditional,
-               WORDS(condition->id, when ? arm->label->id : merge, when ? merge : arm->label->id));
+    ir_emit(&cursor, OpBranch, NULL, WORDS(merge->label->id));
+    cfg_make_selection(module, block, condition, when ? arm : merge, when ? merge : arm, merge);
     return arm;
 }
 

@@ -90,6 +90,10 @@ void cfg_redirect(Module *module, const Block *block, const Block *from, const B
  * becomes the merge block, so it must have no such role yet. */
 Block *cfg_insert_if(Module *module, Block *block, const Inst *condition, bool when);
 
+/* Makes an OpBranch a selection between two arms that exist. */
+void cfg_make_selection(Module *module, Block *block, const Inst *condition, const Block *if_true,
+                        const Block *if_false, const Block *merge);
+
 /* A break leaves one construct, so one from deeper stops at a merge block that ends in OpBranch.
  * This adds `if (came from one of the breakers) {}` there, and gives the empty arm to break from.
  * `others` are the remaining predecessors. */

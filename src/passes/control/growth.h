@@ -34,4 +34,38 @@ static inline int64_t copy_budget(const Module *module)
     return COPY_ALLOWANCE + COPY_FACTOR * words;
 }
 
+typedef struct {
+    int64_t growth, copied; /* in words, against growth_budget and copy_budget */
+} Cost;
+
+/* What is left of both. They are measured on first need, so it starts zeroed. */
+typedef struct {
+    bool is_measured;
+    Cost left;
+} Budget;
+
+/* Takes the cost from the budget, if that has it. */
+static inline bool budget_spend(Budget *budget, Module *module, bool for_size, Cost cost)
+{
+    if (!budget->is_measured)
+        *budget = (Budget){true, {for_size ? 0 : growth_budget(module), copy_budget(module)}};
+    if (cost.growth > budget->left.growth || cost.copied > budget->left.copied)
+        return false;
+    budget->left.growth -= MAX(cost.growth, 0);
+    budget->left.copied -= cost.copied;
+    return true;
+}
+
+/* Of one copy of the block. */
+static inline Cost block_cost(const Block *block)
+{
+    Cost cost = {ir_word_count(block->label), ir_word_count(block->label)};
+
+    ir_for_each_in_block (inst, block) {
+        cost.growth += code_words(inst);
+        cost.copied += ir_word_count(inst);
+    }
+    return cost;
+}
+
 #endif

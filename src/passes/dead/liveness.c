@@ -330,10 +330,15 @@ static void propagate_all(Marker *marker)
 /* This comes last, as few loops are dead and the proof takes time. */
 static void mark_endless_loops(Marker *marker, const Constructs *constructs)
 {
-    vec_for_each (block, &constructs->cfg->forward)
-        if (cfg_loop_merge(block) && !is_live(marker, block->last) &&
-            !loop_ends(marker->module, constructs, constructs_innermost(constructs, block)))
+    Module *module = marker->module;
+
+    vec_for_each (block, &constructs->cfg->forward) {
+        if (!cfg_loop_merge(block) || is_live(marker, block->last))
+            continue;
+        const Loop loop = loop_at(module, ir_cfg(module, block->function), constructs, block);
+        if (!loop_ends(&loop))
             mark(marker, block->last);
+    }
 }
 
 /* A block goes only with its construct. Otherwise its frame and its debug records stay. */

@@ -17,6 +17,14 @@ Loop loop_at(Module *module, const Cfg *cfg, const Constructs *constructs, Block
     return loop;
 }
 
+bool loop_is_top_level(const Loop *loop, const Block *block)
+{
+    const Construct *around = constructs_innermost(loop->constructs, block);
+
+    return around == loop->construct ||
+           (around->kind == CONSTRUCT_CONTINUE && around->loop == loop->construct);
+}
+
 Inst *loop_initial_value(const Loop *loop, const Inst *phi)
 {
     Inst *found = NULL;

@@ -25,9 +25,18 @@ static inline bool loop_contains(const Loop *loop, const Inst *inst)
            construct_contains(loop->constructs, loop->construct, inst->block);
 }
 
+/* Whether no selection, switch or other loop inside the loop holds the block. */
+bool loop_is_top_level(const Loop *loop, const Block *block);
+
 static inline uint32_t loop_control(const Loop *loop)
 {
     return cfg_loop_merge(loop->header)->words[LOOP_MERGE_LOOP_CONTROL];
+}
+
+/* Whether its control says something of its trips, which would not hold for other trips. */
+static inline bool loop_makes_promises(const Loop *loop)
+{
+    return loop_control(loop) & ~(uint32_t)(LoopControlUnrollMask | LoopControlDontUnrollMask);
 }
 
 /* Header first, and each after its dominators. */

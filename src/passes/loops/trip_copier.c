@@ -17,15 +17,6 @@ static bool is_in_continue_construct(const Loop *loop, const Block *block)
     return cfg_dominates(loop->constructs->cfg, loop->construct->continue_target, block);
 }
 
-/* Whether no selection, switch or other loop inside the loop holds the block. */
-static bool is_top_level(const Loop *loop, const Block *block)
-{
-    const Construct *construct = around(loop, block);
-
-    return construct == loop->construct ||
-           (construct->kind == CONSTRUCT_CONTINUE && construct->loop == loop->construct);
-}
-
 /* Whether each of these branches can become a break from a switch around the body. */
 static bool can_leave_switch(const Loop *loop, Blocks sources)
 {
@@ -42,15 +33,15 @@ bool trip_copier_create(const Loop *loop, ExitTest test, bool repeats, TripCopie
     Blocks breaks = cfg_predecessors(loop->cfg, loop->merge);
     Blocks continues = cfg_predecessors(loop->cfg, continue_target);
 
-    *copier = (TripCopier){.module = loop->module,
-                           .loop = loop,
-                           .blocks = loop_blocks(loop),
-                           .test = test,
-                           .repeats = repeats,
-                           .has_breaks = repeats || breaks.count > 1,
-                           .has_continues =
-                               continue_target != loop->header &&
-                               (continues.count != 1 || !is_top_level(loop, continues.items[0]))};
+    *copier = (TripCopier){
+        .module = loop->module,
+        .loop = loop,
+        .blocks = loop_blocks(loop),
+        .test = test,
+        .repeats = repeats,
+        .has_breaks = repeats || breaks.count > 1,
+        .has_continues = continue_target != loop->header &&
+                         (continues.count != 1 || !loop_is_top_level(loop, continues.items[0]))};
     if (copier->has_continues && !can_leave_switch(loop, continues))
         return false;
     if (!copier->has_breaks)
@@ -114,7 +105,7 @@ void trip_copier_start(TripCopier *copier)
 /* Where a top-level block of the copy must go; null if that is not known. */
 static const Block *sure_target(const TripCopier *copier, const Block *block, bool keeps_test)
 {
-    if (!is_top_level(copier->loop, block))
+    if (!loop_is_top_level(copier->loop, block))
         return NULL;
     if (block->last->opcode == OpBranch)
         return ir_operand_block(copier->module, block->last, BRANCH_TARGET_LABEL);
@@ -321,7 +312,7 @@ void trip_copier_copy(TripCopier *copier, bool keeps_test)
 
     if (copier->has_continues)
         cfg_make_breakable(module, before, copy_of(copier, loop->construct->continue_target));
-    if (!keeps_test && !is_top_level(loop, copier->test.block)) {
+    if (!keeps_test && !loop_is_top_level(loop, copier->test.block)) {
         Block *test = copy_of(copier, copier->test.block);
         cfg_fold_branch(module, test, cfg_target_if(module, test, !copier->test.leaves_if));
     }

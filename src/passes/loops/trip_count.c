@@ -124,8 +124,53 @@ bool loop_count_trips(const Loop *loop, const Loop *outer, uint32_t most, TripCo
     return false;
 }
 
-/* The constant that each trip adds to a phi of the header; 0 if there is none. */
-static uint64_t step_of(const Loop *loop, const Inst *phi)
+bool loop_decides(const Loop *loop, const Inst *value)
+{
+    Run run = {loop->module, loop};
+
+    return evaluate(&run, value, &(Scalar){0}) && run.counter_count && advance(&run);
+}
+
+bool loop_is_while_loop(const Loop *loop, ExitTest *test)
+{
+    Blocks exits = cfg_predecessors(loop->cfg, loop->merge);
+
+    if (exits.count != 1 || !loop_exit_test(loop, exits.items[0], test) ||
+        test->block != test->exit)
+        return false;
+    for (const Block *block = test->block; loop_contains(loop, block->label);
+         block = cfg_immediate_dominator(loop->cfg, block)) {
+        if (block == loop->latch || !loop_is_top_level(loop, block))
+            return false;
+        for (const Inst *inst = ir_next(block->label); inst != block->last; inst = ir_next(inst))
+            if (inst->opcode != OpLoopMerge && !ir_is_debug_info(inst) &&
+                !ir_is_removable(loop->module, inst))
+                return false;
+    }
+    return true;
+}
+
+bool loop_find_change(const Loop *loop, const Inst *condition, uint32_t trips, bool *first,
+                      uint32_t *change)
+{
+    Run run = {loop->module, loop};
+
+    *change = 0;
+    for (uint32_t trip = 0; trip < trips; trip++) {
+        run.steps = 0;
+        Scalar value;
+        if (!evaluate(&run, condition, &value) || !advance(&run))
+            return false;
+        *first = trip ? *first : value.bits != 0;
+        if ((value.bits != 0) == *first && *change)
+            return false;
+        if ((value.bits != 0) != *first && !*change)
+            *change = trip;
+    }
+    return *change;
+}
+
+uint64_t loop_step_of(const Loop *loop, const Inst *phi)
 {
     Module *module = loop->module;
     uint64_t step = 0;
@@ -146,9 +191,9 @@ static uint64_t step_of_counter(const Loop *loop, const Inst *counter)
     const Inst *phi = ir_operand(loop->module, counter, IADD_OPERAND_1);
 
     if (counter->opcode != OpIAdd && counter->opcode != OpISub)
-        return step_of(loop, counter);
-    return step_of(loop, phi) && cfg_phi_value(loop->module, phi, loop->latch) == counter
-               ? step_of(loop, phi)
+        return loop_step_of(loop, counter);
+    return loop_step_of(loop, phi) && cfg_phi_value(loop->module, phi, loop->latch) == counter
+               ? loop_step_of(loop, phi)
                : 0;
 }
 
@@ -187,17 +232,15 @@ static bool compares_integers(const Inst *inst)
     return inst->opcode >= OpIEqual && inst->opcode <= OpSLessThanEqual;
 }
 
-bool loop_ends(Module *module, const Constructs *constructs, const Construct *construct)
+bool loop_ends(const Loop *loop)
 {
-    Block *header = construct->entry;
-    const Loop loop = loop_at(module, ir_cfg(module, header->function), constructs, header);
-    Blocks exits = cfg_predecessors(loop.cfg, loop.merge);
+    Blocks exits = cfg_predecessors(loop->cfg, loop->merge);
     TripCount count;
 
     vec_for_each (exit, &exits)
-        if (loop_exit_test(&loop, exit, &count.test) && compares_integers(count.test.condition) &&
-            (reaches_limit(&loop, &count.test, IEQUAL_OPERAND_1) ||
-             reaches_limit(&loop, &count.test, IEQUAL_OPERAND_2)))
+        if (loop_exit_test(loop, exit, &count.test) && compares_integers(count.test.condition) &&
+            (reaches_limit(loop, &count.test, IEQUAL_OPERAND_1) ||
+             reaches_limit(loop, &count.test, IEQUAL_OPERAND_2)))
             return true;
-    return loop_count_trips(&loop, NULL, LOOP_MOST_TRIPS, &count);
+    return loop_count_trips(loop, NULL, LOOP_MOST_TRIPS, &count);
 }

@@ -29,7 +29,21 @@ typedef struct {
  * `outer` loop, it is for the first trip of that. */
 bool loop_count_trips(const Loop *loop, const Loop *outer, uint32_t most, TripCount *count);
 
+/* Whether a scalar of the loop is a constant in each trip, since counters alone give it. */
+bool loop_decides(const Loop *loop, const Inst *value);
+
+/* False unless the loop's only exit is a test that nothing with an effect comes before. */
+bool loop_is_while_loop(const Loop *loop, ExitTest *test);
+
+/* False unless constants alone make a condition change just once in the first `trips` trips. Then
+ * `first` is its value in all of them before `change`. */
+bool loop_find_change(const Loop *loop, const Inst *condition, uint32_t trips, bool *first,
+                      uint32_t *change);
+
+/* The constant that each trip adds to a phi of the header; 0 for anything else. */
+uint64_t loop_step_of(const Loop *loop, const Inst *phi);
+
 /* Whether it is sure to end, if the loops in it do. */
-bool loop_ends(Module *module, const Constructs *constructs, const Construct *construct);
+bool loop_ends(const Loop *loop);
 
 #endif

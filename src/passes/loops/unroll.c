@@ -13,17 +13,17 @@
 #include "passes/passes.h"
 
 enum {
-    MOST_EXITS = 8192,  /* in all copies together, which a phi must be able to list */
+    MOST_EXITS = 8192, /* in all copies together, which a phi must be able to list */
+    MOST_PARTIAL_TRIPS = 16 * LOOP_MOST_TRIPS,
     LOOP_WORDS = 20,    /* the merge instruction, test, branches and labels of the least loop */
     CONSTANT_WORDS = 4, /* each copy may need a new one for its counter */
 };
 
 typedef struct {
-    bool has_budget;
-    int64_t budget, may_copy; /* in words */
+    bool is_selective; /* leave to the driver, which has the hint, what would only grow */
+    Budget budget;
 } Unroller;
 
-/* Copies of a loop that stays fold nothing. The driver still has the hint. */
 static bool holds_loop_that_stays(const Loop *loop, const BlockVec *blocks)
 {
     vec_for_each (block, blocks) {
@@ -39,9 +39,39 @@ static bool holds_loop_that_stays(const Loop *loop, const BlockVec *blocks)
     return false;
 }
 
-typedef struct {
-    int64_t growth, copied; /* in words */
-} Cost;
+/* Whether the counter chooses a part of a local variable, which may then leave memory. */
+static bool indexes_local_by_counter(const Loop *loop, const Inst *inst)
+{
+    StorageClass storage = type_storage_class(inst->type);
+
+    if (ir_is_plain_chain(inst) &&
+        (storage == StorageClassFunction || storage == StorageClassPrivate))
+        for (uint32_t i = ACCESS_CHAIN_INDEXES; i < inst->count; i++)
+            if (loop_decides(loop, ir_operand(loop->module, inst, i)))
+                return true;
+    return false;
+}
+
+/* Copies of straight code give the other passes much to work on. Copies of branches do so only if
+ * the counter decides one or indexes a local, and copies of a loop that stays never. */
+static bool gains_from_copies(const TripCopier *copier)
+{
+    const Loop *loop = copier->loop;
+    bool has_branch = false;
+    bool folds = false;
+
+    vec_for_each (block, &copier->blocks) {
+        if (block != loop->header && block != copier->test.block && ir_merge_inst(block)) {
+            has_branch = true;
+            folds = folds || cfg_loop_merge(block) ||
+                    loop_decides(
+                        loop, ir_operand(loop->module, block->last, BRANCH_CONDITIONAL_CONDITION));
+        }
+        ir_for_each_in_block (inst, block)
+            folds = folds || indexes_local_by_counter(loop, inst);
+    }
+    return (folds || !has_branch) && !holds_loop_that_stays(loop, &copier->blocks);
+}
 
 /* Of so many whole trips, and what runs before the test in one more, in the place of the loop. */
 static Cost weigh(const TripCopier *copier, uint32_t trips, int64_t saved)
@@ -52,41 +82,32 @@ static Cost weigh(const TripCopier *copier, uint32_t trips, int64_t saved)
     int64_t words_to_test = 0;
     int64_t copied = 0;
 
+    ir_for_each_phi (phi, loop->header)
+        saved += ir_word_count(phi);
     vec_for_each (block, &copier->blocks) {
-        int64_t block_words = ir_word_count(block->label);
-        ir_for_each_in_block (inst, block) {
-            block_words += code_words(inst);
-            copied += ir_word_count(inst);
-            saved += block == loop->header && inst->opcode == OpPhi ? ir_word_count(inst) : 0;
-        }
-        words += block_words;
+        Cost cost = block_cost(block);
+        words += cost.growth;
+        copied += cost.copied;
         if (rest == loop->header || !cfg_dominates(loop->cfg, rest, block))
-            words_to_test += block_words;
+            words_to_test += cost.growth;
     }
     return (Cost){trips * (MAX(words - saved, 0) + CONSTANT_WORDS) + MAX(words_to_test - saved, 0) -
                       words,
                   trips * copied};
 }
 
-/* Takes the cost from the budgets, if they have it. */
-static bool afford(Unroller *unroller, const Loop *loop, uint32_t trips, Cost cost)
+static bool afford(Unroller *unroller, const TripCopier *copier, uint32_t trips, Cost cost)
 {
-    if (!unroller->has_budget) {
-        unroller->budget = loop->options->for_size ? 0 : growth_budget(loop->module);
-        unroller->may_copy = copy_budget(loop->module);
-        unroller->has_budget = true;
-    }
-    if (cost.growth > unroller->budget || cost.copied > unroller->may_copy ||
-        (uint64_t)cfg_predecessors(loop->cfg, loop->merge).count * (trips + 1) > MOST_EXITS)
+    const Loop *loop = copier->loop;
+
+    if (cost.growth > 0 && unroller->is_selective && !gains_from_copies(copier))
         return false;
-    unroller->budget -= MAX(cost.growth, 0);
-    unroller->may_copy -= cost.copied;
-    return true;
+    return (uint64_t)cfg_predecessors(loop->cfg, loop->merge).count * (trips + 1) <= MOST_EXITS &&
+           budget_spend(&unroller->budget, loop->module, loop->options->for_size, cost);
 }
 
-static LoopChange unroll_in_full(const Loop *loop, void *state)
+static LoopChange unroll_in_full(const Loop *loop, void *unroller)
 {
-    Unroller *unroller = state;
     Module *module = loop->module;
     bool is_marked = loop_control(loop) & LoopControlUnrollMask;
     TripCount count;
@@ -98,10 +119,7 @@ static LoopChange unroll_in_full(const Loop *loop, void *state)
         !trip_copier_create(loop, count.test, false, &copier))
         return LOOP_UNCHANGED;
     Cost cost = weigh(&copier, count.trips, LOOP_WORDS + count.counting_words);
-    if (cost.growth > 0 &&
-        (!is_marked || (!loop->options->legalizes && holds_loop_that_stays(loop, &copier.blocks))))
-        return LOOP_UNCHANGED;
-    if (!afford(unroller, loop, count.trips, cost))
+    if ((cost.growth > 0 && !is_marked) || !afford(unroller, &copier, count.trips, cost))
         return LOOP_UNCHANGED;
 
     trip_copier_start(&copier);
@@ -113,7 +131,43 @@ static LoopChange unroll_in_full(const Loop *loop, void *state)
     return trip_copier_finish(&copier);
 }
 
+/* The trip count says which of the copies leaves, so only that one keeps the test, and no trips
+ * are left over. */
+static LoopChange unroll_in_part(const Loop *loop, void *unroller)
+{
+    uint32_t factor = count_argument(loop->options);
+    TripCount count;
+    TripCopier copier;
+
+    if (factor < 2 || !(loop_control(loop) & LoopControlUnrollMask) ||
+        !loop_count_trips(loop, NULL, MOST_PARTIAL_TRIPS, &count))
+        return LOOP_UNCHANGED;
+    if (count.trips <= factor)
+        return unroll_in_full(loop, unroller);
+    if (!trip_copier_create(loop, count.test, true, &copier) ||
+        !afford(unroller, &copier, factor, weigh(&copier, factor, 0)))
+        return LOOP_UNCHANGED;
+
+    trip_copier_start(&copier);
+    for (uint32_t trip = 0; trip < factor; trip++)
+        trip_copier_copy(&copier, trip == count.trips % factor);
+    return trip_copier_finish(&copier);
+}
+
 void pass_unroll_loops(Module *module, const PassOptions *options)
 {
     transform_loops(module, options, unroll_in_full, &(Unroller){0});
+}
+
+/* HLSL may need the copies to be legal, and an invariant output to be the same everywhere. */
+void pass_unroll_loops_selectively(Module *module, const PassOptions *options)
+{
+    Unroller unroller = {!options->legalizes && !ir_has_invariant_output(module)};
+
+    transform_loops(module, options, unroll_in_full, &unroller);
+}
+
+void pass_unroll_loops_partially(Module *module, const PassOptions *options)
+{
+    transform_loops(module, options, unroll_in_part, &(Unroller){0});
 }

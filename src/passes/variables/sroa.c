@@ -7,7 +7,6 @@
  * parts are written on their own, or where one part would keep the rest in memory. A load or store
  * of the whole costs an instruction for each element, so there is a budget for those. */
 #include "ir/debug_info.h"
-#include "ir/number.h"
 #include "passes/passes.h"
 #include "passes/variables/accesses.h"
 
@@ -272,22 +271,9 @@ static void split_aggregates(Splitter *splitter, const Function *function)
     }
 }
 
-static bool parse_count(const char *argument, uint64_t *count)
-{
-    return number_parse(NULL, FORMAT_UINT32, argument, strlen(argument), count) == PARSE_OK;
-}
-
-bool accepts_count(const char *argument)
-{
-    return parse_count(argument, &(uint64_t){0});
-}
-
 void pass_sroa(Module *module, const PassOptions *options)
 {
-    uint64_t limit = 0;
-
-    if (options->argument)
-        parse_count(options->argument, &limit);
+    uint64_t limit = count_argument(options);
 
     Splitter splitter = {module, limit ? limit : UINT32_MAX, FUND,
                          HANDLE_FUND + (uint64_t)HANDLE_FUND_PER_ID * module->id_limit};
