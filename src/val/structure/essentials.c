@@ -14,7 +14,7 @@ static bool has_shape(const Validator *v, const Inst *type)
     case OpTypeInt: return type->words[TYPE_INT_WIDTH] > 0;
     case OpTypeFloat: return number_format(OpTypeFloat, ir_words(type)).kind == NUMBER_FLOAT;
     case OpTypeVector: return has_parts && type_is(part, T_SCALAR);
-    case OpTypeMatrix: return has_parts && type_is(part, T_VECTOR | T_FLOAT);
+    case OpTypeMatrix: return has_parts && type_is(part, T_VECTOR); /* HLSL has int4x4 */
     case OpTypeVectorIdEXT:
     case OpTypeCooperativeMatrixKHR:
     case OpTypeCooperativeMatrixNV: return type_is(part, T_SCALAR);
