@@ -13,7 +13,10 @@ const Unit *link_unit_of(const Linker *linker, const Inst *def)
 
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        *(linker->units.items[middle]->first_id <= def->id ? &low : &high) = middle;
+        if (linker->units.items[middle]->first_id <= def->id)
+            low = middle;
+        else
+            high = middle;
     }
     return linker->units.items[low];
 }
