@@ -109,6 +109,7 @@ def test_a_client_sees_the_same_with_either_headers_and_either_libraries(ours, t
 
     tokens = lines(real(), ours, "tokens")
     assert len(tokens) > 80
+    assert [line for line in tokens if not line.endswith(": 1")] == []
 
     # Freezing would make this valid module invalid, and the validator is off.
     assert [line[-1] for line in lines(real(), ours, "own")] == ["1", "0", "1", "1"]
