@@ -21,6 +21,7 @@ PassFunction pass_strip_printf;
 PassFunction pass_sort_declarations;
 PassFunction pass_compact_ids;
 PassFunction pass_canonicalize_ids;
+ArgumentCheck accepts_variants;
 
 /* control/ */
 PassFunction pass_inline;

@@ -31,8 +31,10 @@ const Pass pass_table[] = {
      "Put globals, decorations and interface lists in an order that depends on the code alone."},
     {"compact-ids", pass_compact_ids, OUTSIDE_CODE | PASS_RENUMBERS,
      "Renumber ids from 1 with no gaps, those of debug info last."},
-    {"canonicalize-ids", pass_canonicalize_ids, OUTSIDE_CODE | PASS_RENUMBERS,
-     "Number ids by what they stand for, so that an archive of modules compresses better."},
+    {"canonicalize-ids", pass_canonicalize_ids,
+     OUTSIDE_CODE | PASS_RENUMBERS | PASS_ARGUMENT_IS_OPTIONAL,
+     "Number ids by what they stand for, so that an archive of modules compresses better.",
+     NULL, "variants", accepts_variants},
 
     /* Control flow */
     {"inline-entry-points-exhaustive", pass_inline, 0,
