@@ -45,7 +45,7 @@ static void require_as_before(const Checker *checker, Validation *validate, Modu
 {
     if (!checker->skips_rules)
         require(checker->trust == TRUST_RULES ? validate : val_validate_structure, module, rules,
-                NULL);
+                rules->tolerates_newer ? "what is unknown hid this error" : NULL);
 }
 
 static ValOptions without_shortcuts(ValOptions rules)

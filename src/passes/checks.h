@@ -6,6 +6,7 @@
  * - the error is latent, so the input had it out of the validator's sight;
  * - the rule is new to the module, as after PASS_REVEALS_ERRORS or once HLSL must be legal;
  * - the rule was never checked, under --skip-validation, and the input breaks it;
+ * - the module is newer than the grammar, so some of it was never checked;
  * - only a limit is passed. */
 #ifndef SPVSLIM_PASSES_CHECKS_H
 #define SPVSLIM_PASSES_CHECKS_H

@@ -36,10 +36,42 @@ bool pass_promises_result(const Pass *pass)
            (PASS_CHANGES_INTERFACE | PASS_CHANGES_RESULTS | PASS_LEGALIZES | PASS_REVEALS_ERRORS);
 }
 
+/* These change a value only through its uses, so an unknown word that names it stops them. Others
+ * also reason about what is not there, such as that no instruction reads some member of a type. */
+static bool works_around_operations(const Pass *pass)
+{
+    static PassFunction *const careful[] = {
+        pass_inline,
+        pass_inline_opaque,
+        pass_dead_branches,
+        pass_merge_blocks,
+        pass_simplify_cfg,
+        pass_if_conversion,
+        pass_unroll_loops,
+        pass_private_to_local,
+        pass_sroa,
+        pass_mem2reg,
+        pass_sccp,
+        pass_gvn,
+        pass_adce,
+        pass_simplify_instructions,
+        pass_dead_variables,
+        pass_dead_declarations,
+        pass_dead_constants,
+        pass_unify_constants,
+        pass_remove_duplicates,
+    };
+
+    for (size_t i = 0; i < COUNT_OF(careful); i++)
+        if (pass->run == careful[i])
+            return true;
+    return false;
+}
+
 const Pass *pass_to_try(const Pass *pass, Novelty novelty)
 {
-    if (novelty == NOVELTY_OPERATIONS || pass_promises_result(pass) ||
-        pass->run == pass_strip_printf)
+    if (pass_promises_result(pass) || pass->run == pass_strip_printf ||
+        (novelty == NOVELTY_OPERATIONS && works_around_operations(pass)))
         return pass;
     return pass->run == pass_adce || pass->run == pass_dead_functions
                ? pass_by_name("eliminate-dead-functions")

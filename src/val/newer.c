@@ -26,6 +26,14 @@ static void doubt(Bitset *unjudged, Id id)
         bitset_add(unjudged, id);
 }
 
+/* An unknown opcode is in the section of the instruction before it. */
+static bool may_be_unknown_annotation(const Inst *inst)
+{
+    return opcode_is_known(inst->opcode)
+               ? (inst->flags & INST_UNKNOWN) && inst->section == SECTION_ANNOTATIONS
+               : inst->section < SECTION_GLOBALS;
+}
+
 /* Doubt spreads to what an unknown annotation names, and through the globals. In code it stops at a
  * value of a plain type, which is as good as any other. */
 Bitset val_find_unjudged(const Validator *v)
@@ -37,8 +45,7 @@ Bitset val_find_unjudged(const Validator *v)
             continue;
         if (!inst->block || type_contains(inst->type, HAS_POINTER | HAS_OPAQUE))
             doubt(&unjudged, inst->id);
-        if ((inst->flags & INST_UNKNOWN) && inst->section >= SECTION_NAMES &&
-            inst->section <= SECTION_ANNOTATIONS)
+        if (may_be_unknown_annotation(inst))
             doubt(&unjudged, ir_word(inst, DECORATE_TARGET));
     }
     return unjudged;

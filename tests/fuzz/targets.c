@@ -94,8 +94,9 @@ static void set_environment(Run run)
 
 static const Pass *add_any_pass(Run run)
 {
-    static const char *const arguments[] = {"0",   "2",   "1",     "add", "remove",
-                                            "0:1", "1:0", "0:2.5", "main"};
+    static const char *const arguments[] = {"0",      "2",        "1",          "add",
+                                            "remove", "0:1",      "1:0",        "0:2.5",
+                                            "main",   "variants", "UBO:scalar", "Params:std140"};
     Random *random = &run.trial->random;
     Arena *arena = run.trial->flags.arena;
     const Pass *pass = &pass_table[random_below(random, pass_count)];
