@@ -54,7 +54,7 @@ bool accepts_packing(const char *argument)
 
 static uint64_t round_up(uint64_t bytes, uint32_t alignment)
 {
-    return (bytes + alignment - 1) / alignment * alignment;
+    return alignment ? (bytes + alignment - 1) / alignment * alignment : bytes;
 }
 
 static uint32_t checked(const Packer *packer, uint64_t bytes)
