@@ -6,6 +6,7 @@ REF ?= $(shell pwd -P)/.tools/ref
 PYTEST_FLAGS ?= --numprocesses=auto
 VKRUN := $(BUILD)/tests/vkrun
 INTERPRET := $(BUILD)/tests/interpret
+LIST_IDENTITIES := $(BUILD)/tests/list-identities
 CONFINED := $(BUILD)/tests/confined
 VULKAN_CFLAGS = -isystem "$(REF)/include"
 
@@ -17,7 +18,7 @@ SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_st
 
 test: test-unit test-python
 
-test-python: all corpus $(VKRUN) $(INTERPRET) $(CONFINED) | setup-test
+test-python: all corpus $(VKRUN) $(INTERPRET) $(LIST_IDENTITIES) $(CONFINED) | setup-test
 	SPVSLIM_BUILD="$(BUILD)" REF="$(REF)" pytest-3 -q $(PYTEST_FLAGS)
 
 # tests/install is left out: users' programs cannot link a library that is built this way.
@@ -41,7 +42,8 @@ $(VKRUN): $(wildcard tests/gpu/runner/*) | setup-test
 	    -L"$(REF)/lib" -Wl,-rpath,"$(abspath $(REF))/lib" -lvulkan
 
 $(INTERPRET): tests/gpu/interpreter/main.c tests/gpu/runner/world.c $(LIBRARY)
+$(LIST_IDENTITIES): tests/proofs/list_identities.c $(LIBRARY)
 $(CONFINED): tests/limits/confined.c $(CLI_OBJECTS) $(LIBRARY)
-$(INTERPRET) $(CONFINED):
+$(INTERPRET) $(LIST_IDENTITIES) $(CONFINED):
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@

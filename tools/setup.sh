@@ -2,7 +2,7 @@
 # Installs whatever is missing for one job, and does nothing if all is there.
 #
 #   tools/setup.sh build     a C compiler, make and Python
-#   tools/setup.sh test      Check, pytest, SPIRV-Tools, glslang, glslc, lavapipe, the validation
+#   tools/setup.sh test      Check, pytest, Z3, SPIRV-Tools, glslang, glslc, lavapipe, the validation
 #                            layer, SPIRV-Cross, wgpu, and the compilers and build systems that the
 #                            installed copy is tried with
 #   tools/setup.sh lint      clang-format, clang-tidy, ruff and mypy
@@ -53,8 +53,8 @@ setup_build() {
 }
 
 setup_test() {
-    { pkg-config --exists check && /usr/bin/python3 -c 'import jsonschema, pytest, xdist'; } 2>/dev/null ||
-        apt_install pkg-config check python3-pytest python3-pytest-xdist python3-jsonschema
+    { pkg-config --exists check && /usr/bin/python3 -c 'import jsonschema, pytest, xdist, z3'; } 2>/dev/null ||
+        apt_install pkg-config check python3-pytest python3-pytest-xdist python3-jsonschema python3-z3
     for tool in cmake meson ninja clang git groff; do
         command -v $tool >/dev/null && [ -d /usr/share/i18n/locales ] ||
             apt_install cmake meson ninja-build clang git groff-base locales
