@@ -238,8 +238,8 @@ static void decode_block(Machine *machine, const Block *block)
         } else if (step.run) {
             vec_push(machine->arena, &machine->steps, step);
         }
-        machine->has_derivatives |= step.run == run_derivative || step.run == run_sample;
-        machine->cooperates |= inst->opcode == OpControlBarrier ||
+        machine->cooperates |= step.run == run_derivative || step.run == run_sample ||
+                               inst->opcode == OpControlBarrier ||
                                type_is(inst->type, T_COOP_MATRIX) ||
                                opcode_is_across_subgroup(inst->opcode);
     }
@@ -337,6 +337,11 @@ bool machine_suits(const Machine *machine, const EntryPoint *entry, const World 
 {
     return (entry == machine->entry || !machine->has_cooperative_types) &&
            machine->settings_digest == digest_settings(machine, world);
+}
+
+bool machine_cooperates(const Machine *machine)
+{
+    return machine->cooperates;
 }
 
 uint64_t machine_cost(const Machine *machine)

@@ -21,11 +21,9 @@ uint64_t machine_cost(const Machine *machine);
 /* Its specialization constants. Several may have one SpecId. */
 const Knobs *machine_knobs(const Machine *machine);
 
-/* Whether every run is of a whole workgroup, because its invocations cooperate. */
-bool machine_runs_workgroups(const Machine *machine, const EntryPoint *entry);
-
-/* Whether a world that is crowded may make more invocations run. */
-bool machine_has_crowds(const Machine *machine, const EntryPoint *entry);
+/* Whether it has barriers, shared memory, subgroup operations or derivatives. Otherwise a few
+ * invocations can stand for all. */
+bool machine_cooperates(const Machine *machine);
 
 typedef struct {
     const EntryPoint *entry;

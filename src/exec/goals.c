@@ -109,7 +109,8 @@ static uint32_t tested_mask(const Inquiry *inquiry, const Register *tested)
         .cells->bits;
 }
 
-/* To stop at equality is enough for some comparisons. The others must go one further. */
+/* To stop at equality is enough for some comparisons. The others must go one further. Of two equal
+ * gaps, that between smaller numbers is the easier to close. */
 static Miss compare_miss(const Inquiry *inquiry, const Step *test, Wish wish)
 {
     const Register *left = operand_register(inquiry->machine, test, ARGUMENT_1);
@@ -129,7 +130,7 @@ static Miss compare_miss(const Inquiry *inquiry, const Step *test, Wish wish)
         unit = unit > 0 ? unit : 0.25;
         miss.shift += holds_for(test, 2, 1) == wish.wanted ? unit : -unit;
     }
-    miss.gap = isfinite(miss.shift) ? fabs(miss.shift) + 0x1p-60 : 0x1p100;
+    miss.gap = isfinite(miss.shift) ? fabs(miss.shift) + (1 + fabs(miss.left)) * 0x1p-40 : 0x1p100;
     return miss;
 }
 
@@ -244,14 +245,15 @@ void goals_note_condition(Machine *machine, Id id, const Register *condition)
             note_miss(machine, goals[side], (Wish){condition, 0, side});
 }
 
-static void note_number(Machine *machine, Goal goal, const Register *reg, double wanted)
+static void note_number(Machine *machine, Goal goal, const Register *reg, double wanted,
+                        Sources others)
 {
     Miss *record = goal_is_open(machine, goal) ? look_at(machine, goal) : NULL;
     double actual =
         number_from_bits(value_in(reg, machine->invocation).cells->bits, reg->shape->scalar);
 
     if (record)
-        keep_nearer(record, (Miss){.sources = reg->origin.sources,
+        keep_nearer(record, (Miss){.sources = reg->origin.sources | others,
                                    .gap = fabs(wanted - actual),
                                    .left = actual,
                                    .right = wanted,
@@ -261,22 +263,28 @@ static void note_number(Machine *machine, Goal goal, const Register *reg, double
 void goals_note_case(Machine *machine, Id label, const Register *selector, uint64_t value)
 {
     note_number(machine, goal_of(label, GOAL_BLOCK), selector,
-                number_from_bits(value, selector->shape->scalar));
+                number_from_bits(value, selector->shape->scalar), 0);
 }
 
-/* The last invocation is the least likely to have an index of 0. */
-void goals_note_product(Machine *machine, const Step *step)
+/* The last invocation is the least likely to have an index of 0. A product needs both factors, a
+ * quotient or a right shift an operand that is large enough. */
+void goals_note_nonzero(Machine *machine, const Step *step)
 {
     Goal goal = goal_of(step->inst->id, GOAL_TRUE);
 
     if (!machine->launch.settled || bitset_has(&machine->trace.has_reached, goal))
         return;
     machine->invocation = group_last(machine->active);
-    if (result_of(machine, step).cells->bits) {
+
+    uint64_t second = operand(machine, step, ARGUMENT_2).cells->bits;
+    uint64_t least = step->operation == OpUDiv                ? second
+                     : step->operation == OpShiftRightLogical ? UINT64_C(1) << second % 32
+                                                              : 1;
+    if (result_of(machine, step).cells->bits)
         goal_reach(machine, goal);
-        return;
-    }
-    bool is_first_zero = !operand(machine, step, ARGUMENT_1).cells->bits;
-    note_number(machine, goal,
-                operand_register(machine, step, is_first_zero ? ARGUMENT_1 : ARGUMENT_2), 1);
+    else
+        note_number(machine, goal,
+                    operand_register(machine, step,
+                                     second || step->operation != OpIMul ? ARGUMENT_1 : ARGUMENT_2),
+                    (double)least, least > 1 ? step->result->origin.sources : 0);
 }

@@ -1,10 +1,6 @@
 /* A run from start to end: who takes part, and how it may end early. */
 #include "exec/machine.h"
 
-/* How many run where a few can stand for all: of a workgroup whose invocations do not cooperate,
- * and of a subgroup in a stage that has no workgroups. */
-enum { SAMPLE_SIZE = 4 };
-
 void machine_stop(Machine *machine, Ending ending, const char *reason)
 {
     machine->next = NULL;
@@ -66,34 +62,18 @@ uint64_t workgroup_size_of(const Machine *machine, const EntryPoint *entry, uint
     return count;
 }
 
-bool machine_runs_workgroups(const Machine *machine, const EntryPoint *entry)
-{
-    return (entry->stage & STAGES_WITH_WORKGROUPS) &&
-           (machine->cooperates || machine->has_derivatives);
-}
-
-bool machine_has_crowds(const Machine *machine, const EntryPoint *entry)
-{
-    if (entry->stage == STAGE_FRAGMENT)
-        return machine->has_derivatives || machine->cooperates;
-    return (entry->stage & STAGES_WITH_WORKGROUPS) && !machine_runs_workgroups(machine, entry);
-}
-
-/* Alone, an invocation can share buffers without racing. */
+/* A stage without workgroups gets a quad, which is also part of a subgroup. Alone, an invocation
+ * can share buffers without racing. */
 static uint32_t choose_width(const Machine *machine, uint64_t workgroup)
 {
     const World *world = machine->launch.world;
 
-    if (machine->stage == STAGE_FRAGMENT)
-        return world->is_crowded ? QUAD_SIZE : 1;
-    if (!(machine->stage & (STAGES_WITH_WORKGROUPS | STAGE_TESS_CONTROL)))
-        return machine->cooperates && machine->stage != STAGE_KERNEL ? SAMPLE_SIZE : 1;
-    if (machine_runs_workgroups(machine, machine->launch.entry) ||
-        machine->stage == STAGE_TESS_CONTROL)
-        return workgroup <= MOST_INVOCATIONS ? (uint32_t)workgroup : 0;
-    return (uint32_t)MIN(workgroup, world->is_crowded       ? MOST_INVOCATIONS
-                                    : world->shares_buffers ? 1
-                                                            : SAMPLE_SIZE);
+    if (machine->stage == STAGE_TESS_CONTROL || (machine->stage & STAGES_WITH_WORKGROUPS)) {
+        if (world->is_crowded || machine->stage == STAGE_TESS_CONTROL)
+            return workgroup <= MOST_INVOCATIONS ? (uint32_t)workgroup : 0;
+        return (uint32_t)MIN(workgroup, world->shares_buffers ? 1 : QUAD_SIZE);
+    }
+    return world->is_crowded && machine->stage != STAGE_KERNEL ? QUAD_SIZE : 1;
 }
 
 /* A sample is evenly spaced, and mostly starts with the first invocation. */

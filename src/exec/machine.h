@@ -106,9 +106,10 @@ typedef struct {
 
     /* In the current run */
     uint32_t run;
-    Place buffer;    /* that its binding names */
-    uint64_t key;    /* of that */
-    Sources sources; /* of all that was stored */
+    bool is_common, may_race; /* among the invocations */
+    Place buffer;             /* that its binding names */
+    uint64_t key;             /* of that */
+    Sources sources;          /* of all that was stored */
     uint32_t knob_count;
 } Space;
 
@@ -141,9 +142,7 @@ struct Machine {
     const Inst *workgroup_size; /* the constant that is this built-in, or null */
     Sources size_sources, subgroup_source; /* of the sizes of workgroups and subgroups */
     uint32_t unnamed_outputs;
-    bool cooperates;      /* it has barriers, shared memory or subgroup operations */
-    bool has_derivatives; /* or samples with an implicit level of detail */
-    bool has_cooperative_types;
+    bool cooperates, has_cooperative_types;
 
     /* The current run */
     uint32_t run_number;
@@ -418,9 +417,9 @@ static inline bool goal_is_open(const Machine *machine, Goal goal)
  * to what they did not. */
 void goals_note_condition(Machine *machine, Id id, const Register *condition);
 
-/* The same for a case that a selector does not choose, and for a product. */
+/* The same for a case that a selector does not choose, and for a result that is zero. */
 void goals_note_case(Machine *machine, Id label, const Register *selector, uint64_t value);
-void goals_note_product(Machine *machine, const Step *step);
+void goals_note_nonzero(Machine *machine, const Step *step);
 void goals_note_divisor(Machine *machine, const Register *dividend, uint64_t divisor);
 
 /* Reads the world, makes a knob of the address, and adds that to `sources`. */

@@ -103,20 +103,6 @@ uint32_t memory_add_space(Machine *machine, const Inst *variable)
     return machine->spaces.count - 1;
 }
 
-static Space *space_of(Machine *machine, Cell pointer)
-{
-    Space *space = &machine->spaces.items[pointer.space];
-
-    if (space->run != machine->run_number) {
-        space->run = machine->run_number;
-        space->buffer = world_buffer(machine->launch.world, space->place);
-        space->key = space->kind == SPACE_BYTES ? place_key(space->buffer) : mix(pointer.space, 0);
-        space->sources = 0;
-        space->knob_count = 0;
-    }
-    return space;
-}
-
 static bool is_common(const Machine *machine, const Space *space)
 {
     switch (space->place.storage) {
@@ -131,6 +117,30 @@ static bool is_common(const Machine *machine, const Space *space)
 bool memory_is_common(const Machine *machine, Cell pointer)
 {
     return is_common(machine, &machine->spaces.items[pointer.space]);
+}
+
+static NO_INLINE void start_space(Machine *machine, Space *space, uint32_t index)
+{
+    const World *world = machine->launch.world;
+
+    space->run = machine->run_number;
+    space->buffer = world_buffer(world, space->place);
+    space->key = space->kind == SPACE_BYTES ? place_key(space->buffer) : mix(index, 0);
+    space->is_common = is_common(machine, space);
+    space->may_race = machine->width > 1 && space->is_common &&
+                      space->place.storage != StorageClassUniformConstant &&
+                      (!space->is_read_only || world->shares_buffers);
+    space->sources = 0;
+    space->knob_count = 0;
+}
+
+static inline Space *space_of(Machine *machine, Cell pointer)
+{
+    Space *space = &machine->spaces.items[pointer.space];
+
+    if (space->run != machine->run_number)
+        start_space(machine, space, pointer.space);
+    return space;
 }
 
 /* Counting up forgets all that the current invocation wrote to a large local. */
@@ -166,7 +176,6 @@ typedef struct {
     uint32_t slots;       /* one for each byte, or one for all of it */
     Address address;      /* in outside memory */
     Access access;
-    bool may_race;
     Sources sources; /* of what has been loaded */
 } Site;
 
@@ -234,20 +243,16 @@ static void locate_bytes(Site *site, Leaf leaf)
 }
 
 /* A vertex that is emitted takes the outputs with it. */
-static void locate_cell(Machine *machine, Site *site, uint64_t cell, Scalar scalar)
+static NO_INLINE void locate_cell(Machine *machine, Site *site)
 {
     const Space *space = site->space;
-    uint32_t owner = is_common(machine, space) ? 0 : machine->invocation;
+    uint32_t owner = space->is_common ? 0 : machine->invocation;
 
-    site->scalar = scalar;
-    site->slots = 1;
-    site->area = space->key;
-    site->index = cell;
-    if (space->kind == SPACE_LOCAL)
+    if (space->kind == SPACE_LOCAL) {
         site->area = mix(space->key + owner, *generation_of(machine, space));
-    if (space->kind != SPACE_INTERFACE)
         return;
-    site->address = interface_address(machine, space, cell);
+    }
+    site->address = interface_address(machine, space, site->index);
     site->area = mix(place_key(site->address.place) + site->address.element,
                      map_pair_key(owner, machine->invocations[owner].vertices));
     site->index = site->address.offset;
@@ -289,6 +294,8 @@ static Cell current_value(Machine *machine, Site *site)
 
     for (uint32_t i = 0; i < site->slots && machine->storage.pages.count; i++) {
         const StorageSlot *slot = storage_find(&machine->storage, site->area, site->index + i);
+        if (!slot && (site->index + i) % PAGE_SLOTS + site->slots - i <= PAGE_SLOTS)
+            break;
         if (!slot || !slot->write.time)
             continue;
         if (site->space->kind != SPACE_BYTES)
@@ -304,14 +311,17 @@ static Cell current_value(Machine *machine, Site *site)
     return cell_of((initial.bits & ~written) | bits, doubt | initial.doubt);
 }
 
-static Cell load_scalar(Machine *machine, Site *site)
+static ALWAYS_INLINE Cell load_scalar(Machine *machine, Site *site)
 {
-    for (uint32_t i = 0; i < site->slots && site->may_race; i++) {
-        StorageSlot *slot = storage_make(&machine->storage, site->area, site->index + i);
+    StorageSlot *slot = NULL;
+
+    for (uint32_t i = 0; i < site->slots && site->space->may_race; i++) {
+        slot = storage_make(&machine->storage, site->area, site->index + i);
         if (slot)
             note_race(machine, storage_note_read(&machine->storage, slot, site->access));
     }
-    return current_value(machine, site);
+    return slot && site->slots == 1 && slot->write.time ? slot->value
+                                                        : current_value(machine, site);
 }
 
 /* Returns what the slots are to say in `logged`. `earlier` is what they all said, or 0. */
@@ -320,7 +330,7 @@ static uint32_t log_write(Machine *machine, const Site *site, Cell value, Cell o
 {
     const Invocation *writer = &machine->invocations[machine->invocation];
     bool is_own_output =
-        site->address.place.storage == StorageClassOutput && !is_common(machine, site->space);
+        site->address.place.storage == StorageClassOutput && !site->space->is_common;
     Writes *writes = &machine->trace.writes;
     Write write = {site->address,
                    value,
@@ -368,7 +378,7 @@ static void store_scalar(Machine *machine, Site *site, Cell value)
      * would change what another view reads. */
     for (uint32_t i = 0; i < site->slots; i++) {
         Race race = storage_note_write(&machine->storage, slots[i], site->access, changes);
-        if (site->may_race)
+        if (site->space->may_race)
             note_race(machine, race);
         if (changes)
             slots[i]->value = is_in_bytes ? cell_of(byte_of(value.bits, i), value.doubt) : value;
@@ -390,8 +400,8 @@ Register *memory_contents(const Machine *machine, Cell pointer, const Shape *acc
 
 /* False if the pointer is bad, which stops the run. An access chain that went out of bounds has
  * left in it by how much. */
-static bool open_site(Machine *machine, Site *site, Cell pointer, const Shape *shape,
-                      Accessor accessor)
+static ALWAYS_INLINE bool open_site(Machine *machine, Site *site, Cell pointer, const Shape *shape,
+                                    Accessor accessor)
 {
     const Step *step = machine->step;
     Space *space = space_of(machine, pointer);
@@ -406,22 +416,27 @@ static bool open_site(Machine *machine, Site *site, Cell pointer, const Shape *s
     site->space = space;
     site->sources = space->sources;
     site->access =
-        storage_access(&machine->storage, machine->invocation,
-                       accessor == BY_ALL ? group_last(machine->active) : machine->invocation,
-                       accessor == BY_ONE_ATOMICALLY);
-    site->may_race = machine->width > 1 && is_common(machine, space) &&
-                     space->place.storage != StorageClassUniformConstant &&
-                     (!space->is_read_only || machine->launch.world->shares_buffers);
+        (Access){machine->storage.clock, (Party)machine->invocation, accessor == BY_ONE_ATOMICALLY};
+    if (accessor == BY_ALL)
+        site->access.party =
+            storage_party(&machine->storage, machine->invocation, group_last(machine->active));
     machine->trace.cost += shape->cells * (MEMORY_COST + shape->depth / LEVELS_PER_COST);
     return true;
 }
 
-static void locate(Machine *machine, Site *site, Cell pointer, const Shape *shape, uint64_t cell)
+static ALWAYS_INLINE void locate(Machine *machine, Site *site, Cell pointer, const Shape *shape,
+                                 uint64_t cell)
 {
-    if (site->space->kind == SPACE_BYTES)
+    if (site->space->kind == SPACE_BYTES) {
         locate_bytes(site, shape_find_leaf(shape, cell, pointer));
-    else
-        locate_cell(machine, site, pointer.bits + cell, shape_scalar_at(shape, cell));
+        return;
+    }
+    site->scalar = shape_scalar_at(shape, cell);
+    site->slots = 1;
+    site->area = site->space->key;
+    site->index = pointer.bits + cell;
+    if (site->space->kind != SPACE_SHARED)
+        locate_cell(machine, site);
 }
 
 Sources memory_load(Machine *machine, Cell pointer, Value into, Accessor accessor)
@@ -457,7 +472,7 @@ void memory_store(Machine *machine, Cell pointer, Value from, Accessor accessor,
         return;
     }
     if (!open_site(machine, &site, pointer, from.shape, accessor) ||
-        (machine->invocations[machine->invocation].is_helper && is_common(machine, site.space)))
+        (machine->invocations[machine->invocation].is_helper && site.space->is_common))
         return;
     site.space->sources |= sources;
     for (uint64_t i = 0; i < from.shape->cells; i++) {

@@ -15,7 +15,7 @@ typedef struct {
 } Codes;
 
 /* E4M3 gives up infinity and all but one NaN for more range, and the narrower ones have neither. */
-static inline Codes codes_of(Scalar format)
+static ALWAYS_INLINE Codes codes_of(Scalar format)
 {
     uint32_t sign = 1U << ((format.width - 1) & 15);
     int fraction_bits = (format.width - 1 - format.exponent_bits) & 15;
@@ -46,7 +46,7 @@ static int exponent_of(double size)
     return (int)(bits >> DOUBLE_FRACTION_BITS) - DOUBLE_BIAS;
 }
 
-double decode_narrow_float(uint32_t bits, Scalar format)
+static ALWAYS_INLINE double decode(uint32_t bits, Scalar format)
 {
     Codes codes = codes_of(format);
     uint32_t code = bits & (codes.sign - 1), doublings = MAX(code >> codes.fraction_bits, 1) - 1;
@@ -58,7 +58,7 @@ double decode_narrow_float(uint32_t bits, Scalar format)
     return bits & codes.sign ? -size : size;
 }
 
-uint32_t encode_narrow_float(double number, Scalar format)
+static ALWAYS_INLINE uint32_t encode(double number, Scalar format)
 {
     static const double rounder = 0x1p52; /* a sum with it has no fraction */
     Codes codes = codes_of(format);
@@ -76,6 +76,22 @@ uint32_t encode_narrow_float(double number, Scalar format)
     if (code > codes.largest && codes.overflow == codes.nan)
         return codes.nan;
     return (signbit(number) ? codes.sign : 0) | MIN(code, codes.overflow);
+}
+
+/* Halves are so common that they get a copy with their format folded in. */
+static bool is_half(Scalar format)
+{
+    return format.width == FLOAT16.width && format.exponent_bits == FLOAT16.exponent_bits;
+}
+
+double decode_narrow_float(uint32_t bits, Scalar format)
+{
+    return is_half(format) ? decode(bits, FLOAT16) : decode(bits, format);
+}
+
+uint32_t encode_narrow_float(double number, Scalar format)
+{
+    return is_half(format) ? encode(number, FLOAT16) : encode(number, format);
 }
 
 double largest_narrow_float(Scalar format)

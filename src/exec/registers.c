@@ -94,6 +94,9 @@ void register_move(Machine *machine, const Register *to, uint64_t to_cell, const
     machine->trace.cost += copies * count / CELLS_PER_COST;
     if (active == machine->everyone && count == target_stride && count == source_stride)
         copy_cells(target, source, copies * count);
+    else if (count == 1)
+        for (const uint16_t *who = active->items; who != active->items + copies; who++)
+            target[*who * target_stride] = source[*who * source_stride];
     else
         for (uint32_t i = 0; i < copies; i++)
             copy_cells(target + active->items[i] * target_stride,

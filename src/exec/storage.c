@@ -1,6 +1,8 @@
 #include "exec/storage.h"
 
-enum { PAGE_SLOTS = 16, MOST_PAGES = 1 << 15 };
+#include "base/macros.h"
+
+enum { MOST_PAGES = 1 << 15 };
 
 Storage storage_create(Arena *arena, uint32_t width, uint32_t subgroup_size)
 {
@@ -10,38 +12,21 @@ Storage storage_create(Arena *arena, uint32_t width, uint32_t subgroup_size)
                      .subgroup_barriers = ARENA_ARRAY(arena, uint32_t, width / subgroup_size + 1)};
 }
 
-static uint64_t page_key(uint64_t area, uint64_t index)
+StorageSlot *storage_add_page(Storage *storage)
 {
-    return map_key(area) ^ index / PAGE_SLOTS;
-}
-
-StorageSlot *storage_find(Storage *storage, uint64_t area, uint64_t index)
-{
-    uint64_t key = page_key(area, index);
-
-    if (key != storage->last_key) {
-        storage->last_key = key;
-        storage->last_page = map_get(&storage->pages, key).pointer;
+    if (storage->pages.count < MOST_PAGES) {
+        storage->last_page = ARENA_ARRAY(storage->arena, StorageSlot, PAGE_SLOTS);
+        map_at(storage->arena, &storage->pages, storage->last_key)->pointer = storage->last_page;
     }
-    return storage->last_page ? &storage->last_page[index % PAGE_SLOTS] : NULL;
-}
-
-StorageSlot *storage_make(Storage *storage, uint64_t area, uint64_t index)
-{
-    StorageSlot *slot = storage_find(storage, area, index);
-
-    if (slot || storage->pages.count >= MOST_PAGES)
-        return slot;
-    storage->last_page = ARENA_ARRAY(storage->arena, StorageSlot, PAGE_SLOTS);
-    map_at(storage->arena, &storage->pages, storage->last_key)->pointer = storage->last_page;
-    return &storage->last_page[index % PAGE_SLOTS];
+    return storage->last_page;
 }
 
 /* The party of all in its subgroup, if it lies within one. */
 static Party subgroup_of(const Storage *storage, Party party)
 {
-    return party < PARTY_OF_SUBGROUP ? (Party)(PARTY_OF_SUBGROUP + party / storage->subgroup_size)
-                                     : party;
+    return party < PARTY_OF_SUBGROUP
+               ? (Party)(PARTY_OF_SUBGROUP + (party >> lowest_bit(storage->subgroup_size)))
+               : party;
 }
 
 static Party join(const Storage *storage, Party a, Party b)
@@ -52,12 +37,12 @@ static Party join(const Storage *storage, Party a, Party b)
                                                               : PARTY_OF_WORKGROUP;
 }
 
-Access storage_access(const Storage *storage, uint32_t first, uint32_t last, bool is_atomic)
+Party storage_party(const Storage *storage, uint32_t first, uint32_t last)
 {
-    return (Access){storage->clock, join(storage, (Party)first, (Party)last), is_atomic};
+    return join(storage, (Party)first, (Party)last);
 }
 
-static bool happens_before(const Storage *storage, Access earlier, Access later)
+static ALWAYS_INLINE bool happens_before(const Storage *storage, Access earlier, Access later)
 {
     if (earlier.time <= storage->workgroup_barrier)
         return true;
@@ -67,13 +52,13 @@ static bool happens_before(const Storage *storage, Access earlier, Access later)
             earlier.time <= storage->subgroup_barriers[both - PARTY_OF_SUBGROUP]);
 }
 
-static bool races(const Storage *storage, Access earlier, Access later)
+static ALWAYS_INLINE bool races(const Storage *storage, Access earlier, Access later)
 {
     return !(earlier.is_atomic && later.is_atomic) && !happens_before(storage, earlier, later);
 }
 
 /* One record stands for all accesses that nothing orders. */
-static Access merge(const Storage *storage, Access earlier, Access later)
+static ALWAYS_INLINE Access merge(const Storage *storage, Access earlier, Access later)
 {
     if (!happens_before(storage, earlier, later)) {
         later.party = join(storage, earlier.party, later.party);

@@ -40,14 +40,32 @@ typedef struct {
 
 Storage storage_create(Arena *arena, uint32_t width, uint32_t subgroup_size);
 
+enum { PAGE_SLOTS = 16 };
+
 /* Null if it was never made. `area` is any hash that names a run of slots. */
-StorageSlot *storage_find(Storage *storage, uint64_t area, uint64_t index);
+static inline StorageSlot *storage_find(Storage *storage, uint64_t area, uint64_t index)
+{
+    uint64_t key = map_key(area) ^ index / PAGE_SLOTS;
 
-/* Null if there is no more room. */
-StorageSlot *storage_make(Storage *storage, uint64_t area, uint64_t index);
+    if (key != storage->last_key) {
+        storage->last_key = key;
+        storage->last_page = map_get(&storage->pages, key).pointer;
+    }
+    return storage->last_page ? &storage->last_page[index % PAGE_SLOTS] : NULL;
+}
 
-/* An access that is made now, by the invocations from `first` to `last` or by some of them. */
-Access storage_access(const Storage *storage, uint32_t first, uint32_t last, bool is_atomic);
+/* The page that was last looked for. Null if there is no more room. */
+StorageSlot *storage_add_page(Storage *storage);
+
+static inline StorageSlot *storage_make(Storage *storage, uint64_t area, uint64_t index)
+{
+    StorageSlot *slot = storage_find(storage, area, index);
+
+    return slot || !storage_add_page(storage) ? slot : &storage->last_page[index % PAGE_SLOTS];
+}
+
+/* Of the invocations from `first` to `last`, or of some of them. */
+Party storage_party(const Storage *storage, uint32_t first, uint32_t last);
 
 /* From harmless to worst. After the last, some invocation has read a value by luck. */
 typedef enum { RACE_NONE, RACE_OF_WRITES, RACE_WITH_READ } Race;

@@ -58,8 +58,8 @@ typedef struct {
 
 typedef VEC(Knob) Knobs;
 
-/* Something that a run may reach. The id of a branch is the label of its block. A product is true
- * when it is not zero, for only then do both of its factors show. */
+/* Something that a run may reach. The id of a branch is the label of its block. An integer result
+ * is true when it is not zero, for a zero hides what was done to it. */
 typedef enum { GOAL_BLOCK, GOAL_FALSE, GOAL_TRUE, GOAL_KINDS } GoalKind;
 typedef uint32_t Goal;
 

@@ -59,7 +59,7 @@ struct World {
     uint32_t seed, data_seed;
     bool is_kernel;      /* its parameters are likely to be sizes, and its data packed */
     bool shares_buffers; /* the bindings that may alias do */
-    bool is_crowded;     /* all of a workgroup or a quad runs, even if a few invocations could */
+    bool is_crowded;     /* all of a workgroup or a quad runs, and not just a sample */
     Map settings;        /* the key of an address -> Setting */
 
     /* What memory holds before the shader writes it. Null for values that come from the seeds. */

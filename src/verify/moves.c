@@ -71,12 +71,15 @@ static double flip_mask(double number, uint32_t mask)
     return number_from_bits(bits & mask ? bits & ~mask : bits | mask, INT32);
 }
 
-/* NaN where the move does not apply. */
+/* NaN where the move does not apply. A specialization constant that is not itself compared tends to
+ * be the size of a tile, which goes in powers of two. */
 static double apply(Move move, const Knob *knob, const Miss *miss)
 {
     double now = knob->setting.number, divisor = knob->divisor;
     bool is_right = now == miss->right && now != miss->left;
-    double shift = is_right ? -miss->shift : miss->shift;
+    bool is_tile =
+        knob_is_specialized(knob) && fabs(miss->shift) > 1 && now != miss->left && !is_right;
+    double shift = is_tile ? NAN : is_right ? -miss->shift : miss->shift;
 
     switch (move) {
     case MOVE_MASK: return miss->mask ? flip_mask(now, miss->mask) : NAN;

@@ -14,11 +14,12 @@
 
 enum {
     ENOUGH_RUNS = 14,
+    ENOUGH_KERNEL_RUNS = 40,
     PATIENCE = 24, /* fresh seeds and variations in a row that reach nothing new */
     MOST_SEEDS = 400,
-    MOST_TRIES = 64,   /* at one target */
+    MOST_TRIES = 48,   /* at one target, and as many again for each doubling of its weight */
     MOST_REPAIRS = 24, /* of one input */
-    MOST_DETOURS = 3,  /* for one target */
+    MOST_HITS = 6,
     TRIES_PER_TURN = 3,
 };
 
@@ -26,22 +27,24 @@ enum {
 enum {
     EFFORT = 1000 * 1000,
     EFFORT_PER_ID = 2000,
-    WORKGROUP_EFFORT = 16 * 1000 * 1000,
+    WORKGROUP_EFFORT = 14 * 1000 * 1000,
     MOST_ENTRY_POINTS = 8, /* that get the full effort */
     OVERTIME = 3,          /* times the effort, while the verdict is inconclusive */
     RUN_LIMIT = 2000 * 1000,
-    RUNS_PER_EFFORT = 5,
+    RUNS_PER_EFFORT = 4,
 };
 
 typedef struct {
     SideName side;
     Miss miss;
     Input input;
-    uint64_t cost; /* of its run */
-    Words path;    /* the goals that it reached */
+    uint64_t cost;  /* of its run */
+    uint64_t spent; /* on tries */
+    Words path;     /* the goals that it reached */
     bool is_telling;
+    bool is_stuck; /* all moves have been tried from this input */
     Suspects suspects;
-    uint32_t cursor, tries, hits, detours;
+    uint32_t cursor, tries, hits;
     uint32_t weight; /* how much code it guards */
 } Target;
 
@@ -56,10 +59,10 @@ typedef struct {
     Bench *bench;
     Coverage *coverage;
     Arena arena;
-    uint64_t start, effort, run_limit;
+    uint64_t start, last_news, effort, run_limit; /* by the bench's cost */
     uint32_t first_run;
-    Settings base; /* of every fresh seed */
-    bool has_crowds;
+    Settings base;         /* of every fresh seed */
+    uint32_t crowd_period; /* one input in so many is crowded; 0 for none */
     uint32_t seeds, variations, idle_turns;
     uint32_t next_constant; /* each specialization constant is varied once, in order */
     VEC(Target *) targets;
@@ -69,6 +72,7 @@ typedef struct {
     Map probes;             /* digests of the inputs that have been tried on each side */
     Setting workgroup_size; /* if specialization has to give one; or zeroed */
     uint32_t slow_runs;
+    Map accidents; /* instruction -> how often it has ended a run */
 } Search;
 
 static uint32_t runs_of(const Search *search)
@@ -76,12 +80,17 @@ static uint32_t runs_of(const Search *search)
     return search->bench->runs - search->first_run;
 }
 
+/* Once the verdict is in hand, a third of the effort without any news ends the search too. */
 static bool has_time(const Search *search)
 {
-    bool is_decided = runs_of(search) && coverage_suffices(search->coverage);
+    uint64_t now = search->bench->cost;
 
-    return !search->bench->difference &&
-           search->bench->cost - search->start < search->effort * (is_decided ? 1 : OVERTIME);
+    if (search->bench->difference)
+        return false;
+    if (!runs_of(search) || !coverage_suffices(search->coverage))
+        return now - search->start < OVERTIME * search->effort;
+    return now - search->start < search->effort &&
+           (runs_of(search) < ENOUGH_RUNS || now - search->last_news < search->effort / 3);
 }
 
 /* Many inputs make a run far longer without making it tell more. So the limit starts low. */
@@ -110,6 +119,18 @@ static bool is_telling(const Trace *trace)
     return !trace->depends_on_schedule && trace_count_results(trace) > 0;
 }
 
+static uint32_t worth_of(const Search *search, const Target *target)
+{
+    bool is_new = !bitset_has(&search->bench->sides[target->side].reached, target->miss.goal);
+
+    return is_new ? 1 + highest_bit(1 + (uint64_t)target->weight) : 1;
+}
+
+static bool has_tries(const Search *search, const Target *target)
+{
+    return target->tries < MOST_TRIES * worth_of(search, target);
+}
+
 static Target *target_for(Search *search, SideName side, Goal goal)
 {
     MapValue *slot = map_at(&search->arena, &search->targets_by_goal, map_pair_key(side, goal));
@@ -124,6 +145,15 @@ static Target *target_for(Search *search, SideName side, Goal goal)
     return slot->pointer;
 }
 
+/* What the original computes, the changed module mostly computes too. But it may have lost a
+ * choice. */
+static bool is_choice(const Module *module, Goal goal)
+{
+    Opcode opcode = ir_def(module, goal / GOAL_KINDS)->opcode;
+
+    return opcode == OpLabel || opcode == OpSelect;
+}
+
 static void learn_misses(Search *search, SideName side, bool tells)
 {
     Bench *bench = search->bench;
@@ -134,8 +164,10 @@ static void learn_misses(Search *search, SideName side, bool tells)
         if (!miss.sources || bitset_has(&trace->has_reached, miss.goal) ||
             bitset_has(&bench->sides[side].settled, miss.goal))
             continue;
+        if (side == ORIGINAL && !is_choice(bench->sides[side].module, miss.goal))
+            continue;
         Target *target = target_for(search, side, miss.goal);
-        if (target->tries >= MOST_TRIES ||
+        if (!has_tries(search, target) ||
             (tells == target->is_telling ? !miss_is_nearer(&miss, &target->miss) : !tells))
             continue;
         if (!path.items)
@@ -149,6 +181,7 @@ static void learn_misses(Search *search, SideName side, bool tells)
         target->is_telling = tells;
         target->suspects = find_suspects(&trace->knobs, &miss);
         target->cursor = 0;
+        target->is_stuck = false;
         bench->cost += trace->knobs.count;
     }
 }
@@ -175,12 +208,17 @@ static void keep_find(Search *search)
     vec_push(&search->arena, &search->finds, find);
 }
 
-/* The specialization that first makes a run tell is kept for all later seeds. */
+/* Until a run tells, any specialization that gets further is kept for all inputs. */
 static void adopt_specialization(Search *search)
 {
-    vec_for_each (setting, &search->bench->input.settings)
-        if (setting.address.place.naming == NAMED_BY_SPEC_ID)
-            search->base = settings_with(&search->arena, &search->base, setting);
+    vec_for_each (setting, &search->bench->input.settings) {
+        if (setting.address.place.naming != NAMED_BY_SPEC_ID || search->finds.count)
+            continue;
+        search->base = settings_with(&search->arena, &search->base, setting);
+        vec_for_each (target, &search->targets)
+            target->input.settings =
+                settings_with(&search->arena, &target->input.settings, setting);
+    }
 }
 
 static void judge(Search *search, uint64_t cost_limit)
@@ -192,10 +230,11 @@ static void judge(Search *search, uint64_t cost_limit)
     bool tells = is_telling(&bench->traces[ORIGINAL]);
     if (has_news(search, ORIGINAL, tells) || has_news(search, CHANGED, tells)) {
         search->idle_turns = 0;
-        if (tells && search->finds.count == 0)
+        search->last_news = bench->cost;
+        if (tells) {
             adopt_specialization(search);
-        if (tells)
             keep_find(search);
+        }
     }
     for (SideName side = ORIGINAL; side < SIDES; side++) {
         vec_for_each (goal, &bench->traces[side].reached) {
@@ -258,7 +297,9 @@ static bool repair(Search *search, SideName side, uint32_t tries)
             input = with_knob(search, input, knob, number);
         }
         bench_load(bench, &input);
-        bench_run(bench, side, usual_limit(search), NO_WORDS);
+        bench_run(bench, side, is_slow ? usual_limit(search) : search->run_limit, NO_WORDS);
+        if (!is_slow && trace->reached.count > obstacle.miss.progress * 3 / 2)
+            adopt_specialization(search);
         if (trace->ending == ENDING_TOO_COSTLY)
             tries = MIN(tries, has_shrunk ? 2 : 1 + tries / 4);
         if (has_shrunk || trace->reached.count > obstacle.miss.progress) {
@@ -270,6 +311,11 @@ static bool repair(Search *search, SideName side, uint32_t tries)
 }
 
 /* Fresh seeds and variations */
+
+static bool is_crowded(const Search *search, uint32_t turn)
+{
+    return search->crowd_period && turn % search->crowd_period == 0;
+}
 
 static void try_input(Search *search, const Input *input, uint32_t repairs)
 {
@@ -298,7 +344,7 @@ static void try_seed(Search *search)
         input.settings = settings_with(&search->arena, &input.settings, search->workgroup_size);
     }
     input.shares_buffers = search->bench->lore.aliases.count > 1 && seed % 8 == 4;
-    input.is_crowded = search->has_crowds && seed % 4 == 3;
+    input.is_crowded = is_crowded(search, seed + 1);
     try_input(search, &input, search->finds.count ? MOST_REPAIRS / 8 : MOST_REPAIRS);
 }
 
@@ -327,7 +373,7 @@ static void try_variation(Search *search)
     Input input = find->input;
 
     input.data_seed = MOST_SEEDS + search->variations;
-    input.is_crowded = search->has_crowds && search->variations % 4 == 0;
+    input.is_crowded = is_crowded(search, search->variations);
     if (has_constant_to_vary(search) && search->variations % 2) {
         const Knob *knob = &knobs->items[search->next_constant++];
         input = with_knob(search, input, knob, vary_knob(knob, &search->bench->lore, random));
@@ -344,19 +390,24 @@ static void try_variation(Search *search)
 
 /* Targets */
 
+/* A goal such as an early return is never reached in a run that tells. */
+static bool is_achieved(const Search *search, const Target *target)
+{
+    return target->hits >= MOST_HITS ||
+           bitset_has(&search->bench->sides[target->side].settled, target->miss.goal);
+}
+
 static bool is_open(const Search *search, const Target *target)
 {
-    return target->tries < MOST_TRIES && target->hits < 2 &&
-           !bitset_has(&search->bench->sides[target->side].settled, target->miss.goal);
+    return !target->is_stuck && has_tries(search, target) && !is_achieved(search, target);
 }
 
 /* The changed module's blocks decide the verdict, and it runs faster. */
 static uint64_t delay_of(const Search *search, const Target *target)
 {
-    bool is_new = !bitset_has(&search->bench->sides[target->side].reached, target->miss.goal);
-    uint32_t worth = is_new ? 1 + highest_bit(1 + (uint64_t)target->weight) : 1;
+    uint64_t worth = worth_of(search, target);
 
-    return (uint64_t)(target->tries + 2) * (target->side == CHANGED ? 64 : 256) / worth;
+    return (target->spent + target->cost) * (target->side == CHANGED ? 4 : 16) / (worth * worth);
 }
 
 static Target *choose_target(const Search *search)
@@ -388,7 +439,16 @@ static bool is_untried(Search *search, SideName side, const Input *input)
     return map_at(&search->arena, &search->probes, map_key(digest))->number++ == 0;
 }
 
-/* Returns its trace if it finished without reaching the goal. */
+/* Undefined behaviour in the changed module is mostly the original's too. That is checked only the
+ * first few times at each instruction. */
+static bool is_new_accident(Search *search, const Trace *trace)
+{
+    enum { CHECKS = 2 };
+
+    return map_at(&search->arena, &search->accidents, (uintptr_t)trace->last)->number++ < CHECKS;
+}
+
+/* Returns its trace if it finished, but did not reach the goal in a telling way. */
 static const Trace *probe(Search *search, Target *target, const Input *input)
 {
     enum { GROWTH = 16, REPAIRS = 4 };
@@ -406,7 +466,7 @@ static const Trace *probe(Search *search, Target *target, const Input *input)
     target->hits += has_hit;
     if (has_hit && trace->ending == ENDING_TOO_COSTLY && limit < search->run_limit)
         bench_run(bench, side, search->run_limit, NO_WORDS);
-    if (trace->ending == ENDING_UNDEFINED && side == CHANGED)
+    if (trace->ending == ENDING_UNDEFINED && side == CHANGED && is_new_accident(search, trace))
         judge(search, search->run_limit);
     if (trace->ending != ENDING_FINISHED && !(has_hit && repair(search, side, REPAIRS)))
         return NULL;
@@ -414,7 +474,7 @@ static const Trace *probe(Search *search, Target *target, const Input *input)
         judge(search, 2 * search->run_limit);
     else
         learn_misses(search, side, is_telling(trace));
-    return has_hit ? NULL : trace;
+    return has_hit && is_telling(trace) ? NULL : trace;
 }
 
 /* Moves a knob, and then again to where the outcome says that it should go. `miss` is the target's
@@ -432,7 +492,7 @@ static const Trace *try_move(Search *search, Target *target, const Input *base, 
     return probe(search, target, &input);
 }
 
-/* A move has turned the run off the target's path at an earlier branch. The other knobs of that
+/* A move has turned the run off the target's path at another branch. The other knobs of that
  * branch may bring it back. */
 static void try_detour(Search *search, Target *target, Words path, const Trace *trace)
 {
@@ -442,16 +502,16 @@ static void try_detour(Search *search, Target *target, Words path, const Trace *
     for (uint32_t i = 0; i < path.count && !turn; i++)
         turn =
             bitset_has(&trace->has_reached, path.items[i]) ? NULL : miss_of(trace, path.items[i]);
-    if (!turn)
+    if (!turn || turn->goal / GOAL_KINDS == target->miss.goal / GOAL_KINDS)
         return;
     Miss miss = *turn;
     Input base = search->bench->input;
     Suspects suspects = find_suspects(&trace->knobs, &miss);
-    uint32_t cursor = 0, hits = target->hits;
+    uint32_t cursor = 0;
     double number;
 
     drop_suspect(&suspects, &vec_last(&base.settings).address);
-    for (uint32_t i = 0; i < MAX(MOVES, suspects.count) && target->hits == hits; i++) {
+    for (uint32_t i = 0; i < MAX(MOVES, suspects.count) && !is_achieved(search, target); i++) {
         const Knob *knob = next_move(&suspects, &miss, &cursor, &number);
         if (knob)
             try_move(search, target, &base, &miss, *knob, number);
@@ -463,20 +523,23 @@ static void try_target(Search *search, Target *target)
 {
     enum { DATA_TRIES = 8 };
     Target before = *target;
+    uint64_t start = search->bench->cost;
     double number;
     const Knob *knob = next_move(&before.suspects, &before.miss, &target->cursor, &number);
 
     if (knob) {
         const Trace *trace = try_move(search, target, &before.input, &before.miss, *knob, number);
-        if (trace && !miss_of(trace, before.miss.goal) && target->detours++ < MOST_DETOURS)
+        bool has_hit = trace && bitset_has(&trace->has_reached, before.miss.goal);
+        if (has_hit ? before.is_telling : trace && !miss_of(trace, before.miss.goal))
             try_detour(search, target, before.path, trace);
     } else if (before.miss.sources & MADE_UP_SOURCE) {
         before.input.data_seed = MOST_SEEDS + ++search->variations;
         probe(search, target, &before.input);
         target->tries += MOST_TRIES / DATA_TRIES;
     } else {
-        target->tries = MOST_TRIES;
+        target->is_stuck = true;
     }
+    target->spent += search->bench->cost - start;
 }
 
 /* Defaults are often no setting that a pipeline could have. Constants that share a SpecId get the
@@ -507,23 +570,45 @@ static void replace_placeholders(Search *search, const Knobs *constants)
     }
 }
 
+/* Invocations that cooperate must all be there. But in a quad that parts, samples are undefined and
+ * hide faults, so most fragments run alone. Any workgroup may have races. */
+static uint32_t choose_crowd_period(Stages stage, bool cooperates)
+{
+    enum { NOW_AND_THEN = 4 };
+
+    if (cooperates)
+        return stage == STAGE_FRAGMENT ? NOW_AND_THEN : 1;
+    return stage & STAGES_WITH_WORKGROUPS ? NOW_AND_THEN : 0;
+}
+
 static Search search_create(Bench *bench, Coverage *coverage, uint32_t entry_count)
 {
     const Side *original = &bench->sides[ORIGINAL];
-    Search search = {bench, coverage, arena_create(original->module->context), bench->cost,
-                     .first_run = bench->runs};
+    Search search = {bench,       coverage,    arena_create(original->module->context),
+                     bench->cost, bench->cost, .first_run = bench->runs};
 
     bench_load(bench, &(Input){.settings = bench->options->settings});
     const Machine *machine = bench_machine(bench, ORIGINAL);
     vec_append(&search.arena, &search.base, &bench->options->settings);
     replace_placeholders(&search, machine_knobs(machine));
-    search.has_crowds = machine_has_crowds(machine, original->entry);
+    bool cooperates =
+        machine_cooperates(machine) || machine_cooperates(bench_machine(bench, CHANGED));
+    search.crowd_period = choose_crowd_period(original->entry->stage, cooperates);
 
-    uint64_t fixed = machine_runs_workgroups(machine, original->entry) ? WORKGROUP_EFFORT : EFFORT;
+    uint64_t fixed = cooperates && bench->world.is_kernel ? WORKGROUP_EFFORT : EFFORT;
     uint64_t earned = (uint64_t)EFFORT_PER_ID * original->module->id_limit / entry_count;
     search.effort = fixed * MIN(entry_count, MOST_ENTRY_POINTS) / entry_count + earned;
     search.run_limit = MAX(RUN_LIMIT, (fixed + earned) / RUNS_PER_EFFORT);
     return search;
+}
+
+/* A kernel's arithmetic on indexes needs more variety than its branches do. */
+static bool has_seen_enough(const Search *search)
+{
+    return runs_of(search) >= (search->bench->world.is_kernel ? ENOUGH_KERNEL_RUNS : ENOUGH_RUNS) &&
+           !has_constant_to_vary(search) &&
+           (search->coverage->reached == search->coverage->blocks ||
+            search->idle_turns >= PATIENCE);
 }
 
 uint32_t search_inputs(Bench *bench, Coverage *coverage, uint32_t entry_count)
@@ -541,8 +626,7 @@ uint32_t search_inputs(Bench *bench, Coverage *coverage, uint32_t entry_count)
                              (target = choose_target(&search)) != NULL;
              i++)
             try_target(&search, target);
-        if (!target && runs_of(&search) >= ENOUGH_RUNS && !has_constant_to_vary(&search) &&
-            (coverage->reached == coverage->blocks || search.idle_turns >= PATIENCE))
+        if (!target && has_seen_enough(&search))
             break;
     }
     arena_clear(&search.arena);

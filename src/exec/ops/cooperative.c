@@ -210,6 +210,23 @@ static Cell add_product(const Step *step, Factor sum, Factor start)
     return cell_of(low_bits(bits, scalar.width), sum.doubt | start.doubt);
 }
 
+static Factor inner_product(const Factor *row, const Factor *column, uint32_t length,
+                            const Shape *result)
+{
+    double real = 0;
+    uint64_t whole = 0;
+    Doubt doubt = DEFINED;
+    bool is_float = result->scalar.kind == SCALAR_FLOAT;
+
+    for (const Factor *end = row + length; row != end;
+         row++, column += row != end ? result->columns : 0) {
+        real += is_float ? row->real * column->real : 0;
+        whole += row->whole * column->whole;
+        doubt |= row->doubt | column->doubt;
+    }
+    return is_float ? (Factor){.real = real, doubt} : (Factor){.whole = whole, doubt};
+}
+
 /* The order and precision of the sums are the device's choice. Here they are rounded once. */
 static void multiply(Machine *machine, const Step *step, uint32_t inner)
 {
@@ -223,18 +240,10 @@ static void multiply(Machine *machine, const Step *step, uint32_t inner)
 
     for (uint32_t i = 0; i < shape->rows * shape->columns; i++) {
         uint32_t row = i / shape->columns, column = i % shape->columns;
-        Factor sum = {0};
-        for (uint32_t k = 0; k < inner; k++) {
-            Factor x = a[row * inner + k], y = b[k * shape->columns + column];
-            if (shape->scalar.kind == SCALAR_FLOAT)
-                sum.real += x.real * y.real;
-            else
-                sum.whole += x.whole * y.whole;
-            sum.doubt |= x.doubt | y.doubt;
-        }
+        Factor sum = inner_product(&a[(size_t)row * inner], &b[column], inner, shape);
         *element_at(machine, step->result, row, column) = add_product(step, sum, c[i]);
     }
-    machine->trace.cost += (uint64_t)shape->rows * shape->columns * inner / CELLS_PER_COST;
+    machine->trace.cost += (uint64_t)shape->rows * shape->columns * inner / 3;
 }
 
 /* Specialization can make the sizes disagree. */

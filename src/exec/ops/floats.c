@@ -133,14 +133,14 @@ double float_arithmetic(uint32_t operation, double x, double y, double z, Scalar
     return arithmetic(operation, x, y, z, format);
 }
 
-static ALWAYS_INLINE void compute(Machine *machine, const Step *step, Scalar format)
+static ALWAYS_INLINE void compute(Machine *machine, const Step *step, uint32_t operation,
+                                  Scalar format)
 {
     Batch batch = batch_start(machine, step, true);
     Lanes first = lanes_of(operand_register(machine, step, ARGUMENT_1));
     Lanes second = lanes_of(operand_register(machine, step, ARGUMENT_2));
     Lanes third = lanes_of(operand_register(machine, step, ARGUMENT_3));
     Lanes result = lanes_of(step->result);
-    uint32_t operation = step->operation;
 
     for (uint64_t i = 0; i < result.count; i++) {
         for (const uint16_t *who = batch.next; who != batch.end; who++) {
@@ -157,13 +157,19 @@ static ALWAYS_INLINE void compute(Machine *machine, const Step *step, Scalar for
         result.count * (uint64_t)(batch.end - batch.next) * (format.width < 32 ? 3 : 1);
 }
 
-/* The commonest format gets a loop of its own. */
+/* The commonest cases get loops of their own. */
 void run_float(Machine *machine, const Step *step)
 {
-    if (step->result->shape->scalar.width == 32)
-        compute(machine, step, FLOAT32);
+    Scalar format = step->result->shape->scalar;
+
+    if (format.width != 32)
+        compute(machine, step, step->operation, format);
+    else if (step->operation == OpFMul)
+        compute(machine, step, OpFMul, FLOAT32);
+    else if (step->operation == OpFAdd)
+        compute(machine, step, OpFAdd, FLOAT32);
     else
-        compute(machine, step, step->result->shape->scalar);
+        compute(machine, step, step->operation, FLOAT32);
 }
 
 bool float_test(uint32_t operation, double x, double y)

@@ -89,7 +89,7 @@ void run_integer(Machine *machine, const Step *step)
         compute(machine, step, OpIAdd);
     } else if (step->operation == OpIMul) {
         compute(machine, step, OpIMul);
-        goals_note_product(machine, step);
+        goals_note_nonzero(machine, step);
     } else {
         compute(machine, step, step->operation);
     }
@@ -170,6 +170,7 @@ void run_division(Machine *machine, const Step *step)
                          divide(step->operation, a.bits, b.bits, width), a.doubt);
         }
     }
+    goals_note_nonzero(machine, step);
     goals_note_divisor(machine, dividend, divisor->cells->bits);
 }
 
@@ -189,6 +190,7 @@ void run_shift(Machine *machine, const Step *step)
                      amount.bits >= base.shape->scalar.width ? POISON : a.doubt | amount.doubt);
         }
     }
+    goals_note_nonzero(machine, step);
 }
 
 void run_bit_field(Machine *machine, const Step *step)
