@@ -1,4 +1,5 @@
-/* Some drivers miscompile a loop that holds an OpUnreachable. This makes each a break.
+/* Some drivers miscompile a loop that holds an OpUnreachable. This makes each a break from the
+ * innermost loop or switch.
  *
  *     loop {                                loop {
  *         if (c) return; else continue;         if (c) return; else continue;
@@ -34,10 +35,10 @@ static void break_out_in(Module *module, Function *function)
         const Construct *construct = constructs_innermost(constructs, block);
         if (block->last->opcode != OpUnreachable || !construct || !construct->loop ||
             is_in_continue_of(constructs, construct->loop, block) ||
-            !may_gain_edge(module, construct->loop->merge))
+            !may_gain_edge(module, construct->breakable->merge))
             continue;
-        cfg_set_branch(module, block, construct->loop->merge);
-        ir_for_each_phi (phi, construct->loop->merge)
+        cfg_set_branch(module, block, construct->breakable->merge);
+        ir_for_each_phi (phi, construct->breakable->merge)
             cfg_extend_phi(module, phi, WORDS(ir_undef(module, phi->type)->id, block->label->id));
     }
     if (module->revision != revision)
