@@ -53,6 +53,10 @@ static void trim_extensions(Module *module, Needs *needs)
 
     if (ir_is_none(ir_first_in_section(module, SECTION_EXTENSIONS)))
         return;
+
+    /* SPIR-V 1.0 has Groups, but Vulkan has it only through this extension. */
+    if (ir_has_capability(module, CapabilityGroups))
+        bitset_add(&needs->extensions, AMD_shader_ballot);
     for (uint32_t capability = 0; capability < CAPABILITY_LIMIT; capability++) {
         if (ir_has_capability(module, capability))
             need_extensions_for(needs, requirement_of(capability));

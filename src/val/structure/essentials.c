@@ -38,6 +38,9 @@ void val_check_essentials(Validator *v, const Inst *inst)
 {
     val_require(v, inst->section != SECTION_ENTRY_POINTS || !(inst->flags & INST_UNKNOWN), NULL,
                 "this kind of entry point is newer than the grammar");
+    if (inst->opcode == OpFunction)
+        val_require(v, val_operand(v, inst, FUNCTION_TYPE)->opcode == OpTypeFunction, NULL,
+                    "the function has no function type");
     if (inst->opcode == OpFunctionCall)
         val_require(
             v,
