@@ -110,8 +110,19 @@ static bool is_twin_of_input(const Job *job, const File *twin)
     return has_same_bytes(&stripped, &job->source);
 }
 
-/* The old files are by output, and empty where there is none. */
-static const char *review_run_in_place(Job *job, const File *old)
+/* Whether the input was shipped before, and its twin is among the old files. Those are by output,
+ * and empty where there is none. In most rebuilds the sizes settle it. */
+static bool meets_own_twin(const Job *job, const File *old)
+{
+    for (uint32_t i = 0; i < job->output_count; i++)
+        if (job->destinations.items[i].kind == SPVSLIM_OUTPUT_DEBUG_MODULE &&
+            old[i].size > MAX(job->source.size, job->outputs[i].size))
+            return is_twin_of_input(job, &old[i]);
+    return false;
+}
+
+/* Returns a warning if the old files must stay. */
+static const char *review_second_run(Job *job, const File *old)
 {
     uint32_t module = job->output_count - 1;
     bool is_unchanged = has_same_bytes(&job->outputs[module], &job->source);
@@ -126,7 +137,8 @@ static const char *review_run_in_place(Job *job, const File *old)
                     : reflection_would_lose(job, &old[i], &job->outputs[i]) ||
                           (is_unchanged && command_has_flag(job->command, "--keep")))
             richer = old[i].path;
-        if (is_twin && richer)
+        /* Any other destination must get the very module that the twin belongs to. */
+        if (is_twin && richer && job->input->is_replaced)
             is_unchanged |= is_twin_of_input(job, &old[i]);
     }
     if (!richer)
@@ -136,7 +148,6 @@ static const char *review_run_in_place(Job *job, const File *old)
             job->arena->context, FAILURE_REFUSED,
             "'%s' holds debug info that '%s' has lost; delete or move it to have it made anew",
             richer, job->source.path);
-    job->output_count = 0;
     return arena_printf(job->arena, "'%s' is stripped already, so nothing replaces it or '%s'",
                         job->source.path, richer);
 }
@@ -156,7 +167,7 @@ const char *review_replacements(Job *job)
     for (uint32_t i = 0; i < job->output_count; i++) {
         const Destination *destination = &job->destinations.items[i];
         if (destination->is_derived || job->command->writes_only_changes ||
-            (is_in_place && destination->kind != SPVSLIM_OUTPUT_MAIN))
+            destination->kind != SPVSLIM_OUTPUT_MAIN)
             old[i] = read_if_present(job->arena, destination->path);
         if (destination->is_derived && old[i].size &&
             !was_written_by_spvslim(&old[i], destination->kind))
@@ -165,12 +176,15 @@ const char *review_replacements(Job *job)
                          destination->path);
     }
 
-    const char *warning = is_in_place ? review_run_in_place(job, old) : NULL;
+    const char *warning =
+        is_in_place || meets_own_twin(job, old) ? review_second_run(job, old) : NULL;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < job->output_count; i++)
-        if (!job->command->writes_only_changes || old[i].size == 0 ||
-            !has_same_bytes(&old[i], &job->outputs[i]))
+    for (uint32_t i = 0; i < job->output_count; i++) {
+        bool is_spared = warning && (is_in_place || (old[i].size && i + 1 < job->output_count));
+        if (!is_spared && (!job->command->writes_only_changes || old[i].size == 0 ||
+                           !has_same_bytes(&old[i], &job->outputs[i])))
             job->outputs[kept++] = job->outputs[i];
+    }
     job->output_count = kept;
     return warning;
 }

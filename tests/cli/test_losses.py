@@ -118,6 +118,29 @@ def test_a_second_run_in_place_changes_nothing(passes, outputs):
     assert tree() == first
 
 
+@pytest.mark.parametrize(
+    "outputs", ["--debug-out=twins a.spv --out-dir={}", "--debug-out=twin a.spv -o {}/a.spv"]
+)
+def test_copying_a_shipped_module_elsewhere_keeps_its_twin(outputs):
+    Path("dist").mkdir()
+    output_of("spvslim", "--ship", *outputs.format(".").split())
+    first = tree()
+    later = ["--ship", "--reflect", *outputs.format("dist").split()]
+    assert "stripped already" in warnings_of("spvslim", *later)
+    assert Path("dist/a.spv").read_bytes() == Path("a.spv").read_bytes()
+    Path("dist/a.spv").unlink()
+    Path("dist/a.json").unlink()
+    assert tree() == first
+
+
+def test_a_twin_is_not_replaced_by_that_of_its_module_changed_further():
+    put("a.spv", shader(SHADER.replace("%one =", "%unused = OpConstant %float 2\n%one =")))
+    output_of("spvslim", *STRIP, "--debug-out=twin", "a.spv", "-o", "a.spv")
+    before = tree()
+    message = refusal_of("spvslim", "--ship", "--debug-out=twin", "a.spv", "-o", "b.spv")
+    assert "'twin' holds debug info that 'a.spv' has lost" in message and tree() == before
+
+
 def test_a_second_run_with_more_to_do_keeps_the_reflection():
     put("a.spv", shader(SHADER.replace("%one =", "%unused = OpConstant %float 2\n%one =")))
     output_of("spvslim", *STRIP, "--reflect", "a.spv", "-o", "a.spv")
