@@ -149,6 +149,29 @@ def test_a_string_that_only_an_unknown_word_names_is_reported(tmp_path):
     assert b"message" in (tmp_path / "out.spv").read_bytes()
 
 
+def test_the_source_of_an_unknown_language_takes_its_file_name_along(tmp_path):
+    module = assemble(tmp_path, ("OpName %3", "OpUnknown(3, 4) 99 1 5\nOpName %3"))
+    assert optimize(module, "--ship", "--require-stripped").returncode == 0
+    assert b"secret" not in (tmp_path / "out.spv").read_bytes()
+
+
+@pytest.mark.parametrize("start", ["OpUnknown(65003, 5) 3 1", "OpUnknown(5632, 5) 3 60000"])
+def test_text_in_an_unknown_annotation_is_reported(start, tmp_path):
+    module = assemble(tmp_path, ("; annotation", f"{start} {int.from_bytes(b'name', 'little')} 0"))
+    result = optimize(module, "--ship")
+    assert result.returncode == 0 and "seems to hold text" in result.stderr
+
+
+@pytest.mark.parametrize("target", ["30", "18"])
+def test_an_unknown_decoration_keeps_its_target(target, tmp_path):
+    constant = "%18 = OpConstant %12 3\n%19 = OpExtInst %10 %1 !250 %18"
+    edits = [("; annotation", f"OpUnknown(71, 3) {target} 60000"), ("; global", constant)]
+    module = assemble(tmp_path, *edits)
+    assert optimize(module, "--ship").returncode == 0
+    assert f"%{target} = " in text_of(tmp_path / "out.spv")
+    assert unknown_lines(tmp_path / "out.spv") == unknown_lines(module)
+
+
 @pytest.mark.parametrize("kind", ["only declared", "operation"])
 def test_the_validator_names_the_extension(kind, tmp_path):
     result = run(product("spvslim-val"), assemble(tmp_path, *KINDS[kind]))

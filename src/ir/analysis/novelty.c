@@ -1,6 +1,7 @@
 #include "ir/analysis/novelty.h"
 
 #include "base/text.h"
+#include "ir/decorations.h"
 
 static Novelty novelty_of(const Inst *inst)
 {
@@ -20,6 +21,15 @@ Novelty ir_novelty(const Module *module)
         ir_for_each_inst (inst, module)
             most = MAX(most, novelty_of(inst));
     return most;
+}
+
+bool ir_has_unknown_decoration(Module *module, const Inst *target)
+{
+    if (module->has_unknown)
+        ir_for_each_decoration (decor, module, target, NO_MEMBER)
+            if (decor->inst->flags & INST_UNKNOWN)
+                return true;
+    return false;
 }
 
 bool ir_declares_unknown_feature(const Inst *inst)

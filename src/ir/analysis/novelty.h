@@ -14,6 +14,9 @@ typedef enum {
 
 Novelty ir_novelty(const Module *module);
 
+/* It may be what gives the target a use, as LinkageAttributes or SpecId does. */
+bool ir_has_unknown_decoration(Module *module, const Inst *target);
+
 /* An OpExtension or OpCapability that the grammar lacks. With one, the module may be valid for all
  * that we cannot read. */
 bool ir_declares_unknown_feature(const Inst *inst);

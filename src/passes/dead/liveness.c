@@ -6,6 +6,7 @@
  * and so is a loop that may never end. */
 #include "passes/dead/liveness.h"
 
+#include "ir/analysis/novelty.h"
 #include "ir/analysis/pipeline_needs.h"
 #include "ir/locations.h"
 #include "passes/control/cfg_edit.h"
@@ -255,7 +256,7 @@ static bool global_matters(const Marker *marker, const Inst *inst)
 {
     Module *module = marker->module;
 
-    if (ir_is_exported(module, inst))
+    if (ir_is_exported(module, inst) || ir_has_unknown_decoration(module, inst))
         return true;
     if (inst->opcode == OpFunction)
         return !(marker->mortal & MORTAL_FUNCTIONS);

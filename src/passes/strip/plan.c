@@ -2,6 +2,7 @@
  * bytes in either order, and a second run finds nothing to do. */
 #include "passes/strip/plan.h"
 
+#include "ir/analysis/novelty.h"
 #include "ir/ir.h"
 #include "ir/locations.h"
 
@@ -69,7 +70,8 @@ static bool means_nothing_alone(Module *module, const Inst *def)
         return true;
     return opcode_is(def->opcode, FAMILY_TYPE | FAMILY_CONSTANT) &&
            !ir_decoration(module, def, DecorationSpecId) &&
-           !ir_decoration(module, def, DecorationBuiltIn);
+           !ir_decoration(module, def, DecorationBuiltIn) &&
+           !ir_has_unknown_decoration(module, def);
 }
 
 /* Debug info counts here, even where it only observes. */
@@ -101,8 +103,9 @@ static void doom_orphans(StripPlan *plan)
 
     vec_for_each (inst, &plan->doomed) {
         lose_use(plan, uses_left, ir_def(module, inst->type->id));
-        ir_for_each_id_operand (index, inst)
-            if (ir_operand_role(module, inst, index) != ROLE_ANNOTATION)
+        for (uint32_t index = 0; index < inst->count; index++)
+            if ((kind_is_id(inst->kinds[index]) || inst->kinds[index] == KindUnknown) &&
+                ir_operand_role(module, inst, index) != ROLE_ANNOTATION)
                 lose_use(plan, uses_left, ir_operand(module, inst, index));
     }
 }

@@ -27,6 +27,31 @@ static void empty_doubtful_string(const StripPlan *plan, Inst *string)
              ir_written_id(module, string->id), served_baggage ? "but is emptied" : "as it is");
 }
 
+/* Such a word is far too large for an id, and an unlikely number for an annotation or a mode. */
+static bool is_four_printable_characters(uint32_t word)
+{
+    for (int count = 0; count < 4; count++, word >>= 8)
+        if ((word & 0xFF) < ' ' || (word & 0xFF) > '~')
+            return false;
+    return true;
+}
+
+/* It may be a new kind of name or source, or may have a meaning. */
+static void warn_of_unknown_text(Module *module)
+{
+    ir_for_each_inst (inst, module) {
+        for (uint32_t index = 0; inst->section < SECTION_GLOBALS && index < inst->count; index++) {
+            if (inst->kinds[index] == KindUnknown &&
+                is_four_printable_characters(inst->words[index])) {
+                diagnose(module->context, SEVERITY_WARNING,
+                         "an unknown instruction with opcode %u seems to hold text, which stays",
+                         inst->opcode);
+                return;
+            }
+        }
+    }
+}
+
 static void strip_baggage(Module *module, const PassOptions *options, unsigned kinds)
 {
     const StripPlan plan = plan_strip(module, options->keep, kinds);
@@ -52,6 +77,8 @@ static void strip_baggage(Module *module, const PassOptions *options, unsigned k
 void pass_strip_debug(Module *module, const PassOptions *options)
 {
     strip_baggage(module, options, BAGGAGE_DEBUG);
+    if (module->has_unknown)
+        warn_of_unknown_text(module);
 }
 
 void pass_strip_non_semantic(Module *module, const PassOptions *options)
