@@ -9,12 +9,12 @@ COVERAGE_PYTEST_FLAGS = $(PYTEST_FLAGS) --ignore=tests/install --ignore=tests/cl
 .PHONY: coverage coverage-rules
 
 coverage: coverage-rules
-	$(COVERAGE_MAKE) test PYTEST_FLAGS="$(COVERAGE_PYTEST_FLAGS)"
+	+$(COVERAGE_MAKE) test PYTEST_FLAGS="$(COVERAGE_PYTEST_FLAGS)"
 	@tools/report_coverage.py --least=90 $(COVERAGE_OBJECTS)
 
 # Only text tests count here: a mutant may reach a rule, but does not say what it should find.
 coverage-rules:
-	$(COVERAGE_MAKE) all
+	+$(COVERAGE_MAKE) all
 	find $(COVERAGE_BUILD) -name '*.gcda' -delete
 	SPVSLIM_BUILD=$(COVERAGE_BUILD) tests/run_cases.py --no-reference
 	@tools/report_failure_sites.py --most=5 \
