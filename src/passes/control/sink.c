@@ -8,12 +8,16 @@
  * Users come first, so a whole expression follows its last step. Nothing sinks into a loop. */
 #include "ir/debug_info.h"
 #include "passes/control/cfg_edit.h"
+#include "passes/control/ssa_repair.h"
 #include "passes/passes.h"
 
 static bool can_sink(Module *module, const Inst *inst)
 {
     Effects effects = ir_effects(module, inst);
 
+    ir_for_each_id_operand (index, inst)
+        if (ssa_belongs_with_user(module, ir_operand(module, inst, index)))
+            return false;
     if (inst->opcode != OpLoad)
         return inst->id && effects_are_pure(effects);
     return !(effects & EFFECT_VOLATILE) &&

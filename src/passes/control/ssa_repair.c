@@ -123,7 +123,7 @@ void ssa_restore_dominance(Module *module, Function *function)
 }
 
 /* A copy is how compilers put NonUniform on a handle. */
-static bool belongs_with_user(const Module *module, const Inst *def)
+bool ssa_belongs_with_user(const Module *module, const Inst *def)
 {
     if (def->opcode == OpCopyObject)
         def = ir_operand(module, def, COPY_OBJECT_OPERAND);
@@ -142,7 +142,7 @@ static void bring_handle(Handles *handles, Inst *user, uint32_t index)
     Module *module = handles->module;
     Inst *def = ir_operand(module, user, index);
 
-    if (def->block == user->block || !belongs_with_user(module, def))
+    if (def->block == user->block || !ssa_belongs_with_user(module, def))
         return;
 
     MapValue *copy =

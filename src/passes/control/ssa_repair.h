@@ -19,8 +19,10 @@ bool ssa_can_restore_dominance(Module *module, Blocks definers);
 /* What may stand for `from`: `to`, or a copy of it that is NonUniform where only `from` is. */
 Inst *ssa_keep_non_uniform(Cursor *cursor, const Inst *from, Inst *to);
 
-/* An OpSampledImage, and a load of an image or a sampler, must be in the block that consumes it.
- * This gives each such block its own. */
+/* An OpSampledImage, and a load of an image or a sampler, must be in the block that consumes it. */
+bool ssa_belongs_with_user(const Module *module, const Inst *def);
+
+/* Gives each block that consumes one of those its own. */
 void ssa_rematerialize_handles(Module *module, const Function *function);
 
 #endif
