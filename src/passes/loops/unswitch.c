@@ -26,11 +26,15 @@ static bool is_plain_step(Module *module, const Inst *inst)
     }
 }
 
+/* Rays that run together may have come through different shader records. */
 static bool is_uniform_source(Module *module, const Inst *def)
 {
-    return def->opcode == OpVariable
-               ? type_storage_class(def->type) != StorageClassInput && ir_is_read_only(module, def)
-               : opcode_is(def->opcode, FAMILY_CONSTANT);
+    StorageClass storage = type_storage_class(def->type);
+
+    if (def->opcode != OpVariable)
+        return opcode_is(def->opcode, FAMILY_CONSTANT);
+    return storage != StorageClassInput && storage != StorageClassShaderRecordBufferKHR &&
+           ir_is_read_only(module, def);
 }
 
 /* Lists what the condition is computed from, each time before its operands. False unless it comes
