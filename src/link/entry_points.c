@@ -1,6 +1,7 @@
 /* Keeps each entry point what it was, now that it has neighbours and calls code from elsewhere. */
 #include "ir/analysis/used_globals.h"
 #include "link/linker.h"
+#include "passes/describe.h"
 
 static const Unit *unit_of_entry(const Linker *linker, const EntryPoint *entry)
 {
@@ -24,16 +25,54 @@ void link_check_entry_point_names(Linker *linker)
     }
 }
 
+/* Those of an input or an output that say where it is; else those of its block. */
+static uint32_t hash_slot(Module *module, const Inst *variable)
+{
+    static const Decoration placing[] = {DecorationBuiltIn, DecorationLocation, DecorationComponent,
+                                         DecorationIndex,   DecorationPatch,    DecorationStream};
+    uint32_t hash = 0;
+
+    if (!ir_decoration(module, variable, DecorationBuiltIn) &&
+        !ir_decoration(module, variable, DecorationLocation))
+        return ir_hash_decorations(module, ir_variable_block(module, variable));
+    for (size_t i = 0; i < COUNT_OF(placing); i++) {
+        const Decor *decor = ir_decoration(module, variable, placing[i]);
+        hash = hash_word(hash, decor ? decor_word(decor, 0) + 1 : 0);
+    }
+    return hash;
+}
+
 /* Input, Output and push-constant variables, and resources: where the pipeline finds one.
  * 0 for any other variable. */
 static uint64_t hash_place(Module *module, const Inst *variable)
 {
     StorageClass storage = type_storage_class(variable->type);
 
-    if (storage != StorageClassInput && storage != StorageClassOutput &&
-        storage != StorageClassPushConstant && !ir_decoration(module, variable, DecorationBinding))
-        return 0;
-    return map_pair_key(storage + 1, ir_hash_decorations(module, variable));
+    if (storage == StorageClassInput || storage == StorageClassOutput)
+        return map_pair_key(storage + 1, hash_slot(module, variable));
+    if (storage == StorageClassPushConstant)
+        return map_pair_key(storage + 1, 0);
+    return ir_decoration(module, variable, DecorationBinding)
+               ? map_pair_key(storage + 1, ir_hash_decorations(module, variable))
+               : 0;
+}
+
+/* Vulkan lets only resources share a place. */
+static void share_place(Linker *linker, const EntryPoint *entry, const Inst *first,
+                        const Inst *second)
+{
+    Module *module = linker->module;
+
+    if (unify(&linker->unifier, first, second) || linker->job->skip_validation ||
+        linker->job->rules.environment->api != API_VULKAN ||
+        ir_decoration(module, second, DecorationBinding))
+        return;
+    link_conflict(linker, link_unit_of(linker, second), NULL,
+                  "the %s variable %s takes the same place in \"%s\" as %s of %s, but has another "
+                  "type or other decorations",
+                  enumerant_name(KindStorageClass, type_storage_class(second->type)),
+                  describe_id(module, second), entry->name, describe_id(module, first),
+                  link_unit_of(linker, first)->name);
 }
 
 /* All that it lists or uses, some of them twice. */
@@ -67,7 +106,7 @@ void link_share_pipeline_variables(Linker *linker)
             if (!first->pointer)
                 first->pointer = variable;
             else if (link_unit_of(linker, first->pointer) != link_unit_of(linker, variable))
-                unify(&linker->unifier, first->pointer, variable);
+                share_place(linker, entry, first->pointer, variable);
         }
     }
 }

@@ -222,6 +222,44 @@ def test_a_built_in_and_the_push_constants_are_shared():
     assert '"main" %gl_GlobalInvocationID\n' in text
 
 
+def test_unlike_push_constants_are_a_conflict_in_vulkan():
+    def pushing(member):
+        return {
+            "head": "OpDecorate %block Block\nOpMemberDecorate %block 0 Offset 0\n",
+            "rest": f"""%block = OpTypeStruct {member}
+                %pushed = OpTypePointer PushConstant %block
+                %push = OpVariable %pushed PushConstant""",
+            "body": "%b = OpLoad %block %push",
+        }
+
+    inputs = caller(**pushing("%uint")), library(**pushing("%float"))
+    said = refusal("--target-env=vulkan1.1", *inputs)
+    assert said.count("takes the same place") == 1
+    assert "main.spv" in said and "lib.spv" in said
+    assert link(*inputs).count("OpVariable") == 2
+
+
+def test_output_blocks_are_shared_beside_others():
+    def block(name, decoration):
+        head = f"OpDecorate %{name}_t Block\nOpMemberDecorate %{name}_t 0 {decoration}\n"
+        rest = f"""%{name}_t = OpTypeStruct %float
+            %{name}_p = OpTypePointer Output %{name}_t
+            %{name} = OpVariable %{name}_p Output
+            """
+        return head, rest
+
+    own, shared = block("own", "Location 0"), block("shared", "BuiltIn PointSize")
+    user = module(
+        "main.spv",
+        'OpEntryPoint Vertex %main "main" %own %shared\n'
+        + (own[0] + shared[0] + linkage("get", "Import")),
+        (own[1] + shared[1] + "%get = OpFunction %uint None %getter\nOpFunctionEnd")
+        + function("%main", "%got = OpFunctionCall %uint %get"),
+    )
+    lib = library(head=shared[0], rest=shared[1], body="%x = OpLoad %shared_t %shared")
+    assert link("--target-env=vulkan1.1", user, lib).count("OpVariable") == 2
+
+
 def compute_shader(name, constant):
     head = ENTRY.replace('"main"', f'"{name}"') + "OpDecorate %size BuiltIn WorkgroupSize\n"
     rest = f"%width = OpSpecConstant %uint 8\n%size = {constant}"
