@@ -1,9 +1,9 @@
 /* Moves a module from the GLSL450 memory model to Vulkan's, in which each access says for itself
  * what Coherent and Volatile said of the memory.
  *
- *     coherent buffer B { uint n; } b         buffer B { uint n; } b
- *     x = load b.n                      =>    x = load b.n MakePointerVisible|NonPrivate
- * QueueFamily atomicAdd(b.n, Device)                  atomicAdd(b.n, QueueFamily)
+ *     coherent buffer { uint n; }         buffer { uint n; }
+ *     x = load n                    =>    x = load n MakePointerVisible|NonPrivate QueueFamily
+ *     atomicAdd(n, Device)                atomicAdd(n, QueueFamily)
  *
  * The qualifiers flow from where they are declared to every pointer and image that may derive from
  * there, through calls and variables. Where several flow together, an access gets them all. */

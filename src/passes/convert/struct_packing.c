@@ -266,6 +266,51 @@ static InstVec find_nested(Module *module, const Bitset *named)
     return structs;
 }
 
+/* The given structs, and the arrays and structs that hold one. */
+static Bitset find_holders(Module *module, const InstVec *structs)
+{
+    Bitset holders = bitset_create(&module->scratch, module->id_limit);
+
+    vec_for_each (structure, structs)
+        bitset_add(&holders, structure->id);
+    ir_for_each_in_section (type, module, SECTION_GLOBALS)
+        if (type->opcode == OpTypeStruct || type_is_array(type))
+            ir_for_each_id_operand (index, type)
+                if (bitset_has(&holders, type->words[index]))
+                    bitset_add(&holders, type->id);
+    return holders;
+}
+
+/* Makes an access through this pointer promise no more than every layout gives. */
+static void weaken_alignment(const Packer *packer, Inst *access, const Inst *pointer)
+{
+    Module *module = packer->module;
+    const Extent extent = layout_extent(packer->layout, type_pointee(module, pointer->type),
+                                        (MatrixLayout){0}, ALIGN_SCALAR);
+
+    for (uint32_t mask = 0; mask < access->count; mask++)
+        if (access->kinds[mask] == KindMemoryAccess &&
+            (access->words[mask] & MemoryAccessAlignedMask))
+            ir_set_operand(module, access, mask + 1,
+                           MIN(access->words[mask + 1], MAX(extent.alignment, 1)));
+}
+
+/* Compilers derive the Aligned operand of an access from the member's offset. */
+static void weaken_alignments(const Packer *packer, const InstVec *structs)
+{
+    Module *module = packer->module;
+    const Bitset holders = find_holders(module, structs);
+
+    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS) {
+        ir_for_each_id_operand (index, inst) {
+            const Inst *pointer = ir_operand(module, inst, index);
+            const Inst *root = ir_pointer_root(module, pointer);
+            if (root != pointer && bitset_has(&holders, type_pointee(module, root->type)->id))
+                weaken_alignment(packer, inst, pointer);
+        }
+    }
+}
+
 void pass_struct_packing(Module *module, const PassOptions *options)
 {
     const Bitset named = find_named(module, options->argument);
@@ -276,6 +321,7 @@ void pass_struct_packing(Module *module, const PassOptions *options)
 
     /* A group's decoration cannot be changed for one of its targets. */
     pass_flatten_decorations(module, options);
+    weaken_alignments(&packer, &structs);
     while (structs.count) {
         Inst *structure = vec_pop(&structs);
         pack_struct(&packer, structure, bitset_has(&named, structure->id));
