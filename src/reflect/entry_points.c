@@ -149,7 +149,7 @@ const Users *reflect_find_users(Reflector *r)
     vec_for_each (entry, &r->entries) {
         ArenaMark mark = arena_mark(&module->scratch);
         const InstVec named =
-            entry->function ? used_globals_of(by_code, entry->function) : (InstVec){0};
+            entry->function ? used_globals_possibly(by_code, entry->function) : (InstVec){0};
         const InstVec used = used_globals_statically(by_anything, entry);
 
         vec_for_each (variable, &named)

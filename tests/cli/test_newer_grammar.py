@@ -120,6 +120,29 @@ def test_a_value_that_an_unknown_word_names_keeps_its_id(tmp_path):
     assert "%23 = " in text and "%24 = " in text and "OpFAdd" not in text
 
 
+SAMPLER = [
+    ("; annotation", "OpDecorate %42 DescriptorSet 0\nOpDecorate %42 Binding 0"),
+    ("; global", "%40 = OpTypeSampler\n%41 = OpTypePointer UniformConstant %40\n; global"),
+    ("; global", "%42 = OpVariable %41 UniformConstant"),
+]
+USES = {
+    "direct": [("%22 = OpLoad %12 %3", "OpUnknown(65000, 5) 12 22 3 42")],
+    "callback": [
+        ("%22 = OpLoad %12 %3", "OpUnknown(65000, 4) 12 22 30"),
+        ("OpUnreachable", "%43 = OpLoad %12 %3\n%44 = OpLoad %40 %42\nOpReturn"),
+    ],
+}
+
+
+@pytest.mark.parametrize("use", USES)
+def test_what_an_unknown_operation_reaches_counts_as_used(use, tmp_path):
+    module, reflection = assemble(tmp_path, *SAMPLER, *USES[use]), tmp_path / "out.json"
+    result = optimize(module, "--remove-unused-interface-variables", f"--reflect={reflection}")
+    assert result.returncode == 0, result.stderr
+    assert '"main" %3 %4' in text_of(tmp_path / "out.spv")
+    assert json.loads(reflection.read_text())["separate_samplers"][0]["statically_used_by"]
+
+
 def test_an_unknown_decoration_leaves_the_code_alone(tmp_path):
     assert optimize(assemble(tmp_path, *KINDS["decoration"]), "-O").returncode == 0
     text = text_of(tmp_path / "out.spv")

@@ -85,12 +85,46 @@ InstVec used_globals_of(UsedGlobals *used, Function *root)
     return found;
 }
 
+/* An unknown word may name a variable, or a function that its instruction calls. */
+static void add_doubtful(UsedGlobals *used, Function *root, InstVec *found)
+{
+    Module *module = used->module;
+    Bitset seen = bitset_create(&module->scratch, module->function_limit);
+    FunctionVec functions = {0};
+
+    bitset_add(&seen, root->index);
+    vec_push(&module->scratch, &functions, root);
+    vec_for_each (function, &functions) {
+        ir_for_each_in_function (inst, function) {
+            for (uint32_t index = 0; index < inst->count; index++) {
+                if (!kind_is_id(inst->kinds[index]) && inst->kinds[index] != KindUnknown)
+                    continue;
+                Inst *operand = ir_operand(module, inst, index);
+                Function *callee = ir_operand_function(module, inst, index);
+                if (opcode_is(operand->opcode, FAMILY_VARIABLE))
+                    add(used, used->search, found, operand);
+                else if (callee && bitset_add(&seen, callee->index))
+                    vec_push(&module->scratch, &functions, callee);
+            }
+        }
+    }
+}
+
+InstVec used_globals_possibly(UsedGlobals *used, Function *root)
+{
+    InstVec found = used_globals_of(used, root);
+
+    if (used->module->has_unknown)
+        add_doubtful(used, root, &found);
+    return found;
+}
+
 InstVec used_globals_statically(UsedGlobals *used, const EntryPoint *entry)
 {
     InstVec found = {0};
 
     if (entry->function) {
-        found = used_globals_of(used, entry->function);
+        found = used_globals_possibly(used, entry->function);
         add_operands(used, used->search, &found, entry->inst);
     }
     return found;

@@ -26,6 +26,9 @@ void used_globals_note(UsedGlobals *used, const Function *function, Inst *variab
 /* Those that the function, its callees or their initializers name: each once, as they are found. */
 InstVec used_globals_of(UsedGlobals *used, Function *root);
 
+/* The same, and those that instructions newer than the grammar may reach. */
+InstVec used_globals_possibly(UsedGlobals *used, Function *root);
+
 /* Vulkan's static use: the same for an entry point's function, and then the others that it lists.
  */
 InstVec used_globals_statically(UsedGlobals *used, const EntryPoint *entry);

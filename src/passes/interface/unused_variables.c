@@ -20,7 +20,7 @@ void pass_unlist_unused_variables(Module *module, const PassOptions *options)
     (void)options;
     for (uint32_t number = 0; number < entries->count; number++) {
         const EntryPoint *entry = entries->items[number];
-        const InstVec used = used_globals_of(search, entry->function);
+        const InstVec used = used_globals_possibly(search, entry->function);
         const Words listed = entry_point_interface(entry);
         vec_for_each (variable, &used)
             last_user[variable->id] = entry;
