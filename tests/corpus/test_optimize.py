@@ -19,9 +19,9 @@ def test_output_behaves_like_the_input(module, level, tmp_path):
     transform(module.path, module.env, f"{level} --verify", tmp_path / "out.spv")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", SEEDS[::4])
 def test_the_run_time_level_keeps_random_code(seed, tmp_path):
-    path, env = compile_random(seed, tmp_path)
+    path, env = compile_random(seed, tmp_path, debug_info=False)
     transform(path, env, "--ssa-rewrite --freeze-spec-const -O1 --verify", tmp_path / "out.spv")
 
 

@@ -263,6 +263,12 @@ void ir_replace(Module *module, Inst *from, Inst *to)
 
 void ir_refresh_types(Module *module)
 {
+    /* Until its turn comes, a pointer that is declared forward must look as the reader saw it. */
+    ir_for_each_in_section (forward, module, SECTION_GLOBALS) {
+        Inst *pointer = ir_operand(module, forward, TYPE_FORWARD_POINTER_TYPE);
+        if (forward->opcode == OpTypeForwardPointer && type_is_pointer(pointer))
+            pointer->traits = HAS_BUFFER_POINTER;
+    }
     ir_for_each_in_section (type, module, SECTION_GLOBALS)
         if (opcode_is(type->opcode, FAMILY_TYPE))
             type->traits = ir_compute_type_traits(module, type);
