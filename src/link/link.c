@@ -54,6 +54,8 @@ static void read_last_unit(void *argument)
     if (!(job->skip_validation ? val_validate_structure(module, &job->rules)
                                : is_valid(job, module)))
         context_abandon(linker->context, FAILURE_REFUSED);
+    if (ir_first_in_section(module, SECTION_MEMORY_MODEL)->opcode != OpMemoryModel)
+        context_fail(linker->context, FAILURE_REFUSED, "the module has no OpMemoryModel");
 
     /* A group may hold a symbol's name, and would make equal types look different. */
     pass_flatten_decorations(module, &(PassOptions){0});

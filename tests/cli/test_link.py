@@ -176,6 +176,13 @@ def test_every_bad_input_is_reported_under_its_own_name():
     assert [json.loads(line)["file"] for line in said.splitlines()] == ["text.spv", "invalid.spv"]
 
 
+def test_an_input_needs_a_memory_model_even_without_validation():
+    bare = module("bare.spv", model="{}")
+    assert "bare.spv: error: the module has no OpMemoryModel" in refusal(
+        "--skip-validation", bare, caller()
+    )
+
+
 def test_the_result_is_validated():
     recursing = module(
         "lib.spv",
