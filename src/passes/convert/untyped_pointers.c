@@ -4,6 +4,7 @@
  *     %b = OpVariable ptr<Block>                   %b = OpUntypedVariableKHR ptr Block
  *     %p = OpAccessChain ptr<float> %b 1     =>    %p = OpUntypedAccessChainKHR ptr Block %b 1
  */
+#include "ir/debug_info.h"
 #include "passes/convert/lowering.h"
 #include "passes/passes.h"
 
@@ -91,14 +92,21 @@ static void scale_stride(Module *module, Inst *access, const Inst *element)
                    ir_emit(&cursor, OpIMul, stride->type, WORDS(stride->id, factor))->id);
 }
 
+/* DebugGlobalVariable can name only a typed one. */
+static void convert_variable(Module *module, Inst *variable)
+{
+    ir_release_observers(module, variable);
+    insert_operand(module, variable, OpUntypedVariableKHR, UNTYPED_VARIABLE_KHR_DATA_TYPE,
+                   type_pointee(module, variable->type)->id);
+}
+
 static void convert_inst(Module *module, Inst *inst, StorageClass storage)
 {
     const Inst *pointer = ir_operand_type(module, inst, ACCESS_CHAIN_BASE);
     const Inst *pointee = type_pointee(module, pointer);
 
     if (inst->opcode == OpVariable && is_typed_pointer(inst->type, storage))
-        insert_operand(module, inst, OpUntypedVariableKHR, UNTYPED_VARIABLE_KHR_DATA_TYPE,
-                       type_pointee(module, inst->type)->id);
+        convert_variable(module, inst);
     else if (untyped_form(inst->opcode) != OpNop && is_typed_pointer(pointer, storage))
         insert_operand(module, inst, untyped_form(inst->opcode), UNTYPED_ACCESS_CHAIN_KHR_BASE_TYPE,
                        pointee->id);
