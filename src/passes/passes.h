@@ -34,6 +34,7 @@ PassFunction pass_merge_blocks;
 PassFunction pass_simplify_cfg;
 PassFunction pass_if_conversion;
 PassFunction pass_sink;
+PassFunction pass_work_around_switch_bugs;
 
 /* loops/ */
 PassFunction pass_unroll_loops;

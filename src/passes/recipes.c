@@ -102,11 +102,14 @@ static void optimize(Pipeline *pipeline)
         continue;
 }
 
-/* These passes only take away. */
-static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations)
+/* Unless it follows `optimize`, this only takes away. */
+static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations, bool is_optimized)
 {
     pipeline_run(pipeline, merge_declarations);
     pipeline_run(pipeline, pass_adce);
+    if (is_optimized && has_control_flow(pipeline->module) &&
+        pipeline_run(pipeline, pass_work_around_switch_bugs))
+        pipeline_run(pipeline, pass_mem2reg);
 
     /* Markers and debug records that went with the dead code leave their constants behind. */
     if (ir_has_debug_info(pipeline->module))
@@ -118,7 +121,7 @@ void recipe_for_speed(Pipeline *pipeline)
 {
     optimize(pipeline);
     pipeline_run(pipeline, pass_name_buffer_addresses);
-    clean_up(pipeline, pass_unify_constants);
+    clean_up(pipeline, pass_unify_constants, true);
 }
 
 static void shrink(void *argument)
@@ -128,7 +131,7 @@ static void shrink(void *argument)
     optimize(pipeline);
     pipeline_run(pipeline, pass_dead_internal_members);
     pipeline_run(pipeline, pass_name_buffer_addresses);
-    clean_up(pipeline, pass_remove_duplicates);
+    clean_up(pipeline, pass_remove_duplicates, true);
 }
 
 /* The passes go by estimates, so now and then the module grows, or even passes a limit. Then it is
@@ -148,7 +151,7 @@ void recipe_for_size(Pipeline *pipeline)
     if (failure == FAILURE_LIMIT ||
         (weighs_size && words_that_ship(pipeline->module) > size_before)) {
         pipeline_restore(pipeline, &start);
-        clean_up(pipeline, pass_remove_duplicates);
+        clean_up(pipeline, pass_remove_duplicates, false);
     }
     pipeline->options.passes.for_size = false;
 }

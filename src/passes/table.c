@@ -55,6 +55,8 @@ const Pass pass_table[] = {
      "The same, and remove empty blocks and constructs that are not needed."},
     {"if-conversion", pass_if_conversion, 0,
      "Replace short branches that only choose a value by OpSelect."},
+    {"work-around-switch-bugs", pass_work_around_switch_bugs, 0,
+     "Reshape the two kinds of switch that SPIRV-Cross and naga get wrong."},
     {"code-sink", pass_sink, 0,
      "Move what only one arm of a branch needs into that arm."},
 

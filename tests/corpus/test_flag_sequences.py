@@ -12,11 +12,24 @@ MODULES_PER_SEQUENCE = 4
 
 # For the flags that need a value.
 VALUES = {
+    "--convert-to-sampled-image": "7:7",
+    "--eliminate-dead-output-stores": "0,1,2,3,Position",
+    "--entry-point": "main",
+    "--loop-fission": "2",
+    "--loop-fusion": "64",
+    "--loop-unroll-partial": "2",
+    "--struct-packing": "Absent:std430",
     "--modify-maximal-reconvergence": "remove",
     "--set-spec-const-default-value": "0:1",
     "--specialize": "0:1",
     "--switch-descriptorset": "0:7",
 }
+
+RIGHTFUL_REFUSALS = (
+    "the module cannot be made safe",
+    "the Vulkan memory model needs SPIR-V 1.3",
+    "there is no struct with offsets that is named",
+)
 
 # What spirv-opt's help calls two of its passes.
 INTERNAL_NAMES = {
@@ -42,8 +55,7 @@ def run_random_sequence(seed, options, folder):
             output = transform(module.path, module.env, f"{options} {flags}", folder / f"{i}.spv")
             outputs.append((output, module.env))
         except AssertionError as failure:
-            # Robust access rightly refuses a module with an index that has no bound.
-            if "the module cannot be made safe" not in str(failure):
+            if not any(reason in str(failure) for reason in RIGHTFUL_REFUSALS):
                 raise
     return outputs
 

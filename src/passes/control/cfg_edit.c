@@ -284,6 +284,28 @@ void cfg_make_breakable(Module *module, Block *block, const Block *merge)
                WORDS(ir_const_uint(module, 0)->id, block->last->words[BRANCH_TARGET_LABEL]));
 }
 
+static void push_case(Module *module, WordVec *operands, const Inst *selector, uint32_t value,
+                      Id label)
+{
+    vec_push(&module->scratch, operands, value);
+    if (type_is(selector->type, T_64))
+        vec_push(&module->scratch, operands, 0);
+    vec_push(&module->scratch, operands, label);
+}
+
+void cfg_add_case(Module *module, const Block *block, const Inst *selector, uint32_t value,
+                  const Block *target)
+{
+    const Words cases = ir_words_from(block->last, SWITCH_TARGET);
+    WordVec operands = {0};
+
+    vec_push(&module->scratch, &operands, selector->id);
+    vec_push(&module->scratch, &operands, block->last->words[SWITCH_DEFAULT]);
+    push_case(module, &operands, selector, value, target->label->id);
+    vec_append(&module->scratch, &operands, &cases);
+    ir_rewrite(module, block->last, OpSwitch, WORDS_OF(&operands));
+}
+
 void cfg_make_switch(Module *module, Block *block, const Inst *selector, uint32_t case_count)
 {
     Id merge = block->last->words[BRANCH_TARGET_LABEL];
@@ -295,10 +317,7 @@ void cfg_make_switch(Module *module, Block *block, const Inst *selector, uint32_
     for (uint32_t value = 0; value < case_count; value++) {
         Id label = ir_emit(&cursor, OpLabel, NULL, NO_WORDS)->id;
         ir_emit(&cursor, OpBranch, NULL, WORDS(merge));
-        vec_push(&module->scratch, &operands, value);
-        if (type_is(selector->type, T_64))
-            vec_push(&module->scratch, &operands, 0);
-        vec_push(&module->scratch, &operands, label);
+        push_case(module, &operands, selector, value, label);
     }
     cursor = ir_before(module, block->last);
     ir_emit(&cursor, OpSelectionMerge, NULL, WORDS(merge, 0));

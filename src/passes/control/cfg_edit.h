@@ -106,6 +106,11 @@ void cfg_make_breakable(Module *module, Block *block, const Block *merge);
  * block in order. All of them, and the default, go where the block went. */
 void cfg_make_switch(Module *module, Block *block, const Inst *selector, uint32_t case_count);
 
+/* Gives a switch another selector of the same type, and one more case. That comes first, so as
+ * not to stand in the way of a fall-through. */
+void cfg_add_case(Module *module, const Block *block, const Inst *selector, uint32_t value,
+                  const Block *target);
+
 /* Makes a block that ends in OpBranch the header of a loop that is not continued yet, and gives
  * its continue target. */
 Block *cfg_make_loop(Module *module, Block *block, const Block *merge);

@@ -119,9 +119,14 @@ static bool clear_way(Bypass *bypass, const Block *source, const Block *empty)
     Inst *merge = ir_merge_inst(source);
     bool is_selection = merge && merge->opcode == OpSelectionMerge;
 
-    if (!bypass->structure->is_structured || (!merge && source->last->opcode == OpBranch) ||
-        (is_selection && merge->words[MERGE_BLOCK] == bypass->target->label->id))
+    if (!bypass->structure->is_structured || (!merge && source->last->opcode == OpBranch))
         return true;
+    /* A case goes there only with the default, and is then dropped: naga mistakes a shared label
+     * for an empty case that falls through. */
+    if (is_selection && merge->words[MERGE_BLOCK] == bypass->target->label->id)
+        return source->last->opcode != OpSwitch ||
+               source->last->words[SWITCH_DEFAULT] == empty->label->id ||
+               source->last->words[SWITCH_DEFAULT] == merge->words[MERGE_BLOCK];
     if (source->last->opcode != OpBranchConditional)
         return false;
     Block *other = cfg_other_target(module, source, empty);

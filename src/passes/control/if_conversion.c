@@ -4,7 +4,8 @@
  *     r = phi(a, b)                         =>    r = select(c, a, y)
  *
  * Both arms then always run, so each of their instructions must be speculatable. The phi gets the
- * same select from both arms, which leaves the branch nothing to decide, and tidying removes it. */
+ * same select from both arms, which leaves the branch nothing to decide, and cfg_simplify removes
+ * it. */
 #include "ir/fold.h"
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
@@ -38,7 +39,7 @@ static Block *beyond(Module *module, const Block *block)
     if (block->last->opcode != OpBranch || ir_merge_inst(block) || ir_next_phi(block->label) ||
         !cfg_only_predecessor(module, block))
         return NULL;
-    return ir_operand_block(module, block->last, 0);
+    return ir_operand_block(module, block->last, BRANCH_TARGET_LABEL);
 }
 
 static bool find_fork(Module *module, Block *head, Fork *fork)

@@ -1,5 +1,8 @@
 /* Replaces calls by the bodies of their callees.
  *
+ *     f(x) { if (x) return a; return b; }          if (y) { } else { }
+ *     r = f(y)                               =>    r = phi(a, b)
+ *
  * Callers come first, and the calls that a body brings along are inlined in turn. So no function
  * grows before it is inlined itself, and each instruction is put in place once. The last call to a
  * function takes its body; the others take that of a copy. A block's calls are taken last to first,

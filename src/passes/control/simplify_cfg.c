@@ -1,4 +1,8 @@
-/* Tidies control flow, without threading jumps or copying code.
+/* Simplifies the CFG, without threading jumps or copying code.
+ *
+ *     a; if (true) { b } else { c }              a; b
+ *     if (x) { } else { }                  =>    d
+ *     do { d } while (false)
  *
  * A sweep takes the blocks in order and looks back from each: at the empty blocks that lead to it,
  * its phis, the construct that ends at it, and the predecessor that it might join. Inner constructs

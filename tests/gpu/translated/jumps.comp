@@ -41,10 +41,38 @@ void continueFromConstantSwitch(uint i)
     }
 }
 
+// All ways out lead through the default.
+uint leaveThroughOneCase(uint i)
+{
+    switch (i & 3u) {
+    case 0u: i *= 5u;
+    default:
+        if (i > 20u) {
+            wordsOut[384u + gl_LocalInvocationIndex] = i;
+            if (i > 40u) { i += 7u; break; }
+        }
+        i *= 3u;
+    }
+    return i;
+}
+
+// The first case becomes empty.
+void fallThroughTwice(uint i)
+{
+    uint unused;
+    switch (i & 3u) {
+    case 0u: unused = i;
+    case 1u: wordsOut[448u + i] += 1u;
+    case 2u: wordsOut[448u + i] += 10u;
+    }
+}
+
 void main()
 {
     uint i = gl_LocalInvocationIndex;
     wordsOut[i] = returnFromSwitchInLoop(i) + 1u;
     breakBeforeFallThrough(i);
     continueFromConstantSwitch(i);
+    wordsOut[512u + i] = leaveThroughOneCase(i);
+    fallThroughTwice(i);
 }
