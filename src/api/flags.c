@@ -192,7 +192,7 @@ static const Flag optimizer_flags[] = {
      "strict, also fail if that cannot be told.", "strict", true},
     {"verify-input", add_verify_input, FIELD(verify.compare.settings),
      "Values from which --verify and --compare start their search, such as "
-     "push:8=64,spec:0=32,binding:0:1:16=0.5,location:2:0=1,WorkgroupId:1=2.", "INPUT=NUMBER,..."},
+     "push:8=64, spec:0=32, binding:0:1:16=0.5, location:2:0=1 or WorkgroupId:1=2.", "INPUT=NUMBER,..."},
 };
 
 static const Flag output_flags[] = {

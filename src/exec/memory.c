@@ -296,7 +296,7 @@ static Cell current_value(Machine *machine, Site *site)
         const StorageSlot *slot = storage_find(&machine->storage, site->area, site->index + i);
         if (!slot && (site->index + i) % PAGE_SLOTS + site->slots - i <= PAGE_SLOTS)
             break;
-        if (!slot || !slot->write.time)
+        if (!slot || !slot->has_value)
             continue;
         if (site->space->kind != SPACE_BYTES)
             return slot->value;
@@ -320,8 +320,7 @@ static ALWAYS_INLINE Cell load_scalar(Machine *machine, Site *site)
         if (slot)
             note_race(machine, storage_note_read(&machine->storage, slot, site->access));
     }
-    return slot && site->slots == 1 && slot->write.time ? slot->value
-                                                        : current_value(machine, site);
+    return slot && site->slots == 1 && slot->has_value ? slot->value : current_value(machine, site);
 }
 
 /* Returns what the slots are to say in `logged`. `earlier` is what they all said, or 0. */
@@ -357,7 +356,7 @@ static void store_scalar(Machine *machine, Site *site, Cell value)
     bool is_in_bytes = space->kind == SPACE_BYTES;
     StorageSlot *slots[sizeof(uint64_t)];
     Cell old = current_value(machine, site);
-    bool changes = !cells_equal(value, old);
+    bool changes = !cells_equal(value, old), was_written = false;
     uint32_t logged = 0;
 
     for (uint32_t i = 0; i < site->slots; i++) {
@@ -366,6 +365,7 @@ static void store_scalar(Machine *machine, Site *site, Cell value)
             machine_stop(machine, ENDING_UNSUPPORTED, "writes more than the interpreter can hold");
             return;
         }
+        was_written |= slots[i]->has_value;
         logged = i == 0 || slots[i]->logged == logged ? slots[i]->logged : 0;
     }
     if (space->kind != SPACE_LOCAL && space->place.storage != StorageClassWorkgroup) {
@@ -374,14 +374,18 @@ static void store_scalar(Machine *machine, Site *site, Cell value)
         machine->trace.cost += 2 * MEMORY_COST;
     }
 
-    /* The world invents each view of the same bytes apart, so to keep a store of what was there
-     * would change what another view reads. */
+    /* The world invents each view of the same bytes apart, so to keep a store of what is there, or
+     * of what was there at first, would change what another view reads. */
+    bool restores =
+        is_in_bytes && changes && was_written && cells_equal(value, initial_value(machine, site));
     for (uint32_t i = 0; i < site->slots; i++) {
         Race race = storage_note_write(&machine->storage, slots[i], site->access, changes);
         if (site->space->may_race)
             note_race(machine, race);
-        if (changes)
+        if (changes) {
             slots[i]->value = is_in_bytes ? cell_of(byte_of(value.bits, i), value.doubt) : value;
+            slots[i]->has_value = !restores;
+        }
         slots[i]->logged = logged;
     }
 }

@@ -26,6 +26,7 @@ typedef struct {
     Access read, write;
     uint32_t logged;   /* one more than the index of the trace's Write that put it here, or 0 */
     bool is_contested; /* two writes raced, so either may have won */
+    bool has_value;    /* otherwise what was there at first shows */
 } StorageSlot;
 
 typedef struct {

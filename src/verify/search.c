@@ -15,6 +15,7 @@
 enum {
     ENOUGH_RUNS = 14,
     ENOUGH_KERNEL_RUNS = 40,
+    IDS_PER_RUN = 12,
     PATIENCE = 24, /* fresh seeds and variations in a row that reach nothing new */
     MOST_SEEDS = 400,
     MOST_TRIES = 48,   /* at one target, and as many again for each doubling of its weight */
@@ -602,10 +603,13 @@ static Search search_create(Bench *bench, Coverage *coverage, uint32_t entry_cou
     return search;
 }
 
-/* A kernel's arithmetic on indexes needs more variety than its branches do. */
+/* Arithmetic needs more variety than branches do, if there is much of it or it is on indexes. */
 static bool has_seen_enough(const Search *search)
 {
-    return runs_of(search) >= (search->bench->world.is_kernel ? ENOUGH_KERNEL_RUNS : ENOUGH_RUNS) &&
+    uint32_t least = search->bench->world.is_kernel ? ENOUGH_KERNEL_RUNS : ENOUGH_RUNS;
+
+    return runs_of(search) >=
+               MAX(least, search->bench->sides[ORIGINAL].module->id_limit / IDS_PER_RUN) &&
            !has_constant_to_vary(search) &&
            (search->coverage->reached == search->coverage->blocks ||
             search->idle_turns >= PATIENCE);

@@ -255,7 +255,8 @@ def test_what_compilers_seldom_write_gives_the_specified_result(code, expected, 
     assert status == 0, said
 
 
-def test_a_store_of_what_was_there_is_not_seen_through_another_type(tmp_path):
+@pytest.mark.parametrize("detour", ["", "OpStore %cell %billion;"])
+def test_a_store_of_what_was_there_is_not_seen_through_another_type(detour, tmp_path):
     aliased = (
         ("%texture %huge", "%texture %huge %floats"),
         (
@@ -271,7 +272,7 @@ def test_a_store_of_what_was_there_is_not_seen_through_another_type(tmp_path):
         ),
     )
     read = "%all = OpLoad %Floats %floats;" + out("OpCompositeExtract %float %all 0")
-    original = assemble(tmp_path / "a.spv", "OpStore %cell %n;" + read, *aliased)
+    original = assemble(tmp_path / "a.spv", detour + "OpStore %cell %n;" + read, *aliased)
     changed = assemble(tmp_path / "b.spv", read, *aliased)
     status, said = spvslim("--compare", "--verify=strict", original, changed)
     assert status == 0, said
