@@ -237,7 +237,7 @@ const Pass pass_table[] = {
      PASS_CHANGES_INTERFACE | PASS_CHANGES_RESULTS | PASS_REVEALS_ERRORS,
      "Lay out the named struct by a rule: std140, std430, scalar or hlslCbuffer.",
      NULL, "NAME:RULE", accepts_packing},
-    {"amd-ext-to-khr", pass_amd_ext_to_khr, PASS_REVEALS_ERRORS,
+    {"amd-ext-to-khr", pass_amd_ext_to_khr, PASS_CHANGES_RESULTS | PASS_REVEALS_ERRORS,
      "Replace AMD's ballot, GCN and trinary min-max extensions by core and KHR instructions."},
     {"replace-invalid-opcode", pass_replace_invalid_opcodes, PASS_CHANGES_RESULTS,
      "Remove the derivatives, implicit-LOD samples and barriers that the stage cannot execute."},
