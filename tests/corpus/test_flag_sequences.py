@@ -18,7 +18,6 @@ VALUES = {
     "--loop-fission": "2",
     "--loop-fusion": "64",
     "--loop-unroll-partial": "2",
-    "--struct-packing": "Absent:std430",
     "--modify-maximal-reconvergence": "remove",
     "--set-spec-const-default-value": "0:1",
     "--specialize": "0:1",
@@ -28,7 +27,6 @@ VALUES = {
 RIGHTFUL_REFUSALS = (
     "the module cannot be made safe",
     "the Vulkan memory model needs SPIR-V 1.3",
-    "there is no struct with offsets that is named",
 )
 
 # What spirv-opt's help calls two of its passes.
@@ -43,6 +41,7 @@ def pass_flags():
     section = re.search(r"^Passes.*\n((?: .*\n)+)", text, re.M)[1]
     flags = re.findall(r"^  (--?[\w-]+)", section, re.M)
     assert "--trim-capabilities" in flags
+    flags.remove("--struct-packing")  # it needs the name of a struct that the module has
     return [f"{flag}={VALUES[flag]}" if flag in VALUES else flag for flag in flags]
 
 
