@@ -67,11 +67,22 @@ static bool is_non_writable(Module *module, const Inst *variable)
     return (count && members == count) || ir_decoration(module, variable, DecorationNonWritable);
 }
 
+/* Typed or not. An Aliased uniform buffer may be a storage buffer's memory, and so is data. */
+static bool holds_parameters(Module *module, const Inst *variable)
+{
+    StorageClass storage = type_storage_class(variable->type);
+    const Inst *block = type_without_arrays(module, ir_variable_data_type(module, variable));
+
+    return storage == StorageClassPushConstant ||
+           (storage == StorageClassUniform && ir_decoration(module, block, DecorationBlock) &&
+            !ir_decoration(module, variable, DecorationAliased));
+}
+
 static void describe_outside(Machine *machine, const Inst *variable, Space *space)
 {
     Module *module = machine->module;
     StorageClass storage = type_storage_class(variable->type);
-    bool is_parameter = space->kind == SPACE_BYTES && ir_is_read_only(module, variable);
+    bool is_parameter = holds_parameters(module, variable);
 
     space->place = declared_place(module, variable);
     space->purpose =

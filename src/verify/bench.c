@@ -113,9 +113,11 @@ const Trace *bench_run(Bench *bench, SideName name, uint64_t cost_limit, Words p
 /* Always false. */
 static bool discount(Bench *bench, const char *who, const char *reason)
 {
-    if (!bench->obstacle)
-        bench->obstacle =
-            arena_printf(&bench->arena, "with seed %u, the %s %s", bench->input.seed, who, reason);
+    if (bench->obstacle && !bench->was_cut_short)
+        return false;
+    bench->obstacle =
+        arena_printf(&bench->arena, "with seed %u, the %s %s", bench->input.seed, who, reason);
+    bench->was_cut_short = bench->traces[ORIGINAL].ending == ENDING_TOO_COSTLY;
     return false;
 }
 

@@ -41,6 +41,7 @@ typedef struct {
     /* For the current entry point: in words, or null */
     const char *difference;
     const char *obstacle; /* why the first run that did not count did not */
+    bool was_cut_short;   /* that run, so that a longer one may give the real reason */
 } Bench;
 
 /* The bench must not move afterwards. */

@@ -159,7 +159,7 @@ double vary_knob(const Knob *knob, const Lore *lore, uint64_t random)
     case 0: return now + 1;
     case 1: return now ? 2 * now : 2;
     case 2: return now > 1 ? floor(now / 2) : 1 - now;
-    case 3: return now == 1 ? TILE / 2 : now + 1 + draw(&random, 4);
+    case 3: return now == 1 ? 0.5 * TILE : now + 1 + draw(&random, 4);
     case 4: return now + draw(&random, TILE);
     default: break;
     }

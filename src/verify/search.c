@@ -89,7 +89,7 @@ static bool has_time(const Search *search)
     if (search->bench->difference)
         return false;
     if (!runs_of(search) || !coverage_suffices(search->coverage))
-        return now - search->start < OVERTIME * search->effort;
+        return now - search->start < MAX(OVERTIME * search->effort, search->run_limit);
     return now - search->start < search->effort &&
            (runs_of(search) < ENOUGH_RUNS || now - search->last_news < search->effort / 3);
 }

@@ -278,6 +278,16 @@ def test_a_store_of_what_was_there_is_not_seen_through_another_type(detour, tmp_
     assert status == 0, said
 
 
+def test_a_uniform_buffer_holds_the_same_through_untyped_pointers(tmp_path):
+    uniform = (("StorageBuffer", "Uniform"),)
+    typed = assemble(tmp_path / "a.spv", out("OpConvertUToF %float %n"), *uniform)
+    untyped = tmp_path / "b.spv"
+    output_of("spvslim", "--convert-to-untyped", typed, "-o", untyped)
+    assert b"SPV_KHR_untyped_pointers" in untyped.read_bytes()
+    status, said = spvslim("--compare", "--verify=strict", typed, untyped)
+    assert status == 0, said
+
+
 HEAP = """\
 OpCapability Shader
 OpCapability UntypedPointersKHR

@@ -432,7 +432,7 @@ def test_verify_gives_up_on_a_run_that_writes_too_much(measure):
         "%to{n} = OpAccessChain %part %array %k{n}\nOpStore %to{n} %x",
         100,
     )
-    types += "\n%stride = OpConstant %uint 100\n" + lines("%n{n} = OpConstant %uint {n}", 100)
+    types += "\n%stride = OpConstant %uint 10000\n" + lines("%n{n} = OpConstant %uint {n}00", 100)
     outcome = measure("compare", shader(counted_loop(700, body, types)))
     assert outcome.status == OK
     assert "writes more than the interpreter can hold" in outcome.messages
