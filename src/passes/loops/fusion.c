@@ -112,10 +112,12 @@ static bool find_pair(const Loop *loop, Places *places, Pair *pair)
     *pair = (Pair){module, {*loop, loop_at(module, loop->cfg, loop->constructs, next.items[0])}};
     uint32_t pressure = 0;
     for (int i = 0; i < 2; i++) {
-        if (!simple_loop_of(&pair->loops[i], places, &pair->bodies[i]) ||
-            accesses_before_test(&pair->loops[i], &pair->bodies[i]))
+        SimpleLoop body;
+        if (!simple_loop_of(&pair->loops[i], places, &body) ||
+            accesses_before_test(&pair->loops[i], &body))
             return false;
-        pressure += simple_loop_pressure(&pair->loops[i], &pair->bodies[i]);
+        pressure += simple_loop_pressure(&pair->loops[i], &body);
+        pair->bodies[i] = body;
     }
     return pressure <= count_argument(loop->options) &&
            loop_control(loop) == loop_control(&pair->loops[1]);
