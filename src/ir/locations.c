@@ -126,6 +126,12 @@ static bool has_markers(const Module *module)
     return false;
 }
 
+/* By its place, since its opcode may be unknown. */
+static bool ends_block(const Inst *inst)
+{
+    return ir_is_in_block(inst) && inst == inst->block->last;
+}
+
 void ir_attach_locations(Module *module)
 {
     Location current = {0};
@@ -148,7 +154,7 @@ void ir_attach_locations(Module *module)
             continue;
         }
         inst->location = number;
-        if (opcode_is(inst->opcode, FAMILY_TERMINATOR)) {
+        if (ends_block(inst)) {
             current = (Location){0};
             number = 0;
         }
@@ -212,7 +218,7 @@ void ir_place_locations(Module *module)
         const Location *wanted = locations->by_number.items[inst->location];
         inst->location = 0;
         place_markers(module, inst, wanted, &current);
-        if (opcode_is(inst->opcode, FAMILY_TERMINATOR))
+        if (ends_block(inst))
             current = (Location){0};
     }
     vec_for_each (marker, &locations->markers) {

@@ -125,6 +125,19 @@ static void append_to_function(Module *module, Inst *last, Inst *inst)
     }
 }
 
+/* That an unknown opcode is a terminator shows only once its block is over. */
+static void end_at_unknown_terminator(Block *block)
+{
+    Inst *last = block->last;
+
+    while (last->opcode == OpLine || last->opcode == OpNoLine || ir_is_debug_info(last))
+        last = last->prev;
+    if (opcode_is_known(last->opcode))
+        return;
+    for (; block->last != last; block->last = block->last->prev)
+        block->last->block = &block->function->frame;
+}
+
 static void append(Reader *reader, Inst *inst)
 {
     Inst *last = reader->last;
@@ -264,6 +277,10 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
     module->schema = reader.words[HEADER_SCHEMA];
     read_instructions(&reader, purpose != READ_WITHOUT_SHORTCUTS);
     resolve_late_types(&reader);
+    if (module->has_unknown)
+        ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
+            if (inst->opcode == OpLabel && ir_is_in_block(inst))
+                end_at_unknown_terminator(inst->block);
     module->last_order = reader.last->order;
     module->written_bound = bound;
     arena_clear(&module->scratch);
