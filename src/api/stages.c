@@ -2,8 +2,10 @@
 
 #include "api/boundary.h"
 #include "ir/binary.h"
+#include "passes/checks.h"
 #include "passes/interface/live_inputs.h"
 #include "passes/interface/stage_pair.h"
+#include "passes/newer.h"
 #include "text/input.h"
 
 typedef struct {
@@ -87,9 +89,24 @@ static void require_sound(const Job *job, Module *module)
     ValOptions rules = job->options->pipeline.validator;
 
     rules.require_stripped = false;
-    if (!(job->options->pipeline.skip_validation ? val_validate_structure : val_validate)(module,
-                                                                                          &rules))
+    if (!val_validate_structure(module, &rules))
         context_abandon(module->context, FAILURE_REFUSED);
+}
+
+static void check_next_stage(const Job *job, NextStage *next)
+{
+    const PipelineOptions *pipeline = &job->options->pipeline;
+    Checker checker = {pipeline->validator, pipeline->skip_validation};
+
+    if (ir_first_unknown_feature(next->module)) {
+        next->novelty = ir_novelty(next->module);
+        if (!pipeline->skip_validation || next->novelty != NOVELTY_NONE)
+            warn_of_newer_next_stage(next->module);
+    }
+    if (!check_input(&checker, next->module, false))
+        context_abandon(next->module->context, FAILURE_REFUSED);
+    if (pipeline->skip_validation && next_stage_is_understood(next))
+        require_sound(job, next->module);
 }
 
 const NextStage *read_next_stage(Job *job)
@@ -109,7 +126,11 @@ const NextStage *read_next_stage(Job *job)
     Words words = input_words(context, (Bytes){options->next_stage.data, options->next_stage.size});
     NextStage next = {ir_read(context, words.items, words.count), options->next_stage.name,
                       options->next_stage.entry_name};
-    require_sound(job, next.module);
+    uint32_t reported = context->diagnostics.count;
+    check_next_stage(job, &next);
+    while (reported < context->diagnostics.count)
+        context->diagnostics.items[reported++]->input =
+            arena_printf(&context->arena, "%s", next.name);
     job->name = input_name;
     return arena_copy(&context->arena, &next, sizeof next);
 }

@@ -5,15 +5,8 @@
 
 enum { MOST_FEATURES_NAMED = 8 };
 
-void warn_of_novelty(Module *module)
+static void warn(Module *module, const char *consequence)
 {
-    static const char consequences[][80] = {
-        [NOVELTY_NONE] = "its rules are not checked",
-        [NOVELTY_OPERATIONS] = "they are neither checked nor changed",
-        [NOVELTY_DECLARATIONS] =
-            "neither they nor their users are checked, and no code is optimized",
-        [NOVELTY_TERMINATORS] = "no code is checked or optimized",
-    };
     Text text = text_create(&module->scratch);
     uint32_t features = 0, unknown = 0;
 
@@ -27,7 +20,31 @@ void warn_of_novelty(Module *module)
         text_printf(&text, "%u of its instructions, ", unknown);
     diagnose(module->context, SEVERITY_WARNING,
              "the module is newer than our grammar (SPIRV-Headers %s) in %sso %s", GRAMMAR_RELEASE,
-             text.chars, consequences[ir_novelty(module)]);
+             text.chars, consequence);
+}
+
+void warn_of_novelty(Module *module)
+{
+    static const char consequences[][80] = {
+        [NOVELTY_NONE] = "its rules are not checked",
+        [NOVELTY_OPERATIONS] = "they are neither checked nor changed",
+        [NOVELTY_DECLARATIONS] =
+            "neither they nor their users are checked, and no code is optimized",
+        [NOVELTY_TERMINATORS] = "no code is checked or optimized",
+    };
+
+    warn(module, consequences[ir_novelty(module)]);
+}
+
+void warn_of_newer_next_stage(Module *module)
+{
+    static const char consequences[][80] = {
+        [NOVELTY_NONE] = "its rules are not checked",
+        [NOVELTY_OPERATIONS] = "all its inputs count as read, and are not matched with outputs",
+        [NOVELTY_DECLARATIONS] = "the stage before it keeps all its outputs",
+    };
+
+    warn(module, consequences[MIN(ir_novelty(module), NOVELTY_DECLARATIONS)]);
 }
 
 bool pass_promises_result(const Pass *pass)

@@ -9,6 +9,9 @@
 /* Says what will not be validated. */
 void warn_of_novelty(Module *module);
 
+/* Says how far --next-stage can go by this module. */
+void warn_of_newer_next_stage(Module *module);
+
 /* Whether the user counts on more than speed or size from it. */
 bool pass_promises_result(const Pass *pass);
 

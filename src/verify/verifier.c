@@ -25,9 +25,12 @@ static void compare_with_baseline(Verifier *verifier, Module *module)
 /* From here on, what the next stage cannot see does not count. */
 static void hide_unread_outputs(Verifier *verifier, Module *module)
 {
-    const StagePair *pair =
-        find_stage_pair(module, verifier->next.passes.next_stage, &verifier->context->arena);
+    const NextStage *next = verifier->next.passes.next_stage;
 
+    if (!next || !next_stage_is_understood(next))
+        return;
+
+    const StagePair *pair = find_stage_pair(module, next, &verifier->context->arena);
     verifier->options.compare.visible_outputs = &pair->visible;
     verifier->options.compare.stage_of_outputs = pair->producer->stage;
 }
@@ -39,7 +42,7 @@ static void follow(Verifier *verifier, PassEvent event, const Pass *pass, Module
 
     if (event == PASS_STARTS) {
         verifier->revision = module->revision;
-        if (pass->run == pass_next_stage && verifier->next.passes.next_stage)
+        if (pass->run == pass_next_stage)
             hide_unread_outputs(verifier, module);
         if (is_exempt && verifier->is_ahead_of_baseline)
             compare_with_baseline(verifier, module);

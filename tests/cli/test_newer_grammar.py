@@ -5,6 +5,7 @@ import struct
 
 import pytest
 from harness.programs import product, run, succeed
+from harness.samples import put, shader
 
 # The unknown opcodes are 65000, an operation with a result; 65001, a type; 65002, a terminator;
 # and 65003, which has no result. Ids are numbers, since unknown words can name them no other way.
@@ -113,6 +114,20 @@ def test_code_is_optimized_around_what_is_unknown(kind, tmp_path):
     assert kind != "operation" or "%25 = OpFAdd" in text
 
 
+MARKERS = ["OpNoLine", "OpLine %5 1 1\nOpNoLine", "%50 = OpExtInst %10 %1 DebugNoLine"]
+
+
+@pytest.mark.parametrize("flag", ["-O", "--ship", "--strip-reflect"])
+@pytest.mark.parametrize("markers", MARKERS)
+@pytest.mark.parametrize("rest", ["", "%51 = OpLabel\nOpKill"])
+def test_line_markers_may_follow_an_unknown_terminator(flag, markers, rest, tmp_path):
+    module = assemble(tmp_path, ("OpReturn", f"OpUnknown(65002, 2) 26\n{markers}\n{rest}"))
+    result = optimize(module, flag)
+    assert result.returncode == 0, result.stderr
+    assert result.stderr.count(": warning: ") == 1 and "no code is checked" in result.stderr
+    assert unknown_lines(tmp_path / "out.spv") == unknown_lines(module)
+
+
 def test_a_value_that_an_unknown_word_names_keeps_its_id(tmp_path):
     module = assemble(tmp_path, (SUM, "OpUnknown(65000, 5) 12 26 23 24"))
     assert optimize(module, "-O").returncode == 0
@@ -213,3 +228,54 @@ def test_an_unknown_opcode_that_nothing_announces_is_damage(tmp_path):
     edits = [("OpCapability !60000", ""), ('OpExtension "SPV_EXT_tomorrow"', ""), OPERATION]
     result = optimize(assemble(tmp_path, *edits), "--ship")
     assert result.returncode == 1 and "opcode 65000 is unknown" in result.stderr
+
+
+PRODUCER = """
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main" %read %declared %unknown
+OpDecorate %read Location 0
+OpDecorate %declared Location 1
+OpDecorate %unknown Location 2
+%void = OpTypeVoid
+%action = OpTypeFunction %void
+%float = OpTypeFloat 32
+%output = OpTypePointer Output %float
+%one = OpConstant %float 1
+%read = OpVariable %output Output
+%declared = OpVariable %output Output
+%unknown = OpVariable %output Output
+%main = OpFunction %void None %action
+%top = OpLabel
+OpStore %read %one
+OpStore %declared %one
+OpStore %unknown %one
+OpReturn
+OpFunctionEnd
+"""
+SECOND_INPUT = [
+    ('"main" %3', '"main" %8 %3'),
+    ("OpDecorate %3", "OpDecorate %8 Location 1\nOpDecorate %3"),
+    ("%3 = ", "%8 = OpVariable %13 Input\n%3 = "),
+]
+STORES_LEFT = {"only declared": 1, "capability that it brings": 1, "operation": 2, "mask": 2}
+
+
+@pytest.mark.parametrize("flag", ["--verify", "--skip-validation"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_as_the_next_stage_it_removes_what_is_safe(kind, flag, tmp_path):
+    following = assemble(tmp_path, *SECOND_INPUT, *KINDS[kind])
+    producer = put(tmp_path / "vertex.spv", shader(PRODUCER, "vulkan1.1"))
+    result = optimize(producer, f"--next-stage={following}", flag)
+    assert result.returncode == 0, result.stderr
+    assert text_of(tmp_path / "out.spv").count("OpStore") == STORES_LEFT.get(kind, 3)
+    if flag == "--verify":
+        assert result.stderr.count(": warning: ") == 1
+        assert "in.spv: warning: the module is newer" in result.stderr
+
+
+def test_what_is_known_of_the_next_stage_is_validated(tmp_path):
+    following = assemble(tmp_path, OPERATION, ("OpFMul %12", "OpIMul %12"))
+    producer = put(tmp_path / "vertex.spv", shader(PRODUCER, "vulkan1.1"))
+    result = optimize(producer, f"--next-stage={following}")
+    assert result.returncode == 1 and "OpIMul" in result.stderr

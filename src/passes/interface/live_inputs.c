@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "ir/analysis/novelty.h"
+
 static const BuiltIn vertex_built_ins[] = {BuiltInPosition, BuiltInPointSize, BuiltInClipDistance,
                                            BuiltInCullDistance};
 
@@ -19,12 +21,14 @@ void add_live_inputs(SlotSet *live, Varyings *varyings, const EntryPoint *entry)
     const InstVec inputs = listed_variables(module, entry, StorageClassInput);
     const FunctionVec called = call_graph_closure(module, ir_call_graph(module), entry->function);
     Bitset functions = bitset_create(&module->scratch, module->function_limit);
+    bool may_read_anything = ir_novelty(module) != NOVELTY_NONE;
 
     vec_for_each (function, &called)
         bitset_add(&functions, function->index);
     vec_for_each (variable, &inputs) {
         const IoVariable io = io_variable(module, entry->stage, variable);
-        if (ir_variable_has_decoration(module, variable, DecorationPassthroughNV))
+        if (may_read_anything ||
+            ir_variable_has_decoration(module, variable, DecorationPassthroughNV))
             slots_add(live, varyings, &io.whole);
         slots_add_reads(live, varyings, &io, &functions);
     }

@@ -128,7 +128,10 @@ void pass_next_stage(Module *module, const PassOptions *options)
     if (!next)
         context_fail(module->context, FAILURE_REFUSED,
                      "the next stage has a name but no bytes: call spvslim_options_set_next_stage");
-    require_matching_stages(module, next, find_stage_pair(module, next, &module->scratch));
+    if (!next_stage_is_understood(next))
+        return;
+    if (next->novelty == NOVELTY_NONE)
+        require_matching_stages(module, next, find_stage_pair(module, next, &module->scratch));
     erase_dead_code(module, options, MORTAL_ALL);
     run_step(module, options, privatize_hidden_outputs);
     for (unsigned round = 0; round < MOST_ROUNDS; round++)

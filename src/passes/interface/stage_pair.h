@@ -2,13 +2,21 @@
 #ifndef SPVSLIM_PASSES_INTERFACE_STAGE_PAIR_H
 #define SPVSLIM_PASSES_INTERFACE_STAGE_PAIR_H
 
+#include "ir/analysis/novelty.h"
 #include "passes/interface/io_variable.h"
 
 typedef struct NextStage {
-    Module *module;         /* valid */
+    Module *module;         /* valid, as far as it is known */
     const char *name;       /* for messages */
     const char *entry_name; /* as for --entry-point; null if any will do */
+    Novelty novelty;
 } NextStage;
+
+/* An unknown type, decoration or mode may change which outputs reach it. */
+static inline bool next_stage_is_understood(const NextStage *next)
+{
+    return next->novelty < NOVELTY_DECLARATIONS;
+}
 
 typedef struct {
     const EntryPoint *producer, *consumer;
