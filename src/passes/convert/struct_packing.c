@@ -281,34 +281,112 @@ static Bitset find_holders(Module *module, const InstVec *structs)
     return holders;
 }
 
-/* Makes an access through this pointer promise no more than every layout gives. */
-static void weaken_alignment(const Packer *packer, Inst *access, const Inst *pointer)
-{
-    Module *module = packer->module;
-    const Extent extent = layout_extent(packer->layout, type_pointee(module, pointer->type),
-                                        (MatrixLayout){0}, ALIGN_SCALAR);
+/* The values that may point to a member that moves, and the functions that may return one. */
+typedef struct {
+    Module *module;
+    Bitset ids;
+    InstVec pending;
+    bool has_escaped; /* into memory or an integer, so that any pointer may be one */
+} MovedPointers;
 
-    for (uint32_t mask = 0; mask < access->count; mask++)
-        if (access->kinds[mask] == KindMemoryAccess &&
-            (access->words[mask] & MemoryAccessAlignedMask))
-            ir_set_operand(module, access, mask + 1,
-                           MIN(access->words[mask + 1], MAX(extent.alignment, 1)));
+static void add_moved(MovedPointers *moved, Inst *inst)
+{
+    if (inst && bitset_add(&moved->ids, inst->id))
+        vec_push(&moved->module->scratch, &moved->pending, inst);
+}
+
+static Inst *parameter_for(const Module *module, const Inst *call, uint32_t operand)
+{
+    uint32_t index = FUNCTION_CALL_ARGUMENT_0;
+
+    ir_for_each_parameter (parameter, ir_operand_function(module, call, FUNCTION_CALL_FUNCTION))
+        if (index++ == operand)
+            return parameter;
+    return NULL;
+}
+
+static void follow_use(MovedPointers *moved, Inst *user, uint32_t operand)
+{
+    if (user->opcode == OpFunctionCall && operand != FUNCTION_CALL_FUNCTION)
+        add_moved(moved, parameter_for(moved->module, user, operand));
+    else if (user->opcode == OpReturnValue)
+        add_moved(moved, ir_function_of(user)->inst);
+    else if (user->opcode != OpLoad && type_contains(user->type, HAS_POINTER))
+        add_moved(moved, user);
+    else if (user->opcode == OpConvertPtrToU || user->opcode == OpBitcast ||
+             (user->opcode == OpStore && operand == STORE_OBJECT))
+        moved->has_escaped = true;
+}
+
+static const Inst *indexed_type(const Module *module, const Inst *chain)
+{
+    return ir_chain_base_index(chain) == UNTYPED_ACCESS_CHAIN_KHR_BASE
+               ? ir_operand(module, chain, UNTYPED_ACCESS_CHAIN_KHR_BASE_TYPE)
+               : type_pointee(module, ir_operand_type(module, chain, ACCESS_CHAIN_BASE));
+}
+
+static MovedPointers find_moved_pointers(Module *module, const InstVec *structs)
+{
+    const Bitset holders = find_holders(module, structs);
+    MovedPointers moved = {module, bitset_create(&module->scratch, module->id_limit)};
+
+    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
+        if (opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) &&
+            bitset_has(&holders, indexed_type(module, inst)->id))
+            add_moved(&moved, inst);
+    while (moved.pending.count) {
+        const Inst *pointer = vec_pop(&moved.pending);
+        ir_for_each_use (use, module, pointer)
+            follow_use(&moved, use->user, ir_use_index(use));
+    }
+    return moved;
+}
+
+/* An untyped pointer leaves that to the value, or to the other side of a copy. */
+static const Inst *accessed_type(const Module *module, const Inst *access)
+{
+    bool is_copy = access->opcode == OpCopyMemory || access->opcode == OpCopyMemorySized;
+    const Inst *pointee = type_pointee(module, ir_operand_type(module, access, LOAD_POINTER));
+
+    if (pointee->id)
+        return pointee;
+    if (is_copy)
+        return type_pointee(module, ir_operand_type(module, access, COPY_MEMORY_SOURCE));
+
+    const Inst *value = access->id ? access->type : ir_operand_type(module, access, STORE_OBJECT);
+    return type_contains(value, HAS_COOPERATIVE) ? type_element(module, value, 0) : value;
+}
+
+/* What every layout gives to the data that is read or written. */
+static uint32_t scalar_alignment(const Packer *packer, const Inst *access)
+{
+    const Inst *type = accessed_type(packer->module, access);
+
+    if (!type->id)
+        return 1;
+    return MAX(layout_extent(packer->layout, type, (MatrixLayout){0}, ALIGN_SCALAR).alignment, 1);
+}
+
+static bool uses_moved_pointer(const MovedPointers *moved, const Inst *access)
+{
+    ir_for_each_id_operand (index, access)
+        if (bitset_has(&moved->ids, access->words[index]))
+            return true;
+    return moved->has_escaped;
 }
 
 /* Compilers derive the Aligned operand of an access from the member's offset. */
 static void weaken_alignments(const Packer *packer, const InstVec *structs)
 {
     Module *module = packer->module;
-    const Bitset holders = find_holders(module, structs);
+    const MovedPointers moved = find_moved_pointers(module, structs);
 
-    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS) {
-        ir_for_each_id_operand (index, inst) {
-            const Inst *pointer = ir_operand(module, inst, index);
-            const Inst *root = ir_pointer_root(module, pointer);
-            if (root != pointer && bitset_has(&holders, type_pointee(module, root->type)->id))
-                weaken_alignment(packer, inst, pointer);
-        }
-    }
+    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
+        for (uint32_t mask = 0; mask < inst->count; mask++)
+            if (inst->kinds[mask] == KindMemoryAccess &&
+                (inst->words[mask] & MemoryAccessAlignedMask) && uses_moved_pointer(&moved, inst))
+                ir_set_operand(module, inst, mask + 1,
+                               MIN(inst->words[mask + 1], scalar_alignment(packer, inst)));
 }
 
 void pass_struct_packing(Module *module, const PassOptions *options)
