@@ -3,6 +3,7 @@
  *     read, validate -> join -> merge what is equal -> resolve symbols -> write, re-read, validate
  *
  * Each step is linear in the module. */
+#include "base/text.h"
 #include "ir/binary.h"
 #include "link/linker.h"
 #include "passes/passes.h"
@@ -105,7 +106,12 @@ static Words write_checked(const Linker *linker)
     return words;
 }
 
-Words link_modules(Context *context, const LinkJob *job)
+typedef struct {
+    Linker linker;
+    Words output;
+} Attempt;
+
+static void run_steps(void *argument)
 {
     static LinkStep *const steps[] = {
         read_units,
@@ -122,12 +128,40 @@ Words link_modules(Context *context, const LinkJob *job)
         link_complete_interfaces,
         link_drop_linkage,
     };
-    Linker linker = {context, job};
+    Attempt *attempt = argument;
+    Linker *linker = &attempt->linker;
 
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        steps[i](&linker);
-        if (linker.conflict_count)
-            context_abandon(context, FAILURE_REFUSED);
+        steps[i](linker);
+        if (linker->conflict_count)
+            context_abandon(linker->context, FAILURE_REFUSED);
     }
-    return write_checked(&linker);
+    attempt->output = write_checked(linker);
+}
+
+/* After an internal error under --skip-validation: it is ours only if all inputs are valid. */
+static _Noreturn void blame_unchecked_inputs(Context *context, LinkJob job)
+{
+    const char *fault = arena_printf(&context->arena, "%s", context->failure_message);
+    Linker linker = {context, &job};
+
+    job.skip_validation = false;
+    context->failure_message[0] = '\0';
+    read_units(&linker);
+    if (!linker.conflict_count)
+        context_fail(context, FAILURE_INTERNAL, "%s", fault);
+    context_fail(context, FAILURE_REFUSED,
+                 "an input is not valid, and cannot be linked even with --skip-validation");
+}
+
+Words link_modules(Context *context, const LinkJob *job)
+{
+    Attempt attempt = {{context, job}};
+    Failure failure = context_protect(context, run_steps, &attempt);
+
+    if (failure == FAILURE_INTERNAL && job->skip_validation)
+        blame_unchecked_inputs(context, *job);
+    if (failure != FAILURE_NONE)
+        context_propagate(context);
+    return attempt.output;
 }

@@ -183,6 +183,14 @@ def test_an_input_needs_a_memory_model_even_without_validation():
     )
 
 
+def test_an_unchecked_input_that_cannot_be_linked_gets_the_validators_message():
+    definition = function("%get", "", "%uvec3 None %getter", "OpReturnValue %one")
+    wrong = module("lib.spv", linkage("get", "Export"), definition)
+    said = refusal("--skip-validation", "--allow-pointer-mismatch", caller(), wrong)
+    assert "lib.spv: error: " in said and "even with --skip-validation" in said
+    assert "internal error" not in said
+
+
 def test_the_result_is_validated():
     recursing = module(
         "lib.spv",
