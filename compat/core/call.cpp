@@ -74,6 +74,8 @@ void Call::set(spv_target_env env)
 
 void Call::set(const spv_validator_options_t &rules)
 {
+    if (rules.is_incomplete)
+        status_ = SPVSLIM_OUT_OF_MEMORY;
     for (const auto &[flag, value] : rules.flags)
         set(flag + value);
 }

@@ -3,6 +3,7 @@
 #define SPVSLIM_COMPAT_CALL_HPP
 
 #include <map>
+#include <new>
 
 #include "spirv-tools/libspirv.hpp"
 #include "spvslim.h"
@@ -14,6 +15,7 @@ struct spv_context_t {
 
 struct spv_validator_options_t {
     std::map<std::string, std::string> flags; /* each with "=VALUE" or "" */
+    bool is_incomplete = false;               /* see spvslim::edit */
 };
 
 struct spv_optimizer_options_t {
@@ -22,6 +24,7 @@ struct spv_optimizer_options_t {
     bool preserves_spec_constants = false;
     uint32_t id_bound = kDefaultMaxIdBound;
     spv_validator_options_t rules;
+    bool is_incomplete = false;
 };
 
 namespace spvslim {
@@ -66,6 +69,46 @@ spv_text new_text(const std::string &text);
 /* Reports an error of the layer's own, as Call::report would. */
 void report_error(const spvtools::MessageConsumer &consumer, spv_diagnostic *diagnostic,
                   spv_position_t position, const std::string &message);
+
+/* A C caller cannot catch, so each function that allocates runs in this or in one of those below.
+ */
+template <typename Result, typename Work> Result unless_out_of_memory(Result failure, Work work)
+{
+    try {
+        return work();
+    } catch (const std::bad_alloc &) {
+        return failure;
+    }
+}
+
+/* For work that needs a context. An invalid target environment gives a null one. */
+template <typename Work>
+spv_result_t in_context(spv_const_context context, spv_diagnostic *diagnostic, Work work)
+{
+    if (diagnostic)
+        *diagnostic = nullptr;
+    return unless_out_of_memory(SPV_ERROR_OUT_OF_MEMORY, [&]() -> spv_result_t {
+        if (context)
+            return work();
+        report_error(nullptr, diagnostic, {}, "there is no context; is the environment valid?");
+        return SPV_ERROR_INVALID_POINTER;
+    });
+}
+
+/* A setter has no way to fail, so the run that would have lacked the setting fails in its place. */
+template <typename Object, typename Work> void edit(Object *object, Work work)
+{
+    if (object)
+        object->is_incomplete |= unless_out_of_memory(true, [&] {
+            work();
+            return false;
+        });
+}
+
+template <typename Object, typename... Arguments> Object *create(Arguments... arguments)
+{
+    return unless_out_of_memory<Object *>(nullptr, [&] { return new Object{arguments...}; });
+}
 
 } // namespace spvslim
 

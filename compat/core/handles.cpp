@@ -19,7 +19,7 @@ template <typename Item> Item *new_copy(const Item *items, size_t count)
 
 spv_context spvContextCreate(spv_target_env env)
 {
-    return spvslim::environment_name(env) ? new spv_context_t{env, nullptr} : nullptr;
+    return spvslim::environment_name(env) ? spvslim::create<spv_context_t>(env, nullptr) : nullptr;
 }
 
 void spvContextDestroy(spv_context context)
@@ -53,7 +53,9 @@ void spvTextDestroy(spv_text text)
 
 spv_diagnostic spvDiagnosticCreate(spv_position position, const char *message)
 {
-    return new spv_diagnostic_t{*position, new_copy(message, std::strlen(message) + 1), false};
+    return spvslim::unless_out_of_memory<spv_diagnostic>(nullptr, [&] {
+        return new spv_diagnostic_t{*position, new_copy(message, std::strlen(message) + 1), false};
+    });
 }
 
 void spvDiagnosticDestroy(spv_diagnostic diagnostic)

@@ -5,7 +5,7 @@
 
 spv_validator_options spvValidatorOptionsCreate()
 {
-    return new spv_validator_options_t;
+    return spvslim::create<spv_validator_options_t>();
 }
 
 void spvValidatorOptionsDestroy(spv_validator_options options)
@@ -29,16 +29,18 @@ void spvValidatorOptionsSetUniversalLimit(spv_validator_options options, spv_val
     };
 
     if (static_cast<size_t>(which) < std::size(flags))
-        options->flags[flags[which]] = "=" + std::to_string(limit);
+        spvslim::edit(options, [&] { options->flags[flags[which]] = "=" + std::to_string(limit); });
 }
 
 #define SWITCH(Name, flag)                                                                         \
     void spvValidatorOptionsSet##Name(spv_validator_options options, bool on)                      \
     {                                                                                              \
-        if (on)                                                                                    \
-            options->flags[flag] = "";                                                             \
-        else                                                                                       \
-            options->flags.erase(flag);                                                            \
+        spvslim::edit(options, [&] {                                                               \
+            if (on)                                                                                \
+                options->flags[flag] = "";                                                         \
+            else                                                                                   \
+                options->flags.erase(flag);                                                        \
+        });                                                                                        \
     }
 
 SWITCH(RelaxStoreStruct, "--relax-struct-store")
@@ -58,10 +60,13 @@ SWITCH(AllowVulkan32BitBitwise, "--allow-vulkan-32-bit-bitwise")
     void spvValidatorOptionsSet##Name##DescriptorLayout(spv_validator_options options,             \
                                                         uint32_t size, uint32_t alignment)         \
     {                                                                                              \
-        if (size && alignment)                                                                     \
-            options->flags[flag] = "=" + std::to_string(size) + ":" + std::to_string(alignment);   \
-        else                                                                                       \
-            options->flags.erase(flag);                                                            \
+        spvslim::edit(options, [&] {                                                               \
+            if (size && alignment)                                                                 \
+                options->flags[flag] =                                                             \
+                    "=" + std::to_string(size) + ":" + std::to_string(alignment);                  \
+            else                                                                                   \
+                options->flags.erase(flag);                                                        \
+        });                                                                                        \
     }
 
 DESCRIPTOR_LAYOUT(Buffer, "--buffer-descriptor-layout")
@@ -73,7 +78,7 @@ void spvValidatorOptionsSetFriendlyNames(spv_validator_options, bool) {}
 
 spv_optimizer_options spvOptimizerOptionsCreate()
 {
-    return new spv_optimizer_options_t;
+    return spvslim::create<spv_optimizer_options_t>();
 }
 
 void spvOptimizerOptionsDestroy(spv_optimizer_options options)
@@ -83,26 +88,31 @@ void spvOptimizerOptionsDestroy(spv_optimizer_options options)
 
 void spvOptimizerOptionsSetRunValidator(spv_optimizer_options options, bool on)
 {
-    options->runs_validator = on;
+    spvslim::edit(options, [&] { options->runs_validator = on; });
 }
 
 void spvOptimizerOptionsSetValidatorOptions(spv_optimizer_options options,
                                             spv_validator_options rules)
 {
-    options->rules = *rules;
+    spvslim::edit(options, [&] {
+        if (rules)
+            options->rules = *rules;
+        else
+            options->is_incomplete = true;
+    });
 }
 
 void spvOptimizerOptionsSetMaxIdBound(spv_optimizer_options options, uint32_t bound)
 {
-    options->id_bound = bound;
+    spvslim::edit(options, [&] { options->id_bound = bound; });
 }
 
 void spvOptimizerOptionsSetPreserveBindings(spv_optimizer_options options, bool on)
 {
-    options->preserves_bindings = on;
+    spvslim::edit(options, [&] { options->preserves_bindings = on; });
 }
 
 void spvOptimizerOptionsSetPreserveSpecConstants(spv_optimizer_options options, bool on)
 {
-    options->preserves_spec_constants = on;
+    spvslim::edit(options, [&] { options->preserves_spec_constants = on; });
 }

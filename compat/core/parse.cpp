@@ -217,32 +217,34 @@ spv_result_t spvBinaryParse(spv_const_context context, void *user_data, const ui
                             spv_parsed_instruction_fn_t parse_instruction,
                             spv_diagnostic *diagnostic)
 {
-    spvslim::Call call(SPVSLIM_DISASSEMBLER);
-    std::vector<spv_parsed_operand_t> operands;
+    return spvslim::in_context(context, diagnostic, [&] {
+        spvslim::Call call(SPVSLIM_DISASSEMBLER);
+        std::vector<spv_parsed_operand_t> operands;
 
-    call.perform([&](const SpvslimOptions *options) {
-        return spvslim_parse(options, nullptr, words, word_count * sizeof *words);
+        call.perform([&](const SpvslimOptions *options) {
+            return spvslim_parse(options, nullptr, words, word_count * sizeof *words);
+        });
+
+        spv_result_t result = call.report(context->consumer, diagnostic);
+        if (result == SPV_SUCCESS && parse_header)
+            result = announce_header(call, words, user_data, parse_header);
+        for (size_t i = 0; result == SPV_SUCCESS && parse_instruction; i++) {
+            const SpvslimInstruction *inst = spvslim_result_instruction(call.result(), i);
+            if (!inst)
+                break;
+
+            spv_ext_inst_type_t set = look_up(sets, inst->extended_set);
+            operands.clear();
+            for (uint16_t j = 0; j < inst->operand_count; j++)
+                operands.push_back(convert(inst->operands[j], set));
+
+            const spv_parsed_instruction_t parsed = {
+                inst->words,   inst->word_count, inst->opcode,    set,
+                inst->type_id, inst->result_id,  operands.data(), inst->operand_count};
+            result = parse_instruction(user_data, &parsed);
+        }
+        return result;
     });
-
-    spv_result_t result = call.report(context->consumer, diagnostic);
-    if (result == SPV_SUCCESS && parse_header)
-        result = announce_header(call, words, user_data, parse_header);
-    for (size_t i = 0; result == SPV_SUCCESS && parse_instruction; i++) {
-        const SpvslimInstruction *inst = spvslim_result_instruction(call.result(), i);
-        if (!inst)
-            break;
-
-        spv_ext_inst_type_t set = look_up(sets, inst->extended_set);
-        operands.clear();
-        for (uint16_t j = 0; j < inst->operand_count; j++)
-            operands.push_back(convert(inst->operands[j], set));
-
-        const spv_parsed_instruction_t parsed = {
-            inst->words,   inst->word_count, inst->opcode,    set,
-            inst->type_id, inst->result_id,  operands.data(), inst->operand_count};
-        result = parse_instruction(user_data, &parsed);
-    }
-    return result;
 }
 
 bool spvOperandIsConcrete(spv_operand_type_t type)

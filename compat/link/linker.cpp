@@ -48,22 +48,24 @@ bool blames_an_input(const Call &call)
 spv_result_t Link(const Context &context, const uint32_t *const *binaries, const size_t *sizes,
                   size_t count, std::vector<uint32_t> *linked, const LinkerOptions &options)
 {
-    std::vector<std::string> names = options.GetInFiles();
-    std::vector<SpvslimInput> inputs;
+    return spvslim::in_context(context.CContext(), nullptr, [&] {
+        std::vector<std::string> names = options.GetInFiles();
+        std::vector<SpvslimInput> inputs;
 
-    names.resize(count);
-    for (size_t i = 0; i < count; i++) {
-        if (names[i].empty())
-            names[i] = "input " + std::to_string(i + 1);
-        inputs.push_back({names[i].c_str(), binaries[i], sizes[i] * sizeof(uint32_t)});
-    }
+        names.resize(count);
+        for (size_t i = 0; i < count; i++) {
+            if (names[i].empty())
+                names[i] = "input " + std::to_string(i + 1);
+            inputs.push_back({names[i].c_str(), binaries[i], sizes[i] * sizeof(uint32_t)});
+        }
 
-    /* This interface never promised to validate. A conflict between inputs simply recurs. */
-    Call call = link(context.CContext()->env, inputs, options, true);
-    if (blames_an_input(call))
-        call = link(context.CContext()->env, inputs, options, false);
-    *linked = call.binary();
-    return call.report(context.CContext()->consumer);
+        /* This interface never promised to validate. A conflict between inputs simply recurs. */
+        Call call = link(context.CContext()->env, inputs, options, true);
+        if (blames_an_input(call))
+            call = link(context.CContext()->env, inputs, options, false);
+        *linked = call.binary();
+        return call.report(context.CContext()->consumer);
+    });
 }
 
 spv_result_t Link(const Context &context, const std::vector<std::vector<uint32_t>> &binaries,

@@ -130,6 +130,9 @@ bool Optimizer::Run(const uint32_t *binary, size_t word_count, Binary *optimized
     Binary module(binary, binary + word_count);
     Steps pending;
 
+    if (settings.is_incomplete || settings.rules.is_incomplete)
+        return false;
+
     /* Live inputs are those of a call's output, so a step that wants them ends its call. */
     for (const Step &step : impl_->steps) {
         if (!pending.empty() && pending.back().live_inputs.locations &&

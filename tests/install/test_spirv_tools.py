@@ -115,6 +115,16 @@ def test_a_client_sees_the_same_with_either_headers_and_either_libraries(ours, t
     assert [line[-1] for line in lines(real(), ours, "own")] == ["1", "0", "1", "1"]
 
 
+def test_the_c_interface_survives_a_null_context_and_a_lack_of_memory(ours, tmp_path):
+    flags = [f"-I{ours}/include", f"-L{ours}/lib", *(f"-l{name}" for name in LIBRARIES)]
+    succeed("c++", SOURCES / "failures.cpp", *flags, "-o", tmp_path / "client")
+    said = succeed(tmp_path / "client", env={"LD_LIBRARY_PATH": f"{ours}/lib"}).stdout
+    without_context, *starved, fed = said.splitlines()
+    assert without_context == "-3 -3 -3 -3"
+    assert fed == "12"
+    assert starved.count("0") > 10 and set(starved) <= {"0", fed}
+
+
 def transplant(name, ours, folder):
     """A copy of a program beside our libraries, since it searches its own prefix first."""
     program = reference(name).resolve()
