@@ -186,12 +186,14 @@ uint64_t world_invent(const World *world, uint64_t key, Scalar scalar)
     return invent(world->lore, mood_of(world->data_seed), data_random(world, key), scalar);
 }
 
+/* Most textures hold nothing negative, and shaders take roots and powers of it. */
 uint64_t world_invent_texel(const World *world, uint64_t key, uint64_t component, Scalar scalar)
 {
-    uint32_t colours = mood_of(world->data_seed)->colours;
+    Mood mood = *mood_of(world->data_seed);
 
-    return world_invent(world, mix(colours ? data_random(world, key) % colours : key, component),
-                        scalar);
+    mood.has_negative_floats &= world->data_seed % 4 == 3;
+    key = mood.colours ? data_random(world, key) % mood.colours : key;
+    return invent(world->lore, &mood, data_random(world, mix(key, component)), scalar);
 }
 
 uint32_t world_invent_size(const World *world, uint64_t key)

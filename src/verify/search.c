@@ -15,7 +15,8 @@
 enum {
     ENOUGH_RUNS = 14,
     ENOUGH_KERNEL_RUNS = 40,
-    IDS_PER_RUN = 12,
+    IDS_PER_RUN = 4,
+    IDS_PER_KERNEL_RUN = 12,
     PATIENCE = 24, /* fresh seeds and variations in a row that reach nothing new */
     MOST_SEEDS = 400,
     MOST_TRIES = 48,   /* at one target, and as many again for each doubling of its weight */
@@ -27,7 +28,8 @@ enum {
 /* In the units of a trace's cost. A module's ids earn more, which its entry points share. */
 enum {
     EFFORT = 1000 * 1000,
-    EFFORT_PER_ID = 2000,
+    EFFORT_PER_ID = 6000,
+    KERNEL_EFFORT_PER_ID = 2000,
     WORKGROUP_EFFORT = 14 * 1000 * 1000,
     MOST_ENTRY_POINTS = 8, /* that get the full effort */
     OVERTIME = 3,          /* times the effort, while the verdict is inconclusive */
@@ -597,7 +599,8 @@ static Search search_create(Bench *bench, Coverage *coverage, uint32_t entry_cou
     search.crowd_period = choose_crowd_period(original->entry->stage, cooperates);
 
     uint64_t fixed = cooperates && bench->world.is_kernel ? WORKGROUP_EFFORT : EFFORT;
-    uint64_t earned = (uint64_t)EFFORT_PER_ID * original->module->id_limit / entry_count;
+    uint64_t per_id = bench->world.is_kernel ? KERNEL_EFFORT_PER_ID : EFFORT_PER_ID;
+    uint64_t earned = per_id * original->module->id_limit / entry_count;
     search.effort = fixed * MIN(entry_count, MOST_ENTRY_POINTS) / entry_count + earned;
     search.run_limit = MAX(RUN_LIMIT, (fixed + earned) / RUNS_PER_EFFORT);
     return search;
@@ -606,11 +609,12 @@ static Search search_create(Bench *bench, Coverage *coverage, uint32_t entry_cou
 /* Arithmetic needs more variety than branches do, if there is much of it or it is on indexes. */
 static bool has_seen_enough(const Search *search)
 {
-    uint32_t least = search->bench->world.is_kernel ? ENOUGH_KERNEL_RUNS : ENOUGH_RUNS;
+    uint32_t ids = search->bench->sides[ORIGINAL].module->id_limit;
+    uint32_t least = search->bench->world.is_kernel
+                         ? MAX(ENOUGH_KERNEL_RUNS, ids / IDS_PER_KERNEL_RUN)
+                         : MAX(ENOUGH_RUNS, ids / IDS_PER_RUN);
 
-    return runs_of(search) >=
-               MAX(least, search->bench->sides[ORIGINAL].module->id_limit / IDS_PER_RUN) &&
-           !has_constant_to_vary(search) &&
+    return runs_of(search) >= least && !has_constant_to_vary(search) &&
            (search->coverage->reached == search->coverage->blocks ||
             search->idle_turns >= PATIENCE);
 }
