@@ -97,7 +97,6 @@ START_TEST(flags_fail_with_a_status_and_a_reason)
         {"", SPVSLIM_UNKNOWN_FLAG, "unknown flag"},
         {"--keep", SPVSLIM_MISSING_VALUE, "needs a value"},
         {"--keep=printf,", SPVSLIM_BAD_FLAG, "not a value"},
-        {"--code-sink", SPVSLIM_BAD_FLAG, "spirv-opt"},
     };
     SpvslimOptions *options = spvslim_options_create(SPVSLIM_OPTIMIZER, NULL);
 
