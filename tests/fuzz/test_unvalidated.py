@@ -72,9 +72,9 @@ def test_a_pass_refuses(flag, edit):
 @pytest.mark.parametrize("arguments", ["", "%one", "%one %one %one"])
 def test_a_call_with_the_wrong_number_of_arguments_is_refused(arguments):
     callee = (
-        r"%binary = OpTypeFunction %float %float %float\n%second = OpFunction %float None %binary\n"
-        r"%a = OpFunctionParameter %float\n%b = OpFunctionParameter %float\n"
-        r"%start = OpLabel\nOpReturnValue %b\nOpFunctionEnd\n%main = OpFunction"
+        "%binary = OpTypeFunction %float %float %float\n%second = OpFunction %float None %binary\n"
+        "%a = OpFunctionParameter %float\n%b = OpFunctionParameter %float\n"
+        "%start = OpLabel\nOpReturnValue %b\nOpFunctionEnd\n%main = OpFunction"
     )
     source = apply_edit(MODULE, f"%main = OpFunction => {callee}")
     source = apply_edit(
@@ -87,7 +87,7 @@ def test_a_call_with_the_wrong_number_of_arguments_is_refused(arguments):
 
 
 def test_the_module_is_blamed_for_an_invariant_that_it_breaks():
-    phi = r"OpBranch %next\n%next = OpLabel\n%phi = OpPhi %float %ones %entry\nOpStore %out %phi"
+    phi = "OpBranch %next\n%next = OpLabel\n%phi = OpPhi %float %ones %entry\nOpStore %out %phi"
     result = run_edited("--cfg-cleanup", f"OpStore %out %dot => {phi}")
     assert result.returncode == 1
     assert b"OpPhi" in result.stderr
@@ -96,7 +96,7 @@ def test_the_module_is_blamed_for_an_invariant_that_it_breaks():
 
 
 def test_a_mistyped_store_does_not_become_an_insert():
-    stores = r"OpStore %out %built\n%lane = OpAccessChain %pointer %out %zero\nOpStore %lane %ones"
+    stores = "OpStore %out %built\n%lane = OpAccessChain %pointer %out %zero\nOpStore %lane %ones"
     result = run_edited("--redundancy-elimination", f"OpStore %out %dot => {stores}")
     assert result.returncode == 0
     assert b"OpAccessChain" in call("spvslim-dis", "-", stdin=result.stdout).stdout

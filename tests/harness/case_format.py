@@ -57,7 +57,7 @@ def edit_of_hunk(lines: Iterable[str]) -> str:
 
 def apply_edit(module: str, edit: str) -> str:
     """Replaces whole words, however they are spaced, so that alignment does not matter."""
-    old, arrow, new = (part.strip() for part in edit.replace(r"\n", "\n").partition("=>"))
+    old, arrow, new = (part.strip() for part in edit.partition("=>"))
     if not arrow or not old:
         raise FormatError("an EDIT is `old text => new text`, or lines of a diff with old text")
     start = r"\b" if re.match(r"\w", old[0]) else ""
