@@ -107,12 +107,15 @@ static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations, bool 
 {
     pipeline_run(pipeline, merge_declarations);
     pipeline_run(pipeline, pass_adce);
-    if (is_optimized && has_control_flow(pipeline->module) &&
-        pipeline_run(pipeline, pass_work_around_switch_bugs))
+
+    bool has_reshaped = is_optimized && has_control_flow(pipeline->module) &&
+                        pipeline_run(pipeline, pass_work_around_switch_bugs);
+    if (has_reshaped)
         pipeline_run(pipeline, pass_mem2reg);
 
-    /* Markers and debug records that went with the dead code leave their constants behind. */
-    if (ir_has_debug_info(pipeline->module))
+    /* Promoted variables leave their types behind, and markers and debug records that went with the
+     * dead code their constants. */
+    if (has_reshaped || ir_has_debug_info(pipeline->module))
         pipeline_run(pipeline, pass_dead_declarations);
     pipeline_run(pipeline, pass_compact_ids);
 }
