@@ -60,7 +60,7 @@ static Step decode_step(const Machine *machine, const Inst *inst)
 {
     Register *result = &machine->registers[inst->id];
     Step step = {NULL, result->shape->kind == SHAPE_VOID ? machine->registers : result,
-                 ir_words_from(inst, 0), inst->opcode, .inst = inst};
+                 ir_words(inst), inst->opcode, .inst = inst};
 
     if (inst->opcode == OpSpecConstantOp) {
         step.operation = ir_word(inst, SPEC_CONSTANT_OP_OPCODE);

@@ -109,7 +109,7 @@ static void initialize_variables(Machine *machine, const EntryPoint *entry)
         const Inst *variable = ir_operand(machine->module, entry->inst, i);
         if (type_storage_class(variable->type) == StorageClassOutput)
             run_variable(machine, &(Step){run_variable, &machine->registers[variable->id],
-                                          ir_words_from(variable, 0), variable->opcode});
+                                          ir_words(variable), variable->opcode});
     }
 }
 

@@ -49,7 +49,7 @@ static bool has_same_contents(const void *one, const void *other)
     const Inst *a = one;
     const Inst *b = other;
 
-    return a->opcode == b->opcode && words_equal(ir_words_from(a, 0), ir_words_from(b, 0));
+    return a->opcode == b->opcode && words_equal(ir_words(a), ir_words(b));
 }
 
 static bool has_same_markers(const void *one, const void *other)
@@ -199,7 +199,7 @@ static void place_markers(Module *module, Inst *inst, const Location *wanted, Lo
         if (marker == current->markers[kind] || !may_precede(kind, inst))
             continue;
         if (marker)
-            ir_emit(&cursor, marker->opcode, marker->type, ir_words_from(marker, 0));
+            ir_emit(&cursor, marker->opcode, marker->type, ir_words(marker));
         else
             emit_negation(&cursor, kind, current->markers[kind]);
         current->markers[kind] = marker;

@@ -6,8 +6,9 @@
 #include "passes/descriptors/bindings.h"
 #include "passes/newer.h"
 #include "passes/passes.h"
+#include "passes/trial.h"
 
-static void notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
+void pipeline_notify(const Pipeline *pipeline, PassEvent event, const Pass *pass)
 {
     if (pipeline->options.observe)
         pipeline->options.observe(pipeline->options.observer, event, pass, pipeline->module);
@@ -77,18 +78,18 @@ static void save_twin_before(Pipeline *pipeline, const Pass *pass)
     }
 }
 
-static void run_pass(Pipeline *pipeline, const Pass *pass)
+void pipeline_run_pass(Pipeline *pipeline, const Pass *pass)
 {
     Module *module = pipeline->module;
 
     module->context->pass = pass->name;
-    notify(pipeline, PASS_STARTS, pass);
+    pipeline_notify(pipeline, PASS_STARTS, pass);
     check_before_pass(&pipeline->checker, module, pass);
     if (pass->traits & PASS_SEES_MARKERS)
         ir_place_locations(module);
     else
         ir_attach_locations(module);
-    notify(pipeline, PASS_PREPARED, pass);
+    pipeline_notify(pipeline, PASS_PREPARED, pass);
 
     if (pipeline->novelty == NOVELTY_NONE)
         pass->run(module, &pipeline->options.passes);
@@ -101,97 +102,12 @@ static void run_pass(Pipeline *pipeline, const Pass *pass)
     }
     vec_push(&module->context->arena, &pipeline->history,
              (PassRun){pass->run, pipeline->options.passes.for_size, module->revision});
-    notify(pipeline, PASS_ENDED, pass);
+    pipeline_notify(pipeline, PASS_ENDED, pass);
 
     check_after_pass(&pipeline->checker, module, pass);
-    notify(pipeline, PASS_CHECKED, pass);
+    pipeline_notify(pipeline, PASS_CHECKED, pass);
     ir_end_pass(module);
     module->context->pass = NULL;
-}
-
-/* Observers are told of a pass that ran out of their sight. */
-static void adopt_result(Pipeline *pipeline, const Pass *pass, Module *result)
-{
-    notify(pipeline, PASS_STARTS, pass);
-    notify(pipeline, PASS_PREPARED, pass);
-    result->revision += pipeline->module->revision;
-    ir_module_destroy(pipeline->module);
-    pipeline->module = result;
-    check_anew(&pipeline->checker, result);
-    notify(pipeline, PASS_ENDED, pass);
-    notify(pipeline, PASS_CHECKED, pass);
-}
-
-static Module *copy_module(Module *module)
-{
-    ir_place_locations(module);
-
-    const Snapshot snapshot = ir_snapshot(module, &module->scratch);
-    Module *copy = ir_restore(module->context, &snapshot);
-    ir_end_pass(module);
-    return copy;
-}
-
-static void cure_input(Pipeline *pipeline)
-{
-    const Cure *cure = pipeline->cure;
-    Module *cured = copy_module(pipeline->module);
-
-    pipeline->cure = NULL;
-    apply_cure(cure, cured, pipeline->options.passes);
-    adopt_result(pipeline, cure_as_pass(cure), cured);
-}
-
-typedef struct {
-    Pipeline pipeline;
-    const Pass *pass;
-    bool has_changed;
-} Trial;
-
-static void run_trial(void *argument)
-{
-    Trial *trial = argument;
-    Module *module = trial->pipeline.module;
-
-    if (!(trial->pass->traits & PASS_NEEDS_NO_STRUCTURE) &&
-        !val_validate_structure(module, &trial->pipeline.checker.rules))
-        context_abandon(module->context, FAILURE_REFUSED);
-    if (!(trial->pass->traits & PASS_SEES_MARKERS))
-        ir_attach_locations(module);
-
-    uint64_t revision = module->revision;
-    run_pass(&trial->pipeline, trial->pass);
-    trial->has_changed = module->revision != revision;
-}
-
-/* The pass runs on a copy, which is dropped if it touches what an unknown word may name. */
-static void try_pass(Pipeline *pipeline, const Pass *pass)
-{
-    Context *context = pipeline->module->context;
-    uint32_t reported = context->diagnostics.count;
-    Trial trial = {*pipeline, pass};
-    Module *copy = trial.pipeline.module = copy_module(pipeline->module);
-
-    trial.pipeline.options.observe = NULL;
-    trial.pipeline.history.count = trial.pipeline.history.capacity = 0;
-    trial.pipeline.checker.has_transformed = pipeline->checker.has_transformed = true;
-    check_anew(&trial.pipeline.checker, copy);
-
-    Failure failure = context_protect(context, run_trial, &trial);
-    if (failure == FAILURE_INTERNAL && pass_promises_result(pass))
-        context_fail(context, FAILURE_REFUSED, "this pass cannot work around what is unknown");
-    if (failure == FAILURE_MEMORY || (failure != FAILURE_NONE && pass_promises_result(pass)))
-        context_propagate(context);
-    context->pass = NULL;
-    context->failure_message[0] = '\0';
-    if (failure != FAILURE_NONE)
-        context->diagnostics.count = reported;
-    if (failure == FAILURE_NONE && trial.has_changed) {
-        pipeline->checker.trust = trial.pipeline.checker.trust;
-        adopt_result(pipeline, pass, copy);
-    } else {
-        ir_module_destroy(copy);
-    }
 }
 
 static void take_step(Pipeline *pipeline, const Pass *pass)
@@ -199,7 +115,7 @@ static void take_step(Pipeline *pipeline, const Pass *pass)
     if (pipeline->options.wants_twin)
         save_twin_before(pipeline, pass);
     if (pipeline->novelty == NOVELTY_NONE || (pass->traits & PASS_STRIPS))
-        run_pass(pipeline, pass);
+        pipeline_run_pass(pipeline, pass);
     else if (pass_to_try(pass, pipeline->novelty))
         try_pass(pipeline, pass_to_try(pass, pipeline->novelty));
 }
@@ -254,7 +170,7 @@ Checkpoint pipeline_save(Pipeline *pipeline)
         ir_place_locations(module);
         checkpoint.snapshot = ir_snapshot(module, &module->context->arena);
     }
-    notify(pipeline, PIPELINE_SAVED, pipeline->recipe);
+    pipeline_notify(pipeline, PIPELINE_SAVED, pipeline->recipe);
     return checkpoint;
 }
 
@@ -272,7 +188,7 @@ void pipeline_restore(Pipeline *pipeline, const Checkpoint *checkpoint)
     context->diagnostics.count = checkpoint->diagnostic_count;
     context->pass = NULL;
     check_anew(&pipeline->checker, pipeline->module);
-    notify(pipeline, PIPELINE_RESTORED, pipeline->recipe);
+    pipeline_notify(pipeline, PIPELINE_RESTORED, pipeline->recipe);
 }
 
 /* The ids that the output lacks come after its own. */

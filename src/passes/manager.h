@@ -73,6 +73,10 @@ bool pipeline_step(Pipeline *pipeline, PassStep step);
  * changed since it last ran. */
 bool pipeline_run(Pipeline *pipeline, PassFunction *function);
 
+/* For trial.c: one pass with its checks and nothing else, and a word to the observer. */
+void pipeline_run_pass(Pipeline *pipeline, const Pass *pass);
+void pipeline_notify(const Pipeline *pipeline, PassEvent event, const Pass *pass);
+
 /* Restoring undoes the passes since, with their warnings. `module` becomes another, in which ids
  * mean the same. */
 Checkpoint pipeline_save(Pipeline *pipeline);

@@ -149,7 +149,7 @@ static void draft_constant(Namer *namer, const Inst *constant)
 
     names_append(draft, namer->names, type->id);
     text_append_char(draft, '_');
-    if (!number_print(draft, number_format(type->opcode, ir_words_from(type, 0)), constant->words))
+    if (!number_print(draft, number_format(type->opcode, ir_words(type)), constant->words))
         draft->length = 0;
     for (size_t i = 0; i < draft->length; i++)
         if (draft->chars[i] == '-')

@@ -88,9 +88,10 @@ static bool print_number(Printer *printer, NumberFormat format, const uint32_t *
 
 static bool print_typed_number(Printer *printer, const Inst *inst, uint32_t index)
 {
-    const Inst *type =
-        inst->opcode == OpSwitch ? ir_operand_type(printer->names->module, inst, 0) : inst->type;
-    NumberFormat format = number_format(type->opcode, ir_words_from(type, 0));
+    const Inst *type = inst->opcode == OpSwitch
+                           ? ir_operand_type(printer->names->module, inst, SWITCH_SELECTOR)
+                           : inst->type;
+    NumberFormat format = number_format(type->opcode, ir_words(type));
 
     return number_word_count(format) == ir_next_operand(inst, index) - index &&
            print_number(printer, format, &inst->words[index]);

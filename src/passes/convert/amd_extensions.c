@@ -323,7 +323,7 @@ static bool lower_group_operation(const Builder *builder, Inst *inst)
         scope != ScopeSubgroup)
         return false;
     use_subgroups(builder, CapabilityGroupNonUniformArithmetic);
-    ir_rewrite(module, inst, non_uniform_form(inst->opcode), ir_words_from(inst, 0));
+    ir_rewrite(module, inst, non_uniform_form(inst->opcode), ir_words(inst));
     return true;
 }
 

@@ -143,7 +143,7 @@ static void narrow_operands(Converter *converter, Inst *inst)
     }
     if (inst->opcode == OpFConvert &&
         inst->type == ir_operand_type(module, inst, FCONVERT_FLOAT_VALUE))
-        ir_rewrite(module, inst, OpCopyObject, ir_words_from(inst, 0));
+        ir_rewrite(module, inst, OpCopyObject, ir_words(inst));
 }
 
 void pass_convert_relaxed_to_half(Module *module, const PassOptions *options)

@@ -165,7 +165,7 @@ static void use_combined(Module *module, Inst *pairing)
 
     if (image->opcode != OpImage || !loads_same_descriptor(module, load, sampler))
         return;
-    ir_rewrite(module, pairing, OpLoad, ir_words_from(load, 0));
+    ir_rewrite(module, pairing, OpLoad, ir_words(load));
     ir_set_type(module, pairing, load->type);
 }
 

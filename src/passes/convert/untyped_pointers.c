@@ -182,5 +182,5 @@ void pass_convert_to_untyped(Module *module, const PassOptions *options)
     ir_for_each_in_section (cast, module, SECTION_FUNCTIONS)
         if (cast->opcode == OpBitcast &&
             cast->type == ir_operand_type(module, cast, BITCAST_OPERAND))
-            ir_rewrite(module, cast, OpCopyObject, ir_words_from(cast, 0));
+            ir_rewrite(module, cast, OpCopyObject, ir_words(cast));
 }

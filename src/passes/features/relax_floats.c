@@ -38,7 +38,8 @@ bool can_relax_precision(const Module *module, const Inst *inst)
 {
     bool compares = inst->opcode >= OpFOrdEqual && inst->opcode <= OpFUnordGreaterThanEqual;
 
-    if (!type_is(compares ? ir_operand_type(module, inst, 0) : inst->type, T_IEEE_FLOAT | T_32))
+    if (!type_is(compares ? ir_operand_type(module, inst, FORD_EQUAL_OPERAND_1) : inst->type,
+                 T_IEEE_FLOAT | T_32))
         return false;
     return inst->ext_set == ExtSetGlsl
                ? is_among(ir_word(inst, EXT_INST_INSTRUCTION), relaxed_glsl, COUNT_OF(relaxed_glsl))

@@ -20,7 +20,7 @@ void pass_fix_forward_references(Module *module, const PassOptions *options)
             continue;
         Opcode opcode = refers_forward(module, inst) ? OpExtInstWithForwardRefsKHR : OpExtInst;
         if (inst->opcode != opcode)
-            ir_rewrite(module, inst, opcode, ir_words_from(inst, 0));
+            ir_rewrite(module, inst, opcode, ir_words(inst));
         has_any |= opcode != OpExtInst;
     }
     if (has_any)

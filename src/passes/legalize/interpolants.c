@@ -61,7 +61,7 @@ static void fix_swizzled(Module *module, Inst *inst, const Inst *swizzle)
     Inst *whole = ir_clone(&cursor, inst, NULL);
     ir_set_type(module, whole, vector->type);
     ir_set_operand(module, whole, INTERPOLANT, input);
-    ir_rewrite(module, inst, OpVectorShuffle, ir_words_from(swizzle, 0));
+    ir_rewrite(module, inst, OpVectorShuffle, ir_words(swizzle));
     ir_set_operand(module, inst, VECTOR_SHUFFLE_VECTOR_1, whole->id);
     ir_set_operand(module, inst, VECTOR_SHUFFLE_VECTOR_2, whole->id);
 }

@@ -47,8 +47,8 @@ static bool is_same_resource(const Module *module, Inst *one, Inst *other)
 {
     const Inst *a = pointer_in(module, one), *b = pointer_in(module, other);
 
-    return a == b || (ir_is_plain_chain(a) && ir_is_plain_chain(b) &&
-                      words_equal(ir_words_from(a, 0), ir_words_from(b, 0)));
+    return a == b ||
+           (ir_is_plain_chain(a) && ir_is_plain_chain(b) && words_equal(ir_words(a), ir_words(b)));
 }
 
 static void may_hold(Resolver *resolver, Holder *holder, Inst *resource)

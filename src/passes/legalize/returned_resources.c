@@ -19,7 +19,7 @@ static bool returns_resource_early(Module *module, Function *function)
 
 static Words with_one_more(Module *module, const Inst *inst, Id operand)
 {
-    const Words operands = ir_words_from(inst, 0);
+    const Words operands = ir_words(inst);
     WordVec words = {0};
 
     vec_append(&module->scratch, &words, &operands);

@@ -88,7 +88,7 @@ static void fix_result(Module *module, Inst *inst, Inst *actual)
         ir_set_type(module, inst, actual);
     if (!needs_conversion(actual, inst->type))
         return;
-    const Inst *value = ir_emit(&cursor, inst->opcode, actual, ir_words_from(inst, 0));
+    const Inst *value = ir_emit(&cursor, inst->opcode, actual, ir_words(inst));
     ir_replace(module, inst, ir_def(module, convert(&cursor, value, inst->type)));
 }
 

@@ -108,7 +108,7 @@ static const char *spell_format(Module *module, NumberFormat format)
 
 static void set_number(Module *module, Inst *constant, const Setting *setting)
 {
-    NumberFormat format = number_format(constant->type->opcode, ir_words_from(constant->type, 0));
+    NumberFormat format = number_format(constant->type->opcode, ir_words(constant->type));
     uint64_t bits = 0;
 
     if (format.kind != NUMBER_NONE && gives_bits(setting, &bits))

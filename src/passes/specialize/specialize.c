@@ -23,7 +23,7 @@ static Opcode frozen_opcode(Opcode opcode)
 static void freeze(Module *module, const InstVec *constants)
 {
     vec_for_each (constant, constants) {
-        ir_rewrite(module, constant, frozen_opcode(constant->opcode), ir_words_from(constant, 0));
+        ir_rewrite(module, constant, frozen_opcode(constant->opcode), ir_words(constant));
         ir_for_each_decoration (decor, module, constant, NO_MEMBER)
             if (decor->kind == DecorationSpecId)
                 ir_erase(module, decor->inst);
@@ -44,14 +44,14 @@ static bool has_fixed_operands(const Module *module, const Inst *inst)
 static void fold_constant(const Folder *folder, Inst *constant)
 {
     Module *module = folder->module;
-    Words operands = ir_words_from(constant, 0);
+    Words operands = ir_words(constant);
 
     if (constant->opcode == OpSpecConstantOp) {
         const Inst *result =
             fold_operation(folder, ir_word(constant, SPEC_CONSTANT_OP_OPCODE), constant->type,
                            ir_words_from(constant, SPEC_CONSTANT_OP_OPCODE + 1));
         if (result && ir_is_fixed_constant(result))
-            ir_rewrite(module, constant, result->opcode, ir_words_from(result, 0));
+            ir_rewrite(module, constant, result->opcode, ir_words(result));
     } else if (constant->opcode == OpSpecConstantComposite) {
         ir_rewrite(module, constant, OpConstantComposite, operands);
     } else if (constant->opcode == OpSpecConstantCompositeReplicateEXT) {

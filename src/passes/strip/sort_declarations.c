@@ -203,7 +203,7 @@ static const Inst **take_lines(Module *module)
 static void switch_line(Cursor *cursor, const Inst *from, const Inst *to)
 {
     if (to != from)
-        ir_emit(cursor, to ? OpLine : OpNoLine, NULL, to ? ir_words_from(to, 0) : NO_WORDS);
+        ir_emit(cursor, to ? OpLine : OpNoLine, NULL, to ? ir_words(to) : NO_WORDS);
 }
 
 /* What is in place already is not edited. */

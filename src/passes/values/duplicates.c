@@ -17,7 +17,7 @@ static bool is_same(const void *object, const void *wanted)
     const Inst *a = object, *b = ((const Wanted *)wanted)->inst;
 
     return a->opcode == b->opcode && a->type == b->type && !ir_is_erased(a) &&
-           words_equal(ir_words_from(a, 0), ir_words_from(b, 0)) &&
+           words_equal(ir_words(a), ir_words(b)) &&
            ir_same_decorations(((const Wanted *)wanted)->module, a, b);
 }
 
@@ -106,7 +106,7 @@ static void demote_logical_copies(Module *module)
     ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
         if (inst->opcode == OpCopyLogical &&
             inst->type == ir_operand_type(module, inst, COPY_LOGICAL_OPERAND))
-            ir_rewrite(module, inst, OpCopyObject, ir_words_from(inst, 0));
+            ir_rewrite(module, inst, OpCopyObject, ir_words(inst));
 }
 
 void pass_unify_constants(Module *module, const PassOptions *options)

@@ -40,7 +40,7 @@ static Inst *rebuilt_from(const Module *module, const Inst *construct)
     for (uint32_t i = 0; i < construct->count; i++) {
         const Inst *element = ir_operand(module, construct, i);
         if (element->opcode != OpCompositeExtract ||
-            !words_equal(ir_words_from(element, 0), WORDS(source->id, i)))
+            !words_equal(ir_words(element), WORDS(source->id, i)))
             return NULL;
     }
     return construct->count && source->type->opcode == construct->type->opcode ? source : NULL;

@@ -122,7 +122,7 @@ static void simplify_parameters(Module *module, Function *function, const InstVe
         }
         index++;
     }
-    if (words_equal(WORDS_OF(&signature), ir_words_from(old_type, 0)))
+    if (words_equal(WORDS_OF(&signature), ir_words(old_type)))
         return;
     ir_set_operand(module, function->inst, FUNCTION_TYPE,
                    ir_intern(module, OpTypeFunction, NULL, WORDS_OF(&signature))->id);

@@ -289,7 +289,7 @@ static bool is_same_declaration(const void *object, const void *wanted)
     const Inst *a = object;
     const Inst *b = wanted;
 
-    return a->opcode == b->opcode && words_equal(ir_words_from(a, 0), ir_words_from(b, 0));
+    return a->opcode == b->opcode && words_equal(ir_words(a), ir_words(b));
 }
 
 void val_check_unique(Validator *v, const Inst *type)

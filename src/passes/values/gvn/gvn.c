@@ -59,7 +59,7 @@ static bool is_same_value(const void *object, const void *wanted)
     const Simplifier *simplifier = ((const Wanted *)wanted)->simplifier;
 
     return a->opcode == b->opcode && a->type == b->type &&
-           (words_equal(ir_words_from(a, 0), ir_words_from(b, 0)) ||
+           (words_equal(ir_words(a), ir_words(b)) ||
             (!simplifier->keeps_invariance && has_swapped_arguments(a, b))) &&
            (ir_is_erased(a) || ir_same_decorations(simplifier->module, a, b));
 }

@@ -292,7 +292,7 @@ static Inst *emit_whole_load(Memory *memory, Inst *part)
     if (chain->count > ACCESS_CHAIN_INDEXES + 1) {
         pointer = ir_emit(&cursor, chain->opcode,
                           ir_type_pointer(module, type_storage_class(chain->type), type),
-                          words_but_last(ir_words_from(chain, 0)));
+                          words_but_last(ir_words(chain)));
         ir_copy_all_but_promises(module, chain, pointer);
     }
     Inst *whole = ir_emit(&cursor, OpLoad, type, WORDS(pointer->id));

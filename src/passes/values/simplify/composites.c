@@ -246,7 +246,7 @@ static bool reassemble(Simplifier *simplifier, Inst *construct)
     return extract_path(first).count == 1 && module->version >= SPIRV_VERSION(1, 4) &&
            type->opcode == construct->type->opcode &&
            (type->opcode == OpTypeStruct || type->opcode == OpTypeArray) &&
-           words_equal(ir_words_from(type, 0), ir_words_from(construct->type, 0)) &&
+           words_equal(ir_words(type), ir_words(construct->type)) &&
            !type_contains(type, HAS_SMALL_NUMBER) &&
            simplifier_rewrite(simplifier, construct, OpCopyLogical, WORDS(source->id));
 }

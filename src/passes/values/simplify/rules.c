@@ -106,7 +106,7 @@ static bool simplify_select(Simplifier *simplifier, Inst *select)
 
 static Inst *fold_with_operand(Simplifier *simplifier, const Inst *inst, uint32_t index, Id id)
 {
-    Words words = simplifier_join(simplifier, ir_words_from(inst, 0), NO_WORDS);
+    Words words = simplifier_join(simplifier, ir_words(inst), NO_WORDS);
 
     simplifier->words.items[index] = id;
     return fold_inst_with(&simplifier->folder, inst, words);
@@ -192,9 +192,9 @@ static bool simplify_bitcast(Simplifier *simplifier, Inst *cast)
         has_one_user(simplifier, source)) {
         /* The operation stays where it is, outside any loop that the cast is in. */
         Cursor cursor = ir_after(module, source);
-        return simplifier_replace(simplifier, cast,
-                                  simplifier_emit(simplifier, &cursor, source->opcode, cast->type,
-                                                  ir_words_from(source, 0)));
+        return simplifier_replace(
+            simplifier, cast,
+            simplifier_emit(simplifier, &cursor, source->opcode, cast->type, ir_words(source)));
     }
     return fold_into_select(simplifier, cast, BITCAST_OPERAND);
 }
@@ -260,7 +260,7 @@ static bool simplify_chain(Simplifier *simplifier, Inst *chain)
     ir_copy_decorations(module, base, chain);
     return simplifier_rewrite(simplifier, chain,
                               base->opcode == chain->opcode ? chain->opcode : OpAccessChain,
-                              simplifier_join(simplifier, ir_words_from(base, 0), own));
+                              simplifier_join(simplifier, ir_words(base), own));
 }
 
 static bool simplify_store(Simplifier *simplifier, Inst *store)

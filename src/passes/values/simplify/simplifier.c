@@ -173,7 +173,7 @@ static bool fold(Simplifier *simplifier, Inst *inst)
     if (!arguments.count || ir_def(simplifier->module, arguments.items[0])->block)
         return false;
     return simplifier_replace(simplifier, inst,
-                              fold_inst_with(&simplifier->folder, inst, ir_words_from(inst, 0)));
+                              fold_inst_with(&simplifier->folder, inst, ir_words(inst)));
 }
 
 void simplify_inst(Simplifier *simplifier, Inst *inst)

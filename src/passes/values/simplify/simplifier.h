@@ -77,7 +77,7 @@ static inline Words extract_path(const Inst *extract)
 /* The operands that would extract what its last index selects from. */
 static inline Words extract_parent_operands(const Inst *extract)
 {
-    return words_but_last(ir_words_from(extract, 0));
+    return words_but_last(ir_words(extract));
 }
 
 /* Whether it extracts the part with this index from what `first` extracts a part of. */

@@ -379,9 +379,8 @@ bool simplify_vector(Simplifier *simplifier, Inst *builder)
     if (!simplifier->keeps_invariance)
         find_owned(&search);
     for (uint32_t i = 1; i < search.owned_count; i++)
-        search.needs[i] =
-            owned_among(&search, search.owned[i]->opcode, ir_words_from(search.owned[i], 0));
-    search.best_cost = cost_of(&search, builder->opcode, ir_words_from(builder, 0));
+        search.needs[i] = owned_among(&search, search.owned[i]->opcode, ir_words(search.owned[i]));
+    search.best_cost = cost_of(&search, builder->opcode, ir_words(builder));
     make_plans(&search);
     if (search.best.opcode == OpCopyObject)
         return simplifier_replace(simplifier, builder,
