@@ -21,10 +21,14 @@ test: test-unit test-python
 test-python: all corpus $(VKRUN) $(INTERPRET) $(LIST_IDENTITIES) $(CONFINED) | setup-test
 	SPVSLIM_BUILD="$(BUILD)" REF="$(REF)" pytest-3 -q $(PYTEST_FLAGS)
 
-# tests/install is left out: users' programs cannot link a library that is built this way.
+# Users' programs cannot link a library that is built this way. Tests that ask another tool's
+# opinion would run our programs only on what other tests give them too.
+NOT_SANITIZED := --ignore=tests/install --ignore=tests/proofs \
+    -k 'not (spirv_val or spirv-as or spirv-dis or translators)'
+
 test-sanitize:
-	$(SANITIZER_OPTIONS) $(MAKE) test BUILD=$(BUILD)-sanitize CFLAGS="-O1 -g $(SANITIZERS)" \
-	    PYTEST_FLAGS="$(PYTEST_FLAGS) --ignore=tests/install"
+	$(SANITIZER_OPTIONS) $(MAKE) test BUILD=$(BUILD)-sanitize CFLAGS="-O1 -g1 $(SANITIZERS)" \
+	    PYTEST_FLAGS="$(PYTEST_FLAGS) $(NOT_SANITIZED)"
 
 # A batch with every output, under ThreadSanitizer. Building at -O0 keeps it quick.
 test-threads: corpus
