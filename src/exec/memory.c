@@ -477,7 +477,7 @@ Sources memory_load(Machine *machine, Cell pointer, Value into, Accessor accesso
 void memory_store(Machine *machine, Cell pointer, Value from, Accessor accessor, Sources sources)
 {
     Register *contents = memory_contents(machine, pointer, from.shape);
-    Site site;
+    Site site = {0};
 
     if (contents) {
         register_update(machine, contents, false);

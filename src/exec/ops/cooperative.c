@@ -302,6 +302,7 @@ Callback callback_create(Machine *machine, Id function)
     Callback callback = {ir_function_of(inst)};
     const Shape *returned = machine->shapes.by_id[inst->type->id];
 
+    ir_require(machine->module, callback.function);
     callback.result = register_create(
         machine->run_arena, shape_fits_value(returned) ? returned : machine->registers->shape);
     ir_for_each_parameter (parameter, callback.function)

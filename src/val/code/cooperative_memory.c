@@ -50,6 +50,7 @@ static void check_blocked_layout(Validator *v, const Inst *matrix, uint32_t stri
                                  bool is_by_row)
 {
     enum { BLOCK_ROWS = 4, BLOCK_BITS = 128 };
+    uint32_t width = type_width(v->module, matrix);
     uint64_t stride;
 
     val_require(v, val_has(v, CapabilityCooperativeMatrixLayoutsARM), NULL,
@@ -61,7 +62,7 @@ static void check_blocked_layout(Validator *v, const Inst *matrix, uint32_t stri
     expect_multiple(v, matrix, TYPE_COOPERATIVE_MATRIX_KHR_ROWS,
                     BLOCK_ROWS * (is_by_row ? 1 : stride));
     expect_multiple(v, matrix, TYPE_COOPERATIVE_MATRIX_KHR_COLUMNS,
-                    BLOCK_BITS / MAX(type_width(v->module, matrix), 1) * (is_by_row ? stride : 1));
+                    BLOCK_BITS / MAX(width, 1) * (is_by_row ? stride : 1));
 }
 
 static void check_layout(Validator *v, const Inst *inst, const Inst *matrix, uint32_t index)
