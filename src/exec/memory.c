@@ -351,7 +351,7 @@ static uint32_t log_write(Machine *machine, const Site *site, Cell value, Cell o
                    site->space->kind == SPACE_BYTES};
     Write *last = earlier ? &writes->items[earlier - 1] : NULL;
 
-    if (last && last->invocation == write.invocation && last->occasion == write.occasion &&
+    if (earlier && last->invocation == write.invocation && last->occasion == write.occasion &&
         last->scalar.width == write.scalar.width && last->address.offset == write.address.offset) {
         write.replaced = last->replaced;
         *last = write;
