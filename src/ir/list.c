@@ -110,7 +110,6 @@ void ir_list_remove(Module *module, Inst *inst)
 {
     Block *block = inst->block;
 
-    module->last_order = 0;
     inst->prev->next = inst->next;
     inst->next->prev = inst->prev;
     if (!block)

@@ -36,6 +36,7 @@ enum {
                                    or an opcode, enumerant or extended instruction that we lack */
     INST_CHANGED = 1 << 3,      /* it is in module->changes */
     INST_NEW = 1 << 4,          /* and did not exist before those */
+    INST_REMADE = 1 << 5,       /* and by more than taking one value for another */
 };
 
 struct Inst {
@@ -46,7 +47,7 @@ struct Inst {
     uint8_t *kinds;    /* the OperandKind of each word */
     Use *uses;         /* see ir/uses.h */
     Id id;             /* 0 if it has no result */
-    uint32_t order;    /* its position, as of the last ir_number_instructions */
+    uint32_t order;    /* ascends along the list, as of the last ir_number_instructions */
     uint32_t traits;   /* of a type: see ir/types.h */
     uint32_t location; /* its line and scope while code moves; 0 at other times */
     uint16_t opcode;
@@ -84,9 +85,11 @@ struct Function {
 typedef struct {
     InstVec insts; /* added, changed, moved or erased */
 
-    /* Some of them mean something else to users that may be anywhere: a global that was there
-     * before has changed or moved, or code has left its function. */
+    /* A global that was there before has changed or moved, and its users may be anywhere. */
     bool are_sweeping;
+
+    /* Code has left its function. */
+    bool span_functions;
 
     /* One of them has been given a global variable for an operand. */
     bool take_global_variable;
@@ -150,7 +153,8 @@ void ir_end_pass(Module *module);
 
 void ir_forget_changes(Module *module);
 
-/* Brings every `order` up to date. The first instruction gets 1. Returns the last one's. */
+/* Brings every `order` up to date. They run from 1 to what it returns, with gaps where
+ * instructions were erased. */
 uint32_t ir_number_instructions(Module *module);
 
 /* Sorts by `order`. */

@@ -5,18 +5,15 @@
 
 enum { DEFAULT_MAX_ERRORS = 10 };
 
-typedef bool FunctionFilter(const Suspects *suspects, const Function *function);
-
 /* A phase keeps its place here, so that it can be resumed after a rule has unwound. */
 typedef struct {
     Validator v;
-    const Suspects *suspects;
+    Suspects *suspects;
     uint32_t next_range;
     Range range; /* what is left of the current one */
     Section end;
     InstructionRule *instruction_rule;
     Function *next_function;
-    FunctionFilter *selects;
     FunctionRule *function_rule;
     uint32_t next_entry;
     ModuleRule *const *next_module_rule;
@@ -114,7 +111,7 @@ static void resume_functions(void *argument)
     while (run->next_function) {
         Function *function = run->next_function;
         run->next_function = function->next;
-        if (run->selects(run->suspects, function)) {
+        if (suspects_touch(run->suspects, function)) {
             val_turn_to(&run->v, function->inst);
             run->function_rule(&run->v, function);
         }
@@ -174,10 +171,9 @@ static bool check_sections(Run *run, Section first, Section end, InstructionRule
     return !has_range_before(run, end) || run_phase(run, resume_instructions);
 }
 
-static bool check_functions(Run *run, FunctionFilter *selects, FunctionRule *rule)
+static bool check_functions(Run *run, FunctionRule *rule)
 {
     run->next_function = run->v.module->first_function;
-    run->selects = selects;
     run->function_rule = rule;
     return run_phase(run, resume_functions);
 }
@@ -216,7 +212,7 @@ static Validator start_validator(Module *module, const ValOptions *options, Aren
 static bool check_structure(Run *run)
 {
     if (!check_sections(run, SECTION_CAPABILITIES, SECTION_END, val_structure_rules) ||
-        !check_functions(run, suspects_cover, val_control_flow_rules))
+        !check_functions(run, val_control_flow_rules))
         return false;
     run->v.checks_dominance = true;
     return check_sections(run, SECTION_FUNCTIONS, SECTION_END, val_structure_rules);
@@ -249,6 +245,7 @@ static bool passes_sweep(Run *run)
 
     /* Its caches may hold what it gathered from instructions that are not sound. */
     *v = start_validator(v->module, v->options, v->arena);
+    *run->suspects = val_suspect_everything(v->module, v->arena);
     return false;
 }
 
@@ -308,7 +305,7 @@ static void check_all(Run *run)
     if (!check_instructions(run))
         return;
     if (!v->error_count)
-        check_functions(run, suspects_touch, val_function_rules);
+        check_functions(run, val_function_rules);
     else /* what was refused or skipped has not noted its operands */
         v->used_globals = ir_used_globals(v->module, v->arena);
     if (val_has_declaration_rules(v))
@@ -333,9 +330,12 @@ static bool validate(Module *module, const ValOptions *options,
                      Suspects (*find_suspects)(Module *, Arena *), void (*check)(Run *))
 {
     Arena arena = arena_create(module->context);
-    const Suspects suspects = find_suspects(module, &arena);
+    Suspects suspects = find_suspects(module, &arena);
     bool is_valid = suspects.extent == SUSPECT_NOTHING;
 
+    /* Only the sweep can check a function in part. */
+    if (suspects.rerouted.count && (options->takes_no_shortcuts || options->tolerates_newer))
+        suspects = val_suspect_everything(module, &arena);
     if (!is_valid) {
         Run run = {start_validator(module, options, &arena), &suspects};
         check(&run);

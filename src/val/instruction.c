@@ -174,15 +174,40 @@ static NO_INLINE void check_uncommon(Validator *v, const Inst *inst)
         val_control_flow_rules(v, inst->block->function);
 }
 
-#define COMMON(opcode, place)                                                                      \
+/* Whether it may stand anywhere in a block that its operands reach. */
+static bool stands_anywhere(const Inst *inst)
+{
+    return ir_is_in_block(inst) && !has_listed_shape(inst->opcode) &&
+           !opcode_is(inst->opcode, FAMILY_BOUNDARY | FAMILY_TERMINATOR | FAMILY_VARIABLE);
+}
+
+/* For an instruction that was valid, and has not changed but for the flow around it. */
+static ALWAYS_INLINE void check_rerouted(Validator *v, const Inst *inst)
+{
+    if (!stands_anywhere(inst)) {
+        (ir_is_in_block(inst) ? check_uncommon : val_structure_rules)(v, inst);
+        return;
+    }
+    ir_for_each_id_operand (index, inst) {
+        Inst *def = val_own_operand(v, inst, index);
+        if (!def->block)
+            continue;
+        check_id(v, inst, index, def, ID_VALUE, true);
+        if (def->opcode == OpSampledImage)
+            val_check_sampled_image_use(v, def);
+    }
+}
+
+#define COMMON(opcode, place, aspects)                                                             \
     case opcode:                                                                                   \
         check(v, inst,                                                                             \
               (Known){opcode, place, rules.of_##opcode, signatures.rows.of_##opcode,               \
                       COUNT_OF(signatures.rows.of_##opcode)},                                      \
-              EVERYTHING);                                                                         \
+              aspects);                                                                            \
         break;
-#define CODE(opcode) COMMON(opcode, IN_BLOCK)
-#define GLOBAL(opcode) COMMON(opcode, OUTSIDE_FUNCTIONS)
+#define CODE(opcode) COMMON(opcode, IN_BLOCK, EVERYTHING)
+#define FLOW(opcode) COMMON(opcode, IN_BLOCK, STRUCTURE)
+#define GLOBAL(opcode) COMMON(opcode, OUTSIDE_FUNCTIONS, EVERYTHING)
 
 /* clang-format off */
 static HOT NO_INLINE void sweep_code(Validator *v, Range range)
@@ -197,9 +222,28 @@ static HOT NO_INLINE void sweep_code(Validator *v, Range range)
         CODE(OpFAdd) CODE(OpFSub) CODE(OpFMul) CODE(OpFDiv) CODE(OpVectorTimesScalar) CODE(OpDot)
         CODE(OpIAdd) CODE(OpISub) CODE(OpIMul) CODE(OpUDiv) CODE(OpULessThan)
         CODE(OpBitwiseAnd) CODE(OpShiftRightLogical) CODE(OpBitcast) CODE(OpMatrixTimesVector)
+        CODE(OpPhi) CODE(OpLoopMerge) CODE(OpSelect) CODE(OpCompositeInsert) CODE(OpFunctionCall)
+        CODE(OpUMod) CODE(OpBitwiseOr) CODE(OpShiftLeftLogical) CODE(OpIEqual) CODE(OpSLessThan)
+        CODE(OpFConvert) CODE(OpUConvert) CODE(OpFOrdLessThan) CODE(OpFOrdGreaterThan)
         default: check_uncommon(v, inst);
         }
     }
+}
+
+static HOT NO_INLINE void sweep_rerouted(Validator *v, const Bitset *checked, Function *function)
+{
+    for (const Inst *inst = function->inst; inst != function->end; inst = inst->next) {
+        v->inst = inst;
+        ir_prefetch_after(inst);
+        if (bitset_has(checked, inst->order))
+            continue;
+        switch (ir_is_in_block(inst) ? inst->opcode : OpNop) {
+        FLOW(OpLabel) FLOW(OpBranch) FLOW(OpBranchConditional) FLOW(OpSelectionMerge)
+        FLOW(OpLoopMerge) FLOW(OpPhi) FLOW(OpVariable)
+        default: check_rerouted(v, inst);
+        }
+    }
+    val_control_flow_rules(v, function);
 }
 
 static HOT NO_INLINE void sweep_declarations(Validator *v, Range range)
@@ -211,6 +255,7 @@ static HOT NO_INLINE void sweep_declarations(Validator *v, Range range)
         GLOBAL(OpTypePointer) GLOBAL(OpTypeVector) GLOBAL(OpTypeStruct) GLOBAL(OpConstant)
         GLOBAL(OpTypeInt) GLOBAL(OpTypeFloat) GLOBAL(OpConstantComposite) GLOBAL(OpVariable)
         GLOBAL(OpTypeFunction) GLOBAL(OpTypeArray) GLOBAL(OpTypeMatrix) GLOBAL(OpCapability)
+        GLOBAL(OpSpecConstantOp) GLOBAL(OpSpecConstant)
         default: check_uncommon(v, inst);
         }
     }
@@ -252,6 +297,10 @@ void val_sweep(Validator *v, const Suspects *suspects)
             sweep_declarations(v, range);
         else
             sweep_code(v, range);
+    }
+    vec_for_each (function, &suspects->rerouted) {
+        val_turn_to(v, function->inst);
+        sweep_rerouted(v, &suspects->listed, function);
     }
     vec_for_each (range, &suspects->ranges)
         if (names_functions(range))

@@ -1,12 +1,14 @@
-/* After a pass, only what it touched needs a second look. There are four tiers:
+/* After a pass, only what it touched needs a second look. There are five tiers:
  *
  * - Erasing is harmless for most instructions, because ir_erase has made sure that nothing needs
  *   them, and no rule asks for them to be there.
- * - A new or changed instruction can be wrong itself, or make its users wrong. Some rules follow
- *   pointers and handles far back, so suspicion passes on through those.
- * - An edit to control flow puts the whole function under suspicion: a deleted edge breaks phis
- *   that nobody touched.
- * - Anything else, such as a changed type, signature or call, may be wrong anywhere.
+ * - A new or changed instruction can be wrong itself. Its users can be too, unless it has only taken
+ *   one value for another. Some rules follow pointers and handles far back, so suspicion always
+ *   passes on through those.
+ * - After an edit to control flow, anything in the function may be out of place: a deleted edge
+ *   breaks phis that nobody touched.
+ * - A new call or signature, or code that changes its function, bears on all code.
+ * - Anything else, such as a changed type, may be wrong anywhere.
  *
  * Final bytes are always validated in full, so a mistake here could blame the wrong pass, but
  * could not let a bad module out. */
@@ -14,29 +16,38 @@
 
 #include "ir/keep.h"
 
+/* As bits: the sections that hold code, or whose rules look into functions. */
+enum {
+    CODE_SECTIONS = 1U << SECTION_ENTRY_POINTS | 1U << SECTION_EXECUTION_MODES |
+                    1U << SECTION_FUNCTIONS | 1U << SECTION_GRAPHS,
+};
+
 typedef struct {
     Module *module;
     Arena *arena;
     Suspects suspects;
-    uint32_t sections; /* a bit for each that may hold a suspect */
-    bool all_types;    /* since a new one must differ from them */
-    Bitset users;      /* by order: suspects that have not changed themselves */
-    InstVec sources;   /* code whose users are yet to be suspected */
+    bool all_code; /* so that nothing in CODE_SECTIONS needs listing */
+    bool some_type, unique_type;
+    Bitset whole;    /* by index: the functions that are suspect throughout */
+    Bitset rerouted; /* by index */
+    InstVec insts;   /* in no order, and some more than once */
+    InstVec sources; /* code whose users are yet to be suspected */
 } Inquiry;
-
-static SuspectExtent suspect_part_of(Inquiry *inquiry, const Function *function)
-{
-    if (ir_is_erased(function->inst))
-        return SUSPECT_NOTHING;
-    bitset_add(&inquiry->suspects.functions, function->index);
-    inquiry->sections |= 1U << function->inst->section;
-    return SUSPECT_SOME;
-}
 
 static SuspectExtent suspect_all_of(Inquiry *inquiry, const Function *function)
 {
-    bitset_add(&inquiry->suspects.whole, function->index);
-    return suspect_part_of(inquiry, function);
+    if (bitset_add(&inquiry->whole, function->index))
+        vec_push(inquiry->arena, &inquiry->insts, function->inst);
+    return SUSPECT_SOME;
+}
+
+static SuspectExtent suspect_flow_of(Inquiry *inquiry, const Function *function)
+{
+    /* Whether it has a body matters to its linkage. */
+    if (!function->first_block || (function->first_block->label->flags & INST_NEW))
+        return suspect_all_of(inquiry, function);
+    bitset_add(&inquiry->rerouted, function->index);
+    return SUSPECT_SOME;
 }
 
 static bool disturbs_end_of_block(const Inst *inst)
@@ -46,25 +57,53 @@ static bool disturbs_end_of_block(const Inst *inst)
     return opcode_is(inst->prev->opcode, FAMILY_MERGE | FAMILY_TERMINATOR);
 }
 
+static bool is_traced(const Inst *inst)
+{
+    return type_contains(inst->type, HAS_POINTER | HAS_OPAQUE);
+}
+
+static bool bears_on_users(Module *module, const Inst *inst)
+{
+    return inst->id && !(inst->flags & INST_NEW) &&
+           ((inst->flags & INST_REMADE) || is_traced(inst) || ir_decoration_list(module, inst));
+}
+
+/* These two must start their block, so what comes before them matters. */
+static void suspect_what_is_displaced(Inquiry *inquiry, const Inst *inst)
+{
+    Inst *next = inst->next;
+
+    if (next->opcode == OpLine || next->opcode == OpNoLine || ir_is_debug_info(next))
+        suspect_flow_of(inquiry, inst->block->function);
+    else if (next->opcode == OpPhi || opcode_is(next->opcode, FAMILY_VARIABLE))
+        vec_push(inquiry->arena, &inquiry->insts, next);
+}
+
 static SuspectExtent weigh_code(Inquiry *inquiry, Inst *inst)
 {
     const Function *function = inst->block->function;
+    bool is_placed_anew = inst->flags & (INST_NEW | INST_REMADE);
 
     if (ir_is_erased(function->inst))
         return ir_is_erased(function->end) ? SUSPECT_NOTHING : SUSPECT_EVERYTHING;
-    if (!inst->block->label && inst->opcode != OpLine && inst->opcode != OpNoLine)
-        return SUSPECT_EVERYTHING;
-    if (inst->opcode == OpFunctionCall && !ir_is_erased(inst))
-        return SUSPECT_EVERYTHING;
+    if (!inst->block->label && inst->opcode != OpLine && inst->opcode != OpNoLine) {
+        inquiry->all_code = true;
+        vec_push(inquiry->arena, &inquiry->sources, function->inst);
+    } else if (ir_is_erased(inst)) {
+        return function->has_new_flow ? suspect_flow_of(inquiry, function) : SUSPECT_NOTHING;
+    }
     if (ir_is_erased(inst))
-        return function->has_new_flow ? suspect_all_of(inquiry, function) : SUSPECT_NOTHING;
-
-    /* Even if all of its function is suspect, its decorations are elsewhere. */
-    if (inst->id && !(inst->flags & INST_NEW))
+        return SUSPECT_SOME;
+    if (bears_on_users(inquiry->module, inst))
         vec_push(inquiry->arena, &inquiry->sources, inst);
-    return function->has_new_flow || disturbs_end_of_block(inst)
-               ? suspect_all_of(inquiry, function)
-               : suspect_part_of(inquiry, function);
+    inquiry->all_code |= is_placed_anew && opcode_is(inst->opcode, FAMILY_CALL);
+    if (inquiry->all_code)
+        return SUSPECT_SOME;
+    if (function->has_new_flow || (is_placed_anew && disturbs_end_of_block(inst)))
+        suspect_flow_of(inquiry, function);
+    else if (is_placed_anew)
+        suspect_what_is_displaced(inquiry, inst);
+    return SUSPECT_SOME;
 }
 
 static SuspectExtent weigh_decoration(Inquiry *inquiry, const Inst *inst)
@@ -77,7 +116,7 @@ static SuspectExtent weigh_decoration(Inquiry *inquiry, const Inst *inst)
     if (ir_is_erased(inst)) {
         bool sized_the_workgroup = ir_word(inst, DECORATE_DECORATION) == DecorationBuiltIn &&
                                    ir_word(inst, DECORATE_PARAMETERS) == BuiltInWorkgroupSize;
-        if (ir_baggage(&keep_nothing, inst) || (ir_is_none(target) && !sized_the_workgroup))
+        if ((ir_is_none(target) && !sized_the_workgroup) || ir_baggage(&keep_nothing, inst))
             return SUSPECT_NOTHING;
     }
     if (!ir_is_in_block(target))
@@ -96,8 +135,9 @@ static SuspectExtent weigh_global(Inquiry *inquiry, const Inst *inst)
         return SUSPECT_EVERYTHING;
     if (ir_is_erased(inst))
         return SUSPECT_NOTHING;
-    if (opcode_is(inst->opcode, FAMILY_TYPE) && !val_type_may_repeat(inst->opcode))
-        inquiry->all_types = true;
+    inquiry->some_type |= opcode_is(inst->opcode, FAMILY_TYPE);
+    inquiry->unique_type |=
+        opcode_is(inst->opcode, FAMILY_TYPE) && !val_type_may_repeat(inst->opcode);
     return SUSPECT_SOME;
 }
 
@@ -130,68 +170,82 @@ static SuspectExtent weigh(Inquiry *inquiry, Inst *inst)
 
 static void suspect_users(Inquiry *inquiry)
 {
-    inquiry->users = bitset_create(inquiry->arena, ir_number_instructions(inquiry->module) + 1);
+    Bitset seen = bitset_create(inquiry->arena, inquiry->suspects.listed.size);
+
     vec_for_each (source, &inquiry->sources) {
         ir_for_each_use (use, inquiry->module, source) {
             Inst *user = use->user;
-            if (user->section == SECTION_NAMES || !bitset_add(&inquiry->users, user->order))
+            if (user->section == SECTION_NAMES || (user->block && inquiry->all_code) ||
+                !bitset_add(&seen, user->order))
                 continue;
-            inquiry->sections |= 1U << user->section;
-            if (user->block && type_contains(user->type, HAS_POINTER | HAS_OPAQUE))
+            vec_push(inquiry->arena, &inquiry->insts, user);
+            if (user->block && is_traced(user))
                 vec_push(inquiry->arena, &inquiry->sources, user);
         }
     }
 }
 
-static void add_range(Inquiry *inquiry, const Inst *first, const Inst *last)
+/* A type is judged by those that the validator has met on its way to it. */
+static void summon_witnesses(Inquiry *inquiry)
 {
-    Suspects *suspects = &inquiry->suspects;
+    ir_for_each_in_section (inst, inquiry->module, SECTION_GLOBALS)
+        if (inst->opcode == OpTypeForwardPointer ||
+            (inquiry->unique_type && opcode_is(inst->opcode, FAMILY_TYPE)))
+            vec_push(inquiry->arena, &inquiry->insts, inst);
+}
 
+static void add_range(Arena *arena, Suspects *suspects, const Inst *first, const Inst *end)
+{
     if (suspects->ranges.count && vec_last(&suspects->ranges).end == first)
-        vec_last(&suspects->ranges).end = last->next;
-    else
-        vec_push(inquiry->arena, &suspects->ranges, (Range){first, last->next});
+        vec_last(&suspects->ranges).end = end;
+    else if (first != end)
+        vec_push(arena, &suspects->ranges, (Range){first, end});
 }
 
-static bool is_suspect(const Inquiry *inquiry, const Inst *inst)
+/* Returns the last instruction that it has listed. */
+static const Inst *list(Inquiry *inquiry, const Inst *inst)
 {
-    return (inst->flags & INST_CHANGED) || bitset_has(&inquiry->users, inst->order);
+    const Function *function = ir_function_of(inst);
+    const Inst *last =
+        function && bitset_has(&inquiry->whole, function->index) ? function->end : inst;
+
+    if (function)
+        bitset_add(&inquiry->suspects.functions, function->index);
+    inquiry->suspects.entry_points |= inst->section == SECTION_ENTRY_POINTS;
+    add_range(inquiry->arena, &inquiry->suspects, inst, last->next);
+    return last;
 }
 
-static void list_code(Inquiry *inquiry, const Function *function)
+/* The bit set sorts them. A marker that is off the list has no order. */
+static void list_in_order(Inquiry *inquiry)
 {
-    const Block *changed_block = NULL;
+    Bitset *listed = &inquiry->suspects.listed;
+    const Inst **by_order = arena_allocate(inquiry->arena, listed->size * sizeof(Inst *));
 
-    for (const Inst *inst = function->inst; inst != function->end; inst = inst->next) {
-        /* These two must start their block, so what came before them matters. */
-        if (is_suspect(inquiry, inst) ||
-            (inst->block == changed_block &&
-             (inst->opcode == OpPhi || opcode_is(inst->opcode, FAMILY_VARIABLE)))) {
-            add_range(inquiry, inst, inst);
-            changed_block = inst->block;
-        }
+    vec_for_each (inst, &inquiry->insts) {
+        bitset_add(listed, inst->order);
+        by_order[inst->order] = inst;
+    }
+
+    uint32_t order = bitset_next(listed, 1);
+    for (const Inst *head = inquiry->module->heads; head->section < SECTION_END; head++) {
+        bool is_whole = inquiry->all_code && (CODE_SECTIONS >> head->section & 1);
+        if (is_whole)
+            add_range(inquiry->arena, &inquiry->suspects, head->next, head + 1);
+        while (order < listed->size && by_order[order]->section == head->section)
+            order =
+                bitset_next(listed, 1 + (is_whole ? order : list(inquiry, by_order[order])->order));
     }
 }
 
-/* Types are judged by the others that the validator has met on its way to them. */
-static bool is_witness(const Inquiry *inquiry, const Inst *inst)
+static void list_functions(Inquiry *inquiry)
 {
-    return inst->opcode == OpTypeForwardPointer ||
-           (inquiry->all_types && opcode_is(inst->opcode, FAMILY_TYPE));
-}
-
-static void list_section(Inquiry *inquiry, const Inst *head)
-{
-    for (const Inst *inst = head->next; inst != head + 1; inst = inst->next) {
-        const Function *function = ir_function_of(inst);
-        if (function && suspects_cover(&inquiry->suspects, function))
-            add_range(inquiry, inst, function->end);
-        else if (function && suspects_touch(&inquiry->suspects, function))
-            list_code(inquiry, function);
-        else if (is_suspect(inquiry, inst) || is_witness(inquiry, inst))
-            add_range(inquiry, inst, inst);
-        if (function)
-            inst = function->end;
+    ir_for_each_function (function, inquiry->module) {
+        bool is_rerouted = bitset_has(&inquiry->rerouted, function->index);
+        if (is_rerouted || inquiry->all_code)
+            bitset_add(&inquiry->suspects.functions, function->index);
+        if (is_rerouted && !inquiry->all_code && !bitset_has(&inquiry->whole, function->index))
+            vec_push(inquiry->arena, &inquiry->suspects.rerouted, function);
     }
 }
 
@@ -200,8 +254,7 @@ Suspects val_suspect_everything(Module *module, Arena *arena)
     Suspects suspects = {SUSPECT_EVERYTHING, .entry_points = true};
 
     for (const Inst *head = module->heads; head->section < SECTION_END; head++)
-        if (head->next != head + 1)
-            vec_push(arena, &suspects.ranges, (Range){head->next, head + 1});
+        add_range(arena, &suspects, head->next, head + 1);
     return suspects;
 }
 
@@ -209,8 +262,11 @@ Suspects val_find_suspects(Module *module, Arena *arena)
 {
     Inquiry inquiry = {module,
                        arena,
-                       {.functions = bitset_create(arena, module->function_limit),
-                        .whole = bitset_create(arena, module->function_limit)}};
+                       {.functions = bitset_create(arena, module->function_limit)},
+                       .all_code = module->changes.span_functions,
+                       .whole = bitset_create(arena, module->function_limit),
+                       .rerouted = bitset_create(arena, module->function_limit)};
+    Suspects *suspects = &inquiry.suspects;
 
     if (module->changes.are_sweeping)
         return val_suspect_everything(module, arena);
@@ -218,17 +274,19 @@ Suspects val_find_suspects(Module *module, Arena *arena)
         SuspectExtent extent = weigh(&inquiry, inst);
         if (extent == SUSPECT_EVERYTHING)
             return val_suspect_everything(module, arena);
-        if (extent == SUSPECT_SOME)
-            inquiry.sections |= 1U << inst->section;
+        if (extent == SUSPECT_SOME && !ir_is_erased(inst) && !(inst->block && inquiry.all_code))
+            vec_push(arena, &inquiry.insts, inst);
+        suspects->extent = MAX(suspects->extent, extent);
     }
-    if (!inquiry.sections)
-        return inquiry.suspects;
-    inquiry.suspects.extent = SUSPECT_SOME;
-    inquiry.suspects.entry_points =
-        module->changes.take_global_variable || (inquiry.sections & 1U << SECTION_ENTRY_POINTS);
+    if (suspects->extent == SUSPECT_NOTHING && !inquiry.all_code)
+        return *suspects;
+    suspects->extent = SUSPECT_SOME;
+    suspects->entry_points = module->changes.take_global_variable || inquiry.all_code;
+    suspects->listed = bitset_create(arena, ir_number_instructions(module) + 1);
     suspect_users(&inquiry);
-    for (Section section = 0; section < SECTION_END; section++)
-        if (inquiry.sections >> section & 1)
-            list_section(&inquiry, &module->heads[section]);
-    return inquiry.suspects;
+    if (inquiry.some_type)
+        summon_witnesses(&inquiry);
+    list_in_order(&inquiry);
+    list_functions(&inquiry);
+    return *suspects;
 }

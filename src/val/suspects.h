@@ -18,8 +18,11 @@ typedef enum {
 typedef struct {
     SuspectExtent extent;
     VEC(Range) ranges; /* in order */
+    Bitset listed;     /* by order: all that the ranges hold of a rerouted function */
     Bitset functions;  /* by index: those that hold a suspect */
-    Bitset whole;      /* those of them that are suspect throughout, with their control flow */
+
+    /* Their control flow is suspect, and with it the place of all their other instructions. */
+    FunctionVec rerouted;
     bool entry_points;
 } Suspects;
 
@@ -40,11 +43,6 @@ static inline bool suspects_touch(const Suspects *suspects, const Function *func
 {
     return suspects->extent == SUSPECT_EVERYTHING ||
            bitset_has(&suspects->functions, function->index);
-}
-
-static inline bool suspects_cover(const Suspects *suspects, const Function *function)
-{
-    return suspects->extent == SUSPECT_EVERYTHING || bitset_has(&suspects->whole, function->index);
 }
 
 #endif

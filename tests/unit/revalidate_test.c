@@ -36,7 +36,7 @@ static Inst *pick_inst(Trials *trials)
     uint32_t order = 1 + pick(trials, ir_number_instructions(trials->module));
     Inst *inst = ir_next(trials->module->heads);
 
-    while (inst->order != order)
+    while (inst->order < order && ir_next(inst)->section != SECTION_END)
         inst = ir_next(inst);
     return inst;
 }

@@ -41,11 +41,11 @@ void ir_note_change(Module *module, Inst *inst)
 void ir_forget_changes(Module *module)
 {
     vec_for_each (inst, &module->changes.insts)
-        inst->flags &= (uint8_t) ~(INST_CHANGED | INST_NEW);
+        inst->flags &= (uint8_t) ~(INST_CHANGED | INST_NEW | INST_REMADE);
     ir_for_each_function (function, module)
         function->has_new_flow = false;
     module->changes.insts.count = 0;
-    module->changes.are_sweeping = module->changes.take_global_variable = false;
+    module->changes = (Changes){module->changes.insts};
 }
 
 static void renumber_blocks(Function *function)

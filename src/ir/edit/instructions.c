@@ -8,14 +8,6 @@
 #include "ir/types.h"
 #include "ir/uses.h"
 
-/* For an instruction that stays, but will not be what or where it was. */
-static void note_alteration(Module *module, Inst *inst)
-{
-    if (!ir_is_in_block(inst) && !(inst->flags & INST_NEW))
-        module->changes.are_sweeping = true;
-    ir_note_change(module, inst);
-}
-
 static inline void note_operand(Module *module, Id id)
 {
     const Inst *def = ir_def(module, id);
@@ -146,17 +138,24 @@ Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap)
 void ir_move(Cursor *cursor, Inst *inst)
 {
     Module *module = cursor->module;
+    bool was_global = !inst->block;
 
     ir_require(module, inst->opcode != OpLabel && inst->opcode != OpFunction);
     if (cursor->after == inst)
         return;
-    if (ir_function_of(inst) != ir_function_of(cursor->after))
-        module->changes.are_sweeping = true;
+    if (!was_global && ir_function_of(inst) != ir_function_of(cursor->after))
+        module->changes.span_functions = true;
     if (inst->section == SECTION_ANNOTATIONS || cursor->after->section == SECTION_ANNOTATIONS)
         module->decorations = NULL;
-    note_alteration(module, inst);
+    ir_note_change(module, inst);
     ir_list_remove(module, inst);
     place(cursor, inst);
+    inst->flags |= INST_REMADE;
+
+    /* A variable that has become local concerns only its own users. */
+    if (!(inst->flags & INST_NEW) &&
+        (!inst->block || (was_global && !opcode_is(inst->opcode, FAMILY_VARIABLE))))
+        module->changes.are_sweeping = true;
 }
 
 void ir_move_block(Module *module, Block *block, Block *after)
@@ -165,7 +164,7 @@ void ir_move_block(Module *module, Block *block, Block *after)
         return;
     if (block->function != after->function) {
         ir_drop_call_graph(module);
-        module->changes.are_sweeping = true;
+        module->changes.span_functions = true;
     }
     ir_note_change(module, block->label);
     ir_list_move_block(module, block, after);
@@ -174,7 +173,9 @@ void ir_move_block(Module *module, Block *block, Block *after)
 
 static void note_new_contents(Module *module, Inst *inst)
 {
-    note_alteration(module, inst);
+    ir_note_change(module, inst);
+    if (!inst->block && !(inst->flags & INST_NEW))
+        module->changes.are_sweeping = true;
     if (inst->section != SECTION_GLOBALS)
         return;
     if (opcode_is(inst->opcode, FAMILY_TYPE))
@@ -206,6 +207,8 @@ void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
     else
         ir_note_requirements(module, inst, index);
     ir_link_use(module, inst, index);
+    if (!kind_is_id(inst->kinds[index]) || ir_def(module, word)->sort != SORT_VALUE)
+        inst->flags |= INST_REMADE;
     if (is_tested_or_returned(inst, index))
         ir_record_change(module, inst);
     else
@@ -219,6 +222,7 @@ void ir_set_type(Module *module, Inst *inst, Inst *type)
     ir_unlink_use(module, inst, RESULT_TYPE_INDEX);
     inst->type = type;
     ir_link_use(module, inst, RESULT_TYPE_INDEX);
+    inst->flags |= INST_REMADE;
     note_new_contents(module, inst);
 }
 
@@ -235,7 +239,15 @@ void ir_rewrite(Module *module, Inst *inst, Opcode opcode, Words operands)
     set_contents(module, inst, opcode, operands);
     decode(module, inst);
     link_operands(module, inst);
+    inst->flags |= INST_REMADE;
     note_new_contents(module, inst);
+}
+
+static bool are_equal_constants(Module *module, const Inst *a, const Inst *b)
+{
+    return !a->block && opcode_is(a->opcode, FAMILY_CONSTANT) && a->opcode == b->opcode &&
+           a->type == b->type && words_equal(ir_words(a), ir_words(b)) &&
+           !ir_is_decorated(module, a) && !ir_is_decorated(module, b);
 }
 
 void ir_replace_uses(Module *module, Inst *from, Inst *to)
@@ -244,6 +256,8 @@ void ir_replace_uses(Module *module, Inst *from, Inst *to)
 
     /* Users index by it. It can differ only with --skip-validation, as through a mistyped phi. */
     ir_require(module, !((from->type->traits ^ to->type->traits) & T_ANY_SHAPE));
+
+    bool were_sweeping = module->changes.are_sweeping;
     ir_for_each_use (use, module, from) {
         uint32_t index = ir_use_index(use);
         if (index == RESULT_TYPE_INDEX)
@@ -253,6 +267,10 @@ void ir_replace_uses(Module *module, Inst *from, Inst *to)
         else if (ir_use_role(module, use) != ROLE_ANNOTATION)
             ir_set_operand(module, use->user, index, to->id);
     }
+
+    /* A global that takes one for the other means what it did. */
+    if (are_equal_constants(module, from, to))
+        module->changes.are_sweeping = were_sweeping;
 }
 
 void ir_replace(Module *module, Inst *from, Inst *to)

@@ -119,10 +119,14 @@ static const IdShape id_shapes[OPCODE_LIMIT] = {
 #undef ALL
 #undef AT
 
+static ALWAYS_INLINE bool has_listed_shape(uint32_t opcode)
+{
+    return opcode < OPCODE_LIMIT && id_shapes[opcode].sorts;
+}
+
 static ALWAYS_INLINE IdShape listed_shape(uint32_t opcode)
 {
-    return opcode < OPCODE_LIMIT && id_shapes[opcode].sorts ? id_shapes[opcode]
-                                                            : (IdShape){ID_VALUE, ID_VALUE};
+    return has_listed_shape(opcode) ? id_shapes[opcode] : (IdShape){ID_VALUE, ID_VALUE};
 }
 
 /* Of anything but a type, whose operands are types or values. */
