@@ -26,6 +26,11 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
         (vec)->count++;                                                                            \
     } while (0)
 
+/* Gives an empty vector room, to spare it growing step by step. */
+#define vec_reserve(arena, vec, room)                                                              \
+    ((vec)->capacity = (room),                                                                     \
+     (vec)->items = arena_allocate(arena, (vec)->capacity * sizeof(*(vec)->items)))
+
 #define vec_pop(vec) ((vec)->items[--(vec)->count])
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])
 

@@ -19,11 +19,6 @@ bool ir_scalar_bits(const Inst *constant, uint64_t *bits)
     }
 }
 
-bool ir_int_value(const Inst *constant, uint64_t *value)
-{
-    return constant->type->opcode == OpTypeInt && ir_scalar_bits(constant, value);
-}
-
 Inst *ir_const_scalar(Module *module, Inst *type, uint64_t bits)
 {
     if (type->opcode == OpTypeBool)

@@ -15,7 +15,10 @@ static inline bool ir_is_fixed_constant(const Inst *inst)
 bool ir_scalar_bits(const Inst *constant, uint64_t *bits);
 
 /* The same for integers alone. */
-bool ir_int_value(const Inst *constant, uint64_t *value);
+static inline bool ir_int_value(const Inst *constant, uint64_t *value)
+{
+    return constant->type->opcode == OpTypeInt && ir_scalar_bits(constant, value);
+}
 
 static inline uint64_t truncate_to_width(uint64_t bits, uint32_t width)
 {

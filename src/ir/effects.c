@@ -15,7 +15,9 @@ static bool is_volatile_image(Module *module, const Inst *image)
 
 static bool is_volatile_access(Module *module, const Inst *inst)
 {
-    if (inst->opcode == OpLoad && inst->count == LOAD_MEMORY_ACCESS)
+    if ((inst->opcode == OpLoad && inst->count == LOAD_MEMORY_ACCESS) ||
+        (inst->opcode == OpStore && inst->count == STORE_MEMORY_ACCESS &&
+         !type_is_pointer(ir_operand_type(module, inst, STORE_OBJECT))))
         return ir_pointer_is_volatile(module, ir_operand(module, inst, LOAD_POINTER));
     for (uint32_t i = 0; i < inst->count; i++) {
         const Inst *operand = ir_def(module, inst->kinds[i] == KindIdRef ? inst->words[i] : 0);

@@ -30,7 +30,8 @@ static inline bool ir_is_removable(Module *module, const Inst *inst)
 {
     if (effects_are_pure(opcode_effects(inst->opcode)))
         return !(inst->flags & INST_UNKNOWN);
-    return !ir_is_debug_info(inst) &&
+    return (inst->opcode == OpExtInst || !(opcode_effects(inst->opcode) & EFFECT_WRITES)) &&
+           !ir_is_debug_info(inst) &&
            !(ir_effects_in_full(module, inst) & (EFFECT_WRITES | EFFECT_VOLATILE));
 }
 

@@ -65,22 +65,3 @@ void ir_sort_by_order(InstVec *insts)
     if (insts->count > 1)
         qsort(insts->items, insts->count, sizeof(Inst *), compare_order);
 }
-
-static Inst *next_if_opcode(const Inst *inst, Opcode opcode)
-{
-    Inst *next = ir_next(inst);
-
-    while (next->opcode == OpLine || next->opcode == OpNoLine || ir_is_debug_info(next))
-        next = ir_next(next);
-    return next->opcode == opcode ? next : NULL;
-}
-
-Inst *ir_next_phi(const Inst *inst)
-{
-    return next_if_opcode(inst, OpPhi);
-}
-
-Inst *ir_next_parameter(const Inst *inst)
-{
-    return next_if_opcode(inst, OpFunctionParameter);
-}

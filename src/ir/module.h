@@ -76,7 +76,7 @@ struct Function {
     uint32_t index; /* unique in the module, and below function_limit */
     uint32_t block_limit;
     bool has_dense_blocks; /* their indexes count them in order */
-    bool may_call;         /* false if it has never held a call */
+    bool may_call;         /* false if it surely holds no call */
     bool has_new_flow;     /* a label, an edge or a merge is among the module's changes */
     struct Cfg *cfg;       /* cached: ask ir_cfg */
 };
@@ -429,8 +429,26 @@ static inline Inst *ir_first_in_section(const Module *module, Section section)
         if (kind_is_id((inst)->kinds[index]))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* These step over the line markers and debug records that may stand in between. */
-Inst *ir_next_phi(const Inst *inst);
-Inst *ir_next_parameter(const Inst *inst);
+/* The next instruction if it has this opcode, or null. It steps over line markers and debug
+ * records. */
+static inline Inst *ir_next_if(const Inst *inst, Opcode opcode)
+{
+    Inst *next = inst->next;
+
+    while ((next->flags & (INST_ERASED | INST_SECTION_HEAD)) || next->opcode == OpLine ||
+           next->opcode == OpNoLine || ir_is_debug_info(next))
+        next = next->next;
+    return next->opcode == opcode ? next : NULL;
+}
+
+static inline Inst *ir_next_phi(const Inst *inst)
+{
+    return ir_next_if(inst, OpPhi);
+}
+
+static inline Inst *ir_next_parameter(const Inst *inst)
+{
+    return ir_next_if(inst, OpFunctionParameter);
+}
 
 #endif

@@ -2,8 +2,8 @@
  *
  * - Erasing is harmless for most instructions, because ir_erase has made sure that nothing needs
  *   them, and no rule asks for them to be there.
- * - A new or changed instruction can be wrong itself. Its users can be too, unless it has only taken
- *   one value for another. Some rules follow pointers and handles far back, so suspicion always
+ * - A new or changed instruction can be wrong itself. Its users can be too, unless it has only
+ * taken one value for another. Some rules follow pointers and handles far back, so suspicion always
  *   passes on through those.
  * - After an edit to control flow, anything in the function may be out of place: a deleted edge
  *   breaks phis that nobody touched.

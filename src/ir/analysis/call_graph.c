@@ -29,11 +29,17 @@ static void find_calls(Module *module, CallGraph *graph)
 {
     Function **last_caller = ARENA_ARRAY(&module->scratch, Function *, module->function_limit);
 
-    ir_for_each_function (caller, module)
-        if (caller->may_call)
-            ir_for_each_in_function (inst, caller)
-                if (opcode_is(inst->opcode, FAMILY_CALL))
-                    add_call(module, graph, inst, last_caller);
+    ir_for_each_function (caller, module) {
+        if (!caller->may_call)
+            continue;
+        caller->may_call = false;
+        ir_for_each_in_function (inst, caller) {
+            if (opcode_is(inst->opcode, FAMILY_CALL)) {
+                caller->may_call = true;
+                add_call(module, graph, inst, last_caller);
+            }
+        }
+    }
 }
 
 typedef struct {

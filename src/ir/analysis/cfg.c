@@ -7,7 +7,7 @@ typedef struct {
         *last_source; /* by target: one more than the index of the last block to branch there */
 } EdgeList;
 
-static void add_edge(EdgeList *list, const Block *from, const Inst *inst, uint32_t index)
+static inline void add_edge(EdgeList *list, const Block *from, const Inst *inst, uint32_t index)
 {
     const Block *to = ir_operand_block(list->module, inst, index);
 
@@ -55,6 +55,7 @@ static Cfg *build(Module *module, Function *function, bool is_structural)
     EdgeList list = {module, {0}, ARENA_ARRAY(&module->scratch, uint32_t, function->block_limit)};
     Cfg *cfg = ARENA_NEW(arena, Cfg);
 
+    vec_reserve(&module->scratch, &list.edges, 2 * function->block_limit);
     cfg->function = function;
     cfg->blocks = ARENA_ARRAY(arena, Block *, function->block_limit);
     ir_for_each_block (block, function) {

@@ -2,26 +2,28 @@
  * the iterative algorithms, it stays fast on deep nests and on blocks with many predecessors. */
 #include "ir/analysis/graph.h"
 
-static Adjacency adjacency_create(Arena *arena, uint32_t node_count, const EdgeVec *edges,
-                                  bool reversed)
-{
-    uint32_t *starts = ARENA_ARRAY(arena, uint32_t, node_count + 2);
-    uint32_t *targets = arena_allocate(arena, edges->count * sizeof *targets);
-
-    /* A counting sort. The counts sit two places up, so that filling moves each start in place. */
-    vec_for_each (edge, edges)
-        starts[(reversed ? edge.to : edge.from) + 2]++;
-    for (uint32_t node = 2; node <= node_count; node++)
-        starts[node] += starts[node - 1];
-    vec_for_each (edge, edges)
-        targets[starts[(reversed ? edge.to : edge.from) + 1]++] = reversed ? edge.from : edge.to;
-    return (Adjacency){starts, targets};
-}
-
+/* A counting sort. The counts sit two places up, so that filling moves each start in place. */
 Graph graph_create(Arena *arena, uint32_t node_count, const EdgeVec *edges)
 {
-    return (Graph){node_count, adjacency_create(arena, node_count, edges, false),
-                   adjacency_create(arena, node_count, edges, true)};
+    size_t start_count = (size_t)node_count + 2;
+    uint32_t *leaving = ARENA_ARRAY(arena, uint32_t, 2 * start_count);
+    uint32_t *entering = leaving + start_count;
+    uint32_t *targets = arena_allocate(arena, 2 * sizeof *targets * edges->count);
+    uint32_t *sources = targets + edges->count;
+
+    vec_for_each (edge, edges) {
+        leaving[edge.from + 2]++;
+        entering[edge.to + 2]++;
+    }
+    for (uint32_t node = 2; node <= node_count; node++) {
+        leaving[node] += leaving[node - 1];
+        entering[node] += entering[node - 1];
+    }
+    vec_for_each (edge, edges) {
+        targets[leaving[edge.from + 1]++] = edge.to;
+        sources[entering[edge.to + 1]++] = edge.from;
+    }
+    return (Graph){node_count, {leaving, targets}, {entering, sources}};
 }
 
 /* A reachable node. These are numbered from 1 as the search finds them, and refer to each other by
@@ -43,7 +45,7 @@ typedef struct {
     uint32_t count;
 } Search;
 
-static uint32_t discover(Search *search, uint32_t node, uint32_t parent)
+static inline uint32_t discover(Search *search, uint32_t node, uint32_t parent)
 {
     uint32_t number = ++search->count;
 
@@ -92,29 +94,38 @@ static uint32_t least_semi_above(Search *search, uint32_t number)
     return vertices[number].best;
 }
 
-static void find_semidominator(Search *search, Vertex *vertex)
+static uint32_t find_semidominator(Search *search, uint32_t number)
 {
     const Adjacency *predecessors = &search->graph->predecessors;
+    const Vertex *vertices = search->vertices;
+    const uint32_t *starts = &predecessors->starts[vertices[number].node];
+    uint32_t least = vertices[number].parent;
 
-    for (uint32_t edge = predecessors->starts[vertex->node];
-         edge < predecessors->starts[vertex->node + 1]; edge++) {
+    if (starts[1] - starts[0] == 1)
+        return least;
+    for (uint32_t edge = starts[0]; edge < starts[1]; edge++) {
         uint32_t source = search->numbers[predecessors->targets[edge]];
-        uint32_t semi = source ? search->vertices[least_semi_above(search, source)].semi : NO_NODE;
-        if (semi < vertex->semi)
-            vertex->semi = semi;
+        uint32_t semi = source > number ? vertices[least_semi_above(search, source)].semi : source;
+        if (source && semi < least)
+            least = semi;
     }
+    return least;
 }
 
-static void find_dominators(Search *search)
+static void find_dominators(Search *search, DominatorTree *tree)
 {
     Vertex *vertices = search->vertices;
 
     for (uint32_t number = search->count; number > 1; number--) {
         Vertex *vertex = &vertices[number];
         Vertex *parent = &vertices[vertex->parent];
-        find_semidominator(search, vertex);
-        vertex->next_in_bucket = vertices[vertex->semi].bucket;
-        vertices[vertex->semi].bucket = number;
+        vertex->dominator = vertex->semi = find_semidominator(search, number);
+
+        /* Most have their parent, and then no vertex is in between to say otherwise. */
+        if (vertex->semi != vertex->parent) {
+            vertex->next_in_bucket = vertices[vertex->semi].bucket;
+            vertices[vertex->semi].bucket = number;
+        }
         vertex->ancestor = vertex->parent;
         for (; parent->bucket; parent->bucket = vertices[parent->bucket].next_in_bucket) {
             Vertex *waiting = &vertices[parent->bucket];
@@ -122,9 +133,12 @@ static void find_dominators(Search *search)
             waiting->dominator = vertices[best].semi < waiting->semi ? best : vertex->parent;
         }
     }
-    for (uint32_t number = 2; number <= search->count; number++)
-        if (vertices[number].dominator != vertices[number].semi)
-            vertices[number].dominator = vertices[vertices[number].dominator].dominator;
+    for (uint32_t number = 2; number <= search->count; number++) {
+        Vertex *vertex = &vertices[number];
+        if (vertex->dominator != vertex->semi)
+            vertex->dominator = vertices[vertex->dominator].dominator;
+        tree->nodes[vertex->node].parent = vertices[vertex->dominator].node;
+    }
 }
 
 /* A dominator comes before what it dominates in forward order, so two sweeps lay the tree out. */
@@ -167,11 +181,7 @@ DominatorTree graph_dominators(const Graph *graph, uint32_t root, Arena *arena, 
     if (root < count) {
         tree.forward = search_depth_first(&search, root, tree.forward + count);
         tree.reachable_count = search.count;
-        find_dominators(&search);
-        for (uint32_t number = 1; number <= search.count; number++) {
-            const Vertex *vertex = &search.vertices[number];
-            tree.nodes[vertex->node].parent = search.vertices[vertex->dominator].node;
-        }
+        find_dominators(&search, &tree);
         lay_out(&tree, search.path);
     }
     arena_rewind(scratch, mark);

@@ -66,13 +66,6 @@ bool cfg_is_editable(Module *module, const Function *function)
            !is_seen_from_outside(module, function);
 }
 
-Inst *cfg_loop_merge(const Block *block)
-{
-    Inst *merge = ir_merge_inst(block);
-
-    return merge && merge->opcode == OpLoopMerge ? merge : NULL;
-}
-
 bool cfg_branches_to(const Block *source, const Block *target)
 {
     ir_for_each_id_operand (index, source->last)

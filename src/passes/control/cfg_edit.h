@@ -22,7 +22,12 @@ static inline bool cfg_is_structured(Module *module)
 }
 
 /* The block's OpLoopMerge, or null. */
-Inst *cfg_loop_merge(const Block *block);
+static inline Inst *cfg_loop_merge(const Block *block)
+{
+    Inst *merge = ir_merge_inst(block);
+
+    return merge && merge->opcode == OpLoopMerge ? merge : NULL;
+}
 
 bool cfg_branches_to(const Block *source, const Block *target);
 

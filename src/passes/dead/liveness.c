@@ -3,7 +3,10 @@
  *
  * Two things wait for a reason. A store to memory that only this module can read is live once its
  * variable is. A construct is live once something in it is, or a live phi asks which way it went;
- * and so is a loop that may never end. */
+ * and so is a loop that may never end.
+ *
+ * A function is swept backwards, which meets most values after all their users. Only what comes
+ * alive out of the sweep's way goes on a worklist. */
 #include "passes/dead/liveness.h"
 
 #include "ir/analysis/novelty.h"
@@ -24,6 +27,7 @@ typedef struct {
     bool decorations_take_ids;
     Bitset live; /* by order */
     InstVec pending;
+    uint32_t first_ahead, count_ahead; /* the orders that the sweep has yet to come to */
     Waiting **waiting; /* by id: a variable's stores, and the exits of a header's construct */
     const Constructs **constructs; /* by function index; null where no construct may die */
 } Marker;
@@ -35,7 +39,8 @@ static bool is_live(const Marker *marker, const Inst *inst)
 
 static inline void mark(Marker *marker, Inst *inst)
 {
-    if (bitset_add(&marker->live, inst->order))
+    if (bitset_add(&marker->live, inst->order) &&
+        inst->order - marker->first_ahead >= marker->count_ahead)
         vec_push(&marker->module->scratch, &marker->pending, inst);
 }
 
@@ -76,20 +81,17 @@ static void mark_branch_of(Marker *marker, const Block *header)
         mark(marker, header->last);
 }
 
-static void mark_control(Marker *marker, const Inst *inst)
+static inline void mark_control(Marker *marker, const Constructs *constructs, const Inst *inst)
 {
-    const Constructs *constructs = marker->constructs[inst->block->function->index];
-
-    if (!constructs)
+    if (inst->opcode == OpLabel) {
+        if (cfg_loop_merge(inst->block))
+            mark_branch_of(marker, inst->block);
+        mark_branch_of(marker, controlling_header(constructs, inst->block));
         return;
-    if (inst->opcode == OpLabel && cfg_loop_merge(inst->block))
-        mark_branch_of(marker, inst->block);
+    }
+    mark(marker, inst->block->label);
     if (inst == inst->block->last)
         wake(marker, inst->block->label->id);
-    if (inst->opcode == OpLabel)
-        mark_branch_of(marker, controlling_header(constructs, inst->block));
-    else if (inst->block->label)
-        mark(marker, inst->block->label);
     for (uint32_t i = 1; inst->opcode == OpPhi && i < inst->count; i += 2) {
         const Block *source = ir_operand_block(marker->module, inst, i);
         mark_branch_of(marker, header_around(constructs_innermost(constructs, source)));
@@ -145,8 +147,11 @@ static bool defer_branch(Marker *marker, const Constructs *constructs, const Blo
             construct_of_edge(constructs, own, ir_operand_block(marker->module, branch, index));
         if (!left)
             return false;
-        if (left != own || (block != header && branch->opcode != OpBranch))
-            wait_for(marker, left->entry->label->id, branch);
+        if (left == own && (block == header || branch->opcode == OpBranch))
+            continue;
+        if (is_live(marker, left->entry->last))
+            return false;
+        wait_for(marker, left->entry->label->id, branch);
     }
     return true;
 }
@@ -165,7 +170,7 @@ static const Constructs *mortal_constructs(const Marker *marker, Function *funct
     return constructs;
 }
 
-static bool matters_by_itself(Marker *marker, const Constructs *constructs, Inst *inst)
+static inline bool matters_by_itself(Marker *marker, const Constructs *constructs, Inst *inst)
 {
     if (!(marker->mortal & MORTAL_CODE) || !ir_is_in_block(inst))
         return true;
@@ -176,12 +181,11 @@ static bool matters_by_itself(Marker *marker, const Constructs *constructs, Inst
     return !ir_is_removable(marker->module, inst) && !defer_store(marker, inst);
 }
 
-static void mark_operands(Marker *marker, const Inst *inst)
+static NO_INLINE void mark_any_operands(Marker *marker, const Inst *inst)
 {
     Module *module = marker->module;
     bool is_plain = (inst->block || inst->id) && !ir_is_debug_info(inst);
 
-    mark(marker, inst->type);
     for (uint32_t index = 0; (inst->flags & INST_UNKNOWN) && index < inst->count; index++)
         if (inst->kinds[index] == KindUnknown)
             mark(marker, ir_operand(module, inst, index));
@@ -192,6 +196,20 @@ static void mark_operands(Marker *marker, const Inst *inst)
             mark(marker, operand);
         if (is_plain && !inst->block && operand->block) /* named from outside its function */
             mark(marker, operand->block->function->inst);
+    }
+}
+
+static inline void mark_operands(Marker *marker, const Inst *inst)
+{
+    mark(marker, inst->type);
+    if (!inst->block || (inst->flags & INST_UNKNOWN) || ir_is_debug_info(inst)) {
+        mark_any_operands(marker, inst);
+        return;
+    }
+    ir_for_each_id_operand (index, inst) {
+        Inst *operand = ir_def(marker->module, inst->words[index]);
+        if (operand->opcode != OpLabel)
+            mark(marker, operand);
     }
 }
 
@@ -209,33 +227,37 @@ static void mark_decoration_arguments(Marker *marker, const Inst *target)
                 mark_operands(marker, decor->inst);
 }
 
-static void enter_function(Marker *marker, Function *function)
-{
-    const Constructs *constructs = mortal_constructs(marker, function);
-
-    marker->constructs[function->index] = constructs;
-    ir_for_each_in_function (inst, function) {
-        if (matters_by_itself(marker, constructs, inst))
-            mark(marker, inst);
-        else if (ir_is_debug_info(inst))
-            mark_operands(marker, inst);
-        /* These stay without a mark. */
-        if (marker->decorations_take_ids && (inst->opcode == OpLabel || ir_is_debug_info(inst)))
-            mark_decoration_arguments(marker, inst);
-    }
-}
-
-static void propagate(Marker *marker, const Inst *inst)
+/* `constructs` are those of its function. */
+static ALWAYS_INLINE void propagate(Marker *marker, const Constructs *constructs, const Inst *inst)
 {
     mark_operands(marker, inst);
-    if (inst->opcode == OpFunction)
-        enter_function(marker, inst->block->function);
-    else if (inst->block)
-        mark_control(marker, inst);
+    if (constructs && inst->block->label)
+        mark_control(marker, constructs, inst);
     if (inst->opcode == OpVariable)
         wake(marker, inst->id);
     if (marker->decorations_take_ids)
         mark_decoration_arguments(marker, inst);
+}
+
+static void sweep_function(Marker *marker, Function *function)
+{
+    const Constructs *constructs = mortal_constructs(marker, function);
+
+    marker->constructs[function->index] = constructs;
+    marker->first_ahead = function->inst->order;
+    for (Inst *inst = function->end; inst != function->inst; inst = inst->prev) {
+        marker->count_ahead = inst->order - marker->first_ahead;
+        if (is_live(marker, inst) || matters_by_itself(marker, constructs, inst)) {
+            bitset_add(&marker->live, inst->order);
+            propagate(marker, constructs, inst);
+        } else if (ir_is_debug_info(inst)) {
+            mark_operands(marker, inst);
+        }
+        /* These stay without a mark. */
+        if (marker->decorations_take_ids && (inst->opcode == OpLabel || ir_is_debug_info(inst)))
+            mark_decoration_arguments(marker, inst);
+    }
+    marker->count_ahead = 0;
 }
 
 static bool variable_matters(const Marker *marker, const Inst *variable)
@@ -256,7 +278,8 @@ static bool global_matters(const Marker *marker, const Inst *inst)
 {
     Module *module = marker->module;
 
-    if (ir_is_exported(module, inst) || ir_has_unknown_decoration(module, inst))
+    if (ir_decoration_list(module, inst) &&
+        (ir_is_exported(module, inst) || ir_has_unknown_decoration(module, inst)))
         return true;
     if (inst->opcode == OpFunction)
         return !(marker->mortal & MORTAL_FUNCTIONS);
@@ -296,9 +319,14 @@ static bool continues_previous(const Inst *inst)
            inst->opcode == OpSpecConstantCompositeContinuedINTEL;
 }
 
-static bool is_annotation(const Inst *inst)
+/* Names and decorations live and die with their targets. */
+static inline Inst *next_but_annotations(const Module *module, const Inst *inst)
 {
-    return inst->section == SECTION_NAMES || inst->section == SECTION_ANNOTATIONS;
+    Inst *next = ir_next(inst);
+
+    while (next->section == SECTION_NAMES || next->section == SECTION_ANNOTATIONS)
+        next = ir_next(&module->heads[next->section + 1]);
+    return next;
 }
 
 static void mark_roots(Marker *marker)
@@ -309,11 +337,14 @@ static void mark_roots(Marker *marker)
         mark_entry_point(marker, entry);
     vec_for_each (line, ir_attached_markers(module))
         mark_operands(marker, line);
-    ir_for_each_inst (inst, module) {
-        if (inst->section == SECTION_ANNOTATIONS && inst->count - inst->literal_tail > 1)
-            marker->decorations_take_ids = true;
-        if (inst->opcode == OpDecorationGroup ||
-            (!is_annotation(inst) && global_matters(marker, inst)))
+    ir_for_each_in_section (inst, module, SECTION_ANNOTATIONS) {
+        marker->decorations_take_ids |= inst->count - inst->literal_tail > 1;
+        if (inst->opcode == OpDecorationGroup)
+            mark(marker, inst);
+    }
+    for (Inst *inst = next_but_annotations(module, module->heads); inst->section != SECTION_END;
+         inst = next_but_annotations(module, inst)) {
+        if (global_matters(marker, inst))
             mark(marker, inst);
         if (continues_previous(inst))
             mark(marker, inst->prev);
@@ -324,8 +355,13 @@ static void mark_roots(Marker *marker)
 
 static void propagate_all(Marker *marker)
 {
-    while (marker->pending.count)
-        propagate(marker, vec_pop(&marker->pending));
+    while (marker->pending.count) {
+        const Inst *inst = vec_pop(&marker->pending);
+        Function *function = ir_function_of(inst);
+        propagate(marker, function ? marker->constructs[function->index] : NULL, inst);
+        if (function && inst == function->inst)
+            sweep_function(marker, function);
+    }
 }
 
 /* This comes last, as few loops are dead and the proof takes time. */
@@ -366,11 +402,12 @@ static DeadCode collect(const Marker *marker)
     Module *module = marker->module;
     DeadCode dead = {.live = marker->live};
 
-    ir_for_each_inst (inst, module) {
+    for (Inst *inst = next_but_annotations(module, module->heads); inst->section != SECTION_END;
+         inst = next_but_annotations(module, inst)) {
         if (inst->opcode == OpLabel && is_live(marker, inst->block->function->inst)) {
             collect_block(marker, inst->block, &dead);
             inst = inst->block->last;
-        } else if (!is_live(marker, inst) && !is_annotation(inst)) {
+        } else if (!is_live(marker, inst)) {
             vec_push(&module->scratch, &dead.insts, inst);
         }
     }

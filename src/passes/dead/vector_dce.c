@@ -15,10 +15,14 @@
 /* A bit for each lane. Any value but a small vector counts as one lane. */
 typedef uint32_t Lanes;
 
+#define ALL_LANES UINT32_MAX
+
 typedef struct {
     Module *module;
-    Lanes *demand; /* by id */
-    InstVec pending;
+    Lanes *demand;   /* by id */
+    uint32_t swept;  /* the order of the instruction that the backward sweep has come to */
+    InstVec pending; /* those behind it whose demand has grown */
+    InstVec routers; /* the wanted ones among those that only route lanes, perhaps repeated */
     InstVec altered; /* whose dead lanes no longer hold what they did */
 } LaneFlow;
 
@@ -40,13 +44,14 @@ static bool is_narrow(const Inst *value)
     return lane_count(value) > 1 || type_is(value->type, T_SCALAR | T_NUMBER | T_BOOL);
 }
 
-static void demand(LaneFlow *flow, Inst *value, Lanes lanes)
+static inline void demand(LaneFlow *flow, Inst *value, Lanes lanes)
 {
-    lanes &= all_lanes(value);
-    if (!ir_is_in_block(value) || !(lanes & ~flow->demand[value->id]))
+    if (!ir_is_in_block(value))
         return;
+    lanes &= all_lanes(value) & ~flow->demand[value->id];
     flow->demand[value->id] |= lanes;
-    vec_push(&flow->module->scratch, &flow->pending, value);
+    if (lanes && value->order >= flow->swept)
+        vec_push(&flow->module->scratch, &flow->pending, value);
 }
 
 static bool mixes_lanes(const Inst *inst)
@@ -99,8 +104,7 @@ static bool demand_routed(LaneFlow *flow, const Inst *inst, Lanes lanes)
 {
     Module *module = flow->module;
 
-    if (opcode_info(inst->opcode)->opcode_class != ClassComposite || !is_narrow(inst) ||
-        !operands_are_narrow(module, inst))
+    if (!is_narrow(inst) || !operands_are_narrow(module, inst))
         return false;
     switch (inst->opcode) {
     case OpCompositeExtract:
@@ -125,31 +129,39 @@ static bool demand_routed(LaneFlow *flow, const Inst *inst, Lanes lanes)
     }
 }
 
-static void demand_operands(LaneFlow *flow, const Inst *inst, Lanes lanes)
+static inline void demand_operands(LaneFlow *flow, Inst *inst)
 {
-    if (demand_routed(flow, inst, lanes))
+    Lanes lanes = inst->id ? flow->demand[inst->id] : ALL_LANES;
+
+    if (opcode_info(inst->opcode)->opcode_class == ClassComposite &&
+        demand_routed(flow, inst, lanes)) {
+        vec_push(&flow->module->scratch, &flow->routers, inst);
         return;
-    bool by_lane = lanes != all_lanes(inst) && is_componentwise(flow->module, inst);
+    }
+    bool by_lane = inst->id && lanes != all_lanes(inst) && is_componentwise(flow->module, inst);
 
     ir_for_each_id_operand (index, inst) {
         Inst *operand = ir_operand(flow->module, inst, index);
-        demand(flow, operand, by_lane && lane_count(operand) > 1 ? lanes : all_lanes(operand));
+        if (operand->sort != SORT_LABEL)
+            demand(flow, operand, by_lane && lane_count(operand) > 1 ? lanes : ALL_LANES);
     }
 }
 
+/* Backwards, only the inputs of a loop's phis come before their users. */
 static void find_demand(LaneFlow *flow, const Function *function)
 {
-    ir_for_each_in_function (inst, function) {
-        if (ir_is_debug_info(inst) || ir_is_removable(flow->module, inst))
+    for (Inst *inst = function->end; inst != function->inst; inst = inst->prev) {
+        Lanes *lanes = &flow->demand[inst->id];
+        bool is_whole = inst->id && *lanes == all_lanes(inst);
+        flow->swept = inst->order;
+        if (!is_whole && !ir_is_debug_info(inst) && !ir_is_removable(flow->module, inst))
+            *lanes = all_lanes(inst);
+        else if (!inst->id || !*lanes)
             continue;
-        if (inst->id)
-            flow->demand[inst->id] = all_lanes(inst);
-        demand_operands(flow, inst, all_lanes(inst));
+        demand_operands(flow, inst);
     }
-    while (flow->pending.count) {
-        const Inst *inst = vec_pop(&flow->pending);
-        demand_operands(flow, inst, flow->demand[inst->id]);
-    }
+    while (flow->pending.count)
+        demand_operands(flow, vec_pop(&flow->pending));
 }
 
 static bool is_unwanted(const LaneFlow *flow, const Inst *value)
@@ -242,10 +254,11 @@ void pass_vector_dce(Module *module, const PassOptions *options)
     ir_for_each_function (function, module) {
         if (!may_drop_lanes(module, function))
             continue;
+        if (!flow.swept)
+            ir_number_instructions(module);
         find_demand(&flow, function);
-        ir_for_each_in_function (inst, function)
-            if (inst->id && flow.demand[inst->id] && is_narrow(inst))
-                drop_dead_lanes(&flow, inst);
+        while (flow.routers.count)
+            drop_dead_lanes(&flow, vec_pop(&flow.routers));
     }
     hide_altered_values(&flow);
     if (module->revision != revision)

@@ -166,9 +166,6 @@ static bool try_identity(Simplifier *simplifier, const Identity *identity, Inst 
 {
     uint32_t commuters = 0;
 
-    if (((identity->flags & IDENTITY_SKIPS_FLUSH) && !simplifier->folder.may_keep_denormals) ||
-        ((identity->flags & IDENTITY_REDUCES_STRENGTH) && !simplifier->reduces_strength))
-        return false;
     for (unsigned swaps = 0; swaps < 1U << commuters; swaps++) {
         Match match; /* mostly room that is not worth clearing */
         start_match(&match, simplifier->module, inst, swaps);
@@ -194,7 +191,75 @@ static uint32_t first_identity(Operation operation)
     return low;
 }
 
-/* What rules out most rows for an argument, found out once. */
+/* What an instruction's arguments are, roughly: a row that needs a sign which they lack is out. */
+typedef uint32_t Signs;
+
+enum { SIGN_CONSTANT = 1, SIGN_SAME = 2, FIRST_OPERATION_SIGN = 2, OPERATION_SIGNS = 29 };
+
+static Signs sign_of_operation(Operation operation)
+{
+    return 1U << (FIRST_OPERATION_SIGN + operation % OPERATION_SIGNS);
+}
+
+static Signs sign_of_token(Token token)
+{
+    if (token >= FIRST_LEAF)
+        return is_constant_leaf(token) ? SIGN_CONSTANT : 0;
+    return token ? sign_of_operation(token) : 0;
+}
+
+static Signs sign_of_value(const Inst *value)
+{
+    return value->block ? sign_of_operation(operation_of(value))
+                        : SIGN_CONSTANT | sign_of_operation(value->opcode);
+}
+
+typedef struct {
+    const Identity *identity;
+    Token first, second; /* that the pattern's arguments start with */
+    Signs needs;
+} Candidate;
+
+/* The rows for one operation that this simplifier may use. */
+typedef struct Candidates {
+    struct Candidates *next; /* in its bucket */
+    Operation operation;
+    VEC(Candidate) rows;
+} Candidates;
+
+static bool is_allowed(const Simplifier *simplifier, const Identity *identity)
+{
+    return (!(identity->flags & IDENTITY_SKIPS_FLUSH) || simplifier->folder.may_keep_denormals) &&
+           (!(identity->flags & IDENTITY_REDUCES_STRENGTH) || simplifier->reduces_strength);
+}
+
+static Candidate candidate_for(const Identity *identity)
+{
+    Token first = identity->pattern[1], second = *expression_end(&identity->pattern[1]);
+    bool repeats = first == second && first >= FIRST_LEAF;
+
+    return (Candidate){identity, first, second,
+                       sign_of_token(first) | sign_of_token(second) | (repeats ? SIGN_SAME : 0)};
+}
+
+static const Candidates *candidates_for(Simplifier *simplifier, Operation operation)
+{
+    Arena *arena = &simplifier->module->scratch;
+    Candidates **bucket = &simplifier->candidates[operation % COUNT_OF(simplifier->candidates)];
+
+    for (const Candidates *known = *bucket; known; known = known->next)
+        if (known->operation == operation)
+            return known;
+
+    Candidates *found = arena_copy(arena, &(Candidates){*bucket, operation}, sizeof *found);
+    for (uint32_t row = first_identity(operation);
+         row < identity_count && identities[row].pattern[0] == operation; row++)
+        if (is_allowed(simplifier, &identities[row]))
+            vec_push(arena, &found->rows, candidate_for(&identities[row]));
+    return *bucket = found;
+}
+
+/* A closer look at an argument, for the rows that are left. */
 typedef struct {
     const Inst *value;
     Operation operation;
@@ -203,7 +268,7 @@ typedef struct {
     uint64_t bits;
 } Glance;
 
-static Glance glance_at(const Module *module, const Inst *value)
+static inline Glance glance_at(const Module *module, const Inst *value)
 {
     Glance glance = {value, operation_of(value)};
 
@@ -223,39 +288,47 @@ static inline bool may_match(Token token, const Glance *argument)
            (token < FIRST_LITERAL || argument->bits == literal_bits(token, argument->width));
 }
 
-/* `tokens` are those of a pattern's arguments. */
-static inline bool may_match_arguments(const Token *tokens, const Glance *first,
+static inline bool may_match_arguments(const Candidate *row, const Glance *first,
                                        const Glance *second)
 {
-    if (!may_match(*tokens, first))
+    return may_match(row->first, first) && (!row->second || may_match(row->second, second));
+}
+
+/* `row` is the first that the signs allow. */
+static bool try_candidates(Simplifier *simplifier, Inst *inst, const Candidate *row,
+                           const Candidate *end, Signs signs)
+{
+    Module *module = simplifier->module;
+    uint32_t start = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
+
+    if (!type_is(inst->type, T_SCALAR | T_VECTOR) || type_lanes(module, inst->type) > MOST_LANES ||
+        (!simplifier->folder.knows_floats && type_is(inst->type, T_FLOAT)))
         return false;
 
-    const Token *next = *tokens < FIRST_LEAF ? expression_end(tokens) : tokens + 1;
-    if (*next == *tokens && *next >= FIRST_LEAF)
-        return first->value == second->value;
-    return !*next || may_match(*next, second);
+    const Glance first = glance_at(module, ir_operand(module, inst, start));
+    const Glance second = glance_at(module, ir_operand(module, inst, start + 1));
+    bool commutes = operation_commutes(operation_of(inst));
+    for (; row != end; row++)
+        if (!(row->needs & ~signs) &&
+            (may_match_arguments(row, &first, &second) ||
+             (commutes && may_match_arguments(row, &second, &first))) &&
+            try_identity(simplifier, row->identity, inst))
+            return true;
+    return false;
 }
 
 bool simplify_algebra(Simplifier *simplifier, Inst *inst)
 {
-    Module *module = simplifier->module;
-    Operation operation = operation_of(inst);
-    const Identity *row = &identities[first_identity(operation)];
-    const Identity *end = &identities[identity_count];
-
-    if (row == end || row->pattern[0] != operation || !type_is(inst->type, T_SCALAR | T_VECTOR) ||
-        type_lanes(module, inst->type) > MOST_LANES ||
-        (!simplifier->folder.knows_floats && type_is(inst->type, T_FLOAT)))
-        return false;
-
+    const Candidates *candidates = candidates_for(simplifier, operation_of(inst));
     uint32_t start = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
-    const Glance first = glance_at(module, ir_operand(module, inst, start));
-    const Glance second = glance_at(module, ir_operand(module, inst, start + 1));
-    bool commutes = operation_commutes(operation);
-    for (; row != end && row->pattern[0] == operation; row++)
-        if ((may_match_arguments(row->pattern + 1, &first, &second) ||
-             (commutes && may_match_arguments(row->pattern + 1, &second, &first))) &&
-            try_identity(simplifier, row, inst))
-            return true;
+    const Inst *first = ir_operand(simplifier->module, inst, start);
+    const Inst *second = ir_operand(simplifier->module, inst, start + 1);
+    Signs signs = sign_of_value(first) | (second->id ? sign_of_value(second) : 0) |
+                  (first == second ? SIGN_SAME : 0);
+    const Candidate *rows = candidates->rows.items;
+
+    for (uint32_t i = 0; i < candidates->rows.count; i++)
+        if (!(rows[i].needs & ~signs))
+            return try_candidates(simplifier, inst, &rows[i], rows + candidates->rows.count, signs);
     return false;
 }

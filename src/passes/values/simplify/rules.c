@@ -113,12 +113,11 @@ static Inst *fold_with_operand(Simplifier *simplifier, const Inst *inst, uint32_
 }
 
 /* f(p ? a : b) is p ? f(a) : f(b), which is one instruction fewer where both fold. */
-static bool fold_into_select(Simplifier *simplifier, Inst *inst, uint32_t index)
+static bool fold_both_sides(Simplifier *simplifier, Inst *inst, uint32_t index)
 {
     const Inst *select = operand(simplifier, inst, index);
 
-    if (select->opcode != OpSelect || !type_is(select->type, T_SCALAR) ||
-        !type_is(inst->type, T_SCALAR | T_BOOL | T_NUMBER) ||
+    if (!type_is(select->type, T_SCALAR) || !type_is(inst->type, T_SCALAR | T_BOOL | T_NUMBER) ||
         !(type_is(inst->type, T_BOOL) || has_one_user(simplifier, select)))
         return false;
     const Inst *yes = fold_with_operand(simplifier, inst, index, select->words[SELECT_OBJECT_1]);
@@ -126,6 +125,12 @@ static bool fold_into_select(Simplifier *simplifier, Inst *inst, uint32_t index)
         yes ? fold_with_operand(simplifier, inst, index, select->words[SELECT_OBJECT_2]) : NULL;
     return no && simplifier_rewrite(simplifier, inst, OpSelect,
                                     WORDS(select->words[SELECT_CONDITION], yes->id, no->id));
+}
+
+static inline bool fold_into_select(Simplifier *simplifier, Inst *inst, uint32_t index)
+{
+    return operand(simplifier, inst, index)->opcode == OpSelect &&
+           fold_both_sides(simplifier, inst, index);
 }
 
 /* Casts */
@@ -361,7 +366,11 @@ bool simplify_by_opcode(Simplifier *simplifier, Inst *inst)
 {
     switch (inst->opcode) {
     case OpLoad:
-    case OpVariable: return false;
+    case OpVariable:
+    case OpBranch:
+    case OpBranchConditional:
+    case OpSelectionMerge:
+    case OpLoopMerge: return false;
     case OpStore: return simplify_store(simplifier, inst);
     case OpAccessChain:
     case OpInBoundsAccessChain: return simplify_chain(simplifier, inst);

@@ -16,6 +16,8 @@ typedef struct {
     bool is_settling;
     InstVec released; /* what has just lost a use */
     WordVec words;    /* for a rule to build operands in */
+
+    struct Candidates *candidates[32]; /* for algebra.c: buckets, by operation */
 } Simplifier;
 
 Simplifier simplifier_create(Module *module);
