@@ -89,6 +89,11 @@ void *hash_set_find(const HashSet *set, uint32_t hash, HashSetMatch *match, cons
     return value ? value->pointer : NULL;
 }
 
+void hash_set_reserve(Arena *arena, HashSet *set, uint32_t count)
+{
+    resize(arena, &set->by_hash, 4U << highest_bit(MAX(count, 1)));
+}
+
 void hash_set_add(Arena *arena, HashSet *set, uint32_t hash, void *object)
 {
     add(arena, &set->by_hash, hash)->pointer = object;

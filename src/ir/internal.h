@@ -101,8 +101,24 @@ static inline void ir_record_change(Module *module, Inst *inst)
     inst->flags |= INST_CHANGED;
 }
 
+enum { FAMILIES_OF_FLOW = FAMILY_BOUNDARY | FAMILY_TERMINATOR | FAMILY_MERGE };
+
+/* No analysis depends on most of what is in a block. */
+static inline bool ir_is_analyzed(const Inst *inst)
+{
+    return !inst->block || opcode_is(inst->opcode, FAMILIES_OF_FLOW | FAMILY_CALL);
+}
+
+void ir_outdate_analyses(Module *module, const Inst *inst);
+
 /* Records an edit, and drops the analyses that it outdates. */
-void ir_note_change(Module *module, Inst *inst);
+static inline void ir_note_change(Module *module, Inst *inst)
+{
+    ir_record_change(module, inst);
+    if (ir_is_analyzed(inst))
+        ir_outdate_analyses(module, inst);
+}
+
 void ir_drop_call_graph(Module *module);
 
 /* For an edit that must know which words are ids. */

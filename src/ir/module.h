@@ -83,7 +83,7 @@ struct Function {
 
 /* What has been edited since ir_forget_changes. */
 typedef struct {
-    InstVec insts; /* added, changed, moved or erased */
+    InstVec insts; /* added, changed or moved; or erased from elsewhere than a block */
 
     /* A global that was there before has changed or moved, and its users may be anywhere. */
     bool are_sweeping;
@@ -91,7 +91,7 @@ typedef struct {
     /* Code has left its function. */
     bool span_functions;
 
-    /* One of them has been given a global variable for an operand. */
+    /* A function may have come to use a global variable that it did not. */
     bool take_global_variable;
 } Changes;
 

@@ -122,7 +122,8 @@ static bool may_have_limits(Opcode opcode)
 void ir_shield_operands(Module *module)
 {
     vec_for_each (inst, &module->changes.insts) {
-        if (ir_is_erased(inst) || !ir_is_in_block(inst))
+        if (ir_is_erased(inst) || !ir_is_in_block(inst) ||
+            opcode_is(inst->opcode, FAMILY_BOUNDARY | FAMILY_BRANCH | FAMILY_MERGE))
             continue;
         if (accesses_memory(inst->opcode))
             shield(module, inst, LOAD_POINTER);

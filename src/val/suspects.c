@@ -41,13 +41,13 @@ static SuspectExtent suspect_all_of(Inquiry *inquiry, const Function *function)
     return SUSPECT_SOME;
 }
 
-static SuspectExtent suspect_flow_of(Inquiry *inquiry, const Function *function)
+static void suspect_flow_of(Inquiry *inquiry, const Function *function)
 {
     /* Whether it has a body matters to its linkage. */
     if (!function->first_block || (function->first_block->label->flags & INST_NEW))
-        return suspect_all_of(inquiry, function);
+        suspect_all_of(inquiry, function);
     bitset_add(&inquiry->rerouted, function->index);
-    return SUSPECT_SOME;
+    inquiry->suspects.extent = SUSPECT_SOME;
 }
 
 static bool disturbs_end_of_block(const Inst *inst)
@@ -90,18 +90,18 @@ static SuspectExtent weigh_code(Inquiry *inquiry, Inst *inst)
         inquiry->all_code = true;
         vec_push(inquiry->arena, &inquiry->sources, function->inst);
     } else if (ir_is_erased(inst)) {
-        return function->has_new_flow ? suspect_flow_of(inquiry, function) : SUSPECT_NOTHING;
+        return SUSPECT_NOTHING;
     }
     if (ir_is_erased(inst))
         return SUSPECT_SOME;
     if (bears_on_users(inquiry->module, inst))
         vec_push(inquiry->arena, &inquiry->sources, inst);
     inquiry->all_code |= is_placed_anew && opcode_is(inst->opcode, FAMILY_CALL);
-    if (inquiry->all_code)
+    if (!is_placed_anew || inquiry->all_code || function->has_new_flow)
         return SUSPECT_SOME;
-    if (function->has_new_flow || (is_placed_anew && disturbs_end_of_block(inst)))
+    if (disturbs_end_of_block(inst))
         suspect_flow_of(inquiry, function);
-    else if (is_placed_anew)
+    else
         suspect_what_is_displaced(inquiry, inst);
     return SUSPECT_SOME;
 }
@@ -270,6 +270,10 @@ Suspects val_find_suspects(Module *module, Arena *arena)
 
     if (module->changes.are_sweeping)
         return val_suspect_everything(module, arena);
+    vec_reserve(arena, &inquiry.insts, module->changes.insts.count);
+    ir_for_each_function (function, module)
+        if (function->has_new_flow)
+            suspect_flow_of(&inquiry, function);
     vec_for_each (inst, &module->changes.insts) {
         SuspectExtent extent = weigh(&inquiry, inst);
         if (extent == SUSPECT_EVERYTHING)

@@ -11,23 +11,20 @@ void ir_drop_call_graph(Module *module)
     module->call_graph = NULL;
 }
 
-static void note_new_flow(Module *module, Function *function)
+void ir_outdate_analyses(Module *module, const Inst *inst)
 {
-    module->has_outdated_analyses |= function->cfg != NULL;
-    function->cfg = NULL;
-    function->has_new_flow = true;
-}
-
-void ir_note_change(Module *module, Inst *inst)
-{
-    ir_record_change(module, inst);
-    if (inst->block &&
-        (inst->opcode == OpLabel || opcode_is(inst->opcode, FAMILY_TERMINATOR | FAMILY_MERGE)))
-        note_new_flow(module, inst->block->function);
+    if (inst->block && opcode_is(inst->opcode, FAMILIES_OF_FLOW)) {
+        Function *function = inst->block->function;
+        module->has_outdated_analyses |= function->cfg != NULL;
+        function->cfg = NULL;
+        function->has_new_flow = true;
+    }
     if (opcode_is(inst->opcode, FAMILY_CALL) || inst->opcode == OpFunction)
         ir_drop_call_graph(module);
-    if (opcode_is(inst->opcode, FAMILY_CALL) && inst->block)
-        inst->block->function->may_call = true;
+    if (inst->block) {
+        inst->block->function->may_call |= opcode_is(inst->opcode, FAMILY_CALL);
+        return;
+    }
     if (type_is_array(inst))
         *module->innermost_elements = (Map){0};
     if (inst->section <= SECTION_EXTENSIONS)

@@ -13,12 +13,18 @@ static void take_out(Module *module, Inst *inst)
         return;
     ir_require(module, inst->section != SECTION_END);
     if (inst->id) {
-        ir_build_uses(module);
+        if (!module->first_uses)
+            ir_build_uses(module);
         vec_push(&module->arena, &module->erasing, inst);
     }
     if (inst->opcode == OpGroupDecorate || inst->opcode == OpGroupMemberDecorate)
         module->decorations = NULL;
-    ir_note_change(module, inst);
+    if (ir_is_in_block(inst))
+        module->revision++;
+    else
+        ir_record_change(module, inst);
+    if (ir_is_analyzed(inst))
+        ir_outdate_analyses(module, inst);
     ir_unlink_uses(module, inst);
     ir_list_remove(module, inst);
     inst->flags |= INST_ERASED;

@@ -8,19 +8,32 @@
 #include "ir/types.h"
 #include "ir/uses.h"
 
-static inline void note_operand(Module *module, Id id)
+/* The operand must be linked already. The use after it is the one that was made before it. */
+static inline void note_operand(Module *module, const Inst *user, uint32_t index)
 {
-    const Inst *def = ir_def(module, id);
+    const Inst *def = ir_def(module, user->words[index]);
 
-    if (!def->block && opcode_is(def->opcode, FAMILY_VARIABLE))
+    if (def->block || !opcode_is(def->opcode, FAMILY_VARIABLE))
+        return;
+
+    const Use *earlier = user->uses ? user->uses[index + 1].next : NULL;
+    if (!earlier || earlier->user == user || !ir_is_in_block(earlier->user) ||
+        ir_function_of(earlier->user) != ir_function_of(user))
         module->changes.take_global_variable = true;
 }
 
 static void link_operands(Module *module, Inst *inst)
 {
     ir_link_uses(module, inst);
-    ir_for_each_id_operand (index, inst)
-        note_operand(module, inst->words[index]);
+    if (!module->changes.take_global_variable)
+        ir_for_each_id_operand (index, inst)
+            note_operand(module, inst, index);
+}
+
+static inline void allocate_operands(Module *module, Inst *inst)
+{
+    inst->words = arena_allocate(&module->arena, inst->count * (sizeof(uint32_t) + 1));
+    inst->kinds = (uint8_t *)(inst->words + inst->count);
 }
 
 static void set_contents(Module *module, Inst *inst, Opcode opcode, Words operands)
@@ -31,8 +44,7 @@ static void set_contents(Module *module, Inst *inst, Opcode opcode, Words operan
         context_fail(module->context, FAILURE_LIMIT, "%s would be longer than %d words",
                      opcode_name(opcode), SPIRV_MAX_INSTRUCTION_WORDS);
     inst->count = (uint16_t)operands.count;
-    inst->words = arena_allocate(&module->arena, operands.count * (sizeof(uint32_t) + 1));
-    inst->kinds = (uint8_t *)(inst->words + operands.count);
+    allocate_operands(module, inst);
     for (uint32_t i = 0; i < operands.count; i++) {
         inst->words[i] = operands.items[i];
         inst->kinds[i] = KindIdRef;
@@ -48,7 +60,7 @@ static void decode(Module *module, Inst *inst)
                      problem);
 }
 
-static void place(Cursor *cursor, Inst *inst)
+static inline void place(Cursor *cursor, Inst *inst)
 {
     Inst *anchor = ir_is_erased(cursor->after) ? ir_prev(cursor->after) : cursor->after;
 
@@ -60,15 +72,16 @@ static void place(Cursor *cursor, Inst *inst)
 /* A logical pointer may not have a negative constant for an index, but an index may turn out to be
  * one, as in the first copy of an unrolled `if (i > 0) a[i - 1]`. Indexes count as signed whatever
  * their type, so the same bits in an unsigned type mean the same. */
-static uint32_t permitted_operand(Module *module, const Inst *inst, uint32_t index, uint32_t word)
+static inline uint32_t permitted_operand(Module *module, const Inst *inst, uint32_t index,
+                                         uint32_t word)
 {
-    if (!opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) || !kind_is_id(inst->kinds[index]) ||
-        !type_contains(inst->type, HAS_LOGICAL_POINTER))
+    if (!type_contains(inst->type, HAS_LOGICAL_POINTER) ||
+        !opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) || !kind_is_id(inst->kinds[index]))
         return word;
     const Inst *constant = ir_def(module, word);
     uint32_t width = ir_word(constant->type, TYPE_NUMBER_WIDTH);
     uint64_t bits;
-    if (!type_is(constant->type, T_SIGNED) || !ir_int_value(constant, &bits) ||
+    if (constant->block || !type_is(constant->type, T_SIGNED) || !ir_int_value(constant, &bits) ||
         sign_extend(bits, width) >= 0 || ir_is_element_operand(inst, index))
         return word;
     return ir_const_scalar(module, ir_type_int(module, width, false), bits)->id;
@@ -82,8 +95,9 @@ static void add(Cursor *cursor, Inst *inst)
         ir_require(module, inst->id < module->id_limit && !module->defs[inst->id]->id);
         module->defs[inst->id] = inst;
     }
-    for (uint32_t i = 0; opcode_is(inst->opcode, FAMILY_ACCESS_CHAIN) && i < inst->count; i++)
-        inst->words[i] = permitted_operand(module, inst, i, inst->words[i]);
+    if (type_contains(inst->type, HAS_LOGICAL_POINTER))
+        for (uint32_t i = 0; i < inst->count; i++)
+            inst->words[i] = permitted_operand(module, inst, i, inst->words[i]);
     inst->flags |= INST_NEW;
     place(cursor, inst);
     link_operands(module, inst);
@@ -120,17 +134,17 @@ Inst *ir_clone(Cursor *cursor, const Inst *original, const Map *remap)
     ir_require(module, !(original->flags & INST_UNKNOWN));
     inst->flags = 0;
     inst->uses = NULL;
-    set_contents(module, inst, original->opcode, ir_words(original));
+    allocate_operands(module, inst);
     for (uint32_t i = 0; i < inst->count; i++) {
         inst->kinds[i] = original->kinds[i];
-        if (kind_is_id(inst->kinds[i]))
-            inst->words[i] = ir_remapped(remap, inst->words[i]);
+        inst->words[i] = kind_is_id(original->kinds[i]) ? ir_remapped(remap, original->words[i])
+                                                        : original->words[i];
     }
     inst->id = ir_remapped(remap, original->id);
     if (inst->id && inst->id == original->id)
         inst->id = ir_new_id(module);
     add(cursor, inst);
-    if (inst->id)
+    if (ir_decoration_list(module, original))
         ir_copy_decorations(module, original, inst);
     return inst;
 }
@@ -171,7 +185,7 @@ void ir_move_block(Module *module, Block *block, Block *after)
     ir_note_change(module, block->label);
 }
 
-static void note_new_contents(Module *module, Inst *inst)
+static inline void note_new_contents(Module *module, Inst *inst)
 {
     ir_note_change(module, inst);
     if (!inst->block && !(inst->flags & INST_NEW))
@@ -202,11 +216,11 @@ void ir_set_operand(Module *module, Inst *inst, uint32_t index, uint32_t word)
         module->decorations = NULL;
     ir_unlink_use(module, inst, index);
     inst->words[index] = word;
+    ir_link_use(module, inst, index);
     if (kind_is_id(inst->kinds[index]))
-        note_operand(module, word);
+        note_operand(module, inst, index);
     else
         ir_note_requirements(module, inst, index);
-    ir_link_use(module, inst, index);
     if (!kind_is_id(inst->kinds[index]) || ir_def(module, word)->sort != SORT_VALUE)
         inst->flags |= INST_REMADE;
     if (is_tested_or_returned(inst, index))

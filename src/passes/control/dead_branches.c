@@ -63,26 +63,23 @@ static bool is_fallen_into_by_choice(Structure *structure, const Block *target)
 
 static bool needs_its_cases(Structure *structure, const Inst *branch)
 {
-    Bitset *seen = &structure->marks;
     bool needs = false;
 
     ir_for_each_target (index, branch) {
         const Block *target = ir_operand_block(structure->module, branch, index);
-        if (!structure_is_exit(structure, target) && bitset_add(seen, target->index))
+        if (!structure_is_exit(structure, target) && structure_mark(structure, target))
             needs = needs || is_fallen_into_by_choice(structure, target);
     }
     ir_for_each_target (index, branch)
-        bitset_remove(seen, ir_operand_block(structure->module, branch, index)->index);
+        structure->marks[ir_operand_block(structure->module, branch, index)->index] = false;
     return needs;
 }
 
-void fold_branch(Structure *structure, Block *block)
+static void fold_choice(Structure *structure, Block *block)
 {
     Module *module = structure->module;
     Inst *branch = block->last;
 
-    if (branch->opcode == OpBranch || structure->has_loose_merges)
-        return;
     if (branch->opcode == OpSwitch)
         drop_default_cases(structure, branch);
 
@@ -100,35 +97,50 @@ void fold_branch(Structure *structure, Block *block)
     }
 }
 
+void fold_branch(Structure *structure, Block *block)
+{
+    if (block->last->opcode != OpBranch && !structure->has_loose_merges)
+        fold_choice(structure, block);
+}
+
+typedef struct {
+    bool is_live;
+    bool is_placed; /* whether it is in a continue construct is known */
+    bool is_in_continue;
+    bool is_kept; /* not live, but named by a merge instruction that is */
+} Findings;
+
 typedef struct {
     Structure *structure;
     Module *module;
     BlockVec live;
-    Bitset is_live;
-    Bitset is_placed; /* whether it is in a continue construct is known */
-    Bitset is_in_continue;
-    Bitset is_kept;            /* not live, but named by a merge instruction that is */
+    Findings *of;              /* by block index */
     bool may_keep_unreachable; /* among the live blocks */
     InstVec dead;
 } Search;
 
-static void place(Search *search, const Block *block, bool is_in_continue)
+static inline void place(Search *search, const Block *block, bool is_in_continue)
 {
-    if (bitset_add(&search->is_placed, block->index) && is_in_continue)
-        bitset_add(&search->is_in_continue, block->index);
+    Findings *found = &search->of[block->index];
+
+    if (!found->is_placed)
+        found->is_in_continue = is_in_continue;
+    found->is_placed = true;
 }
 
-static void reach(Search *search, Block *block, bool is_in_continue)
+static inline void reach(Search *search, Block *block, bool is_in_continue)
 {
+    if (search->of[block->index].is_live)
+        return;
     place(search, block, is_in_continue);
-    if (bitset_add(&search->is_live, block->index))
-        vec_push(&search->module->scratch, &search->live, block);
+    search->of[block->index].is_live = true;
+    vec_push(&search->module->scratch, &search->live, block);
 }
 
 static void visit(Search *search, Block *block)
 {
     Module *module = search->module;
-    bool is_in_continue = bitset_has(&search->is_in_continue, block->index);
+    bool is_in_continue = search->of[block->index].is_in_continue;
 
     fold_branch(search->structure, block);
 
@@ -148,10 +160,13 @@ static void visit(Search *search, Block *block)
         reach(search, ir_operand_block(module, block->last, index), is_in_continue);
 }
 
-static bool claim(Search *search, const Block *block)
+static inline bool claim(Search *search, const Block *block)
 {
-    return !bitset_has(&search->is_live, block->index) &&
-           bitset_add(&search->is_kept, block->index);
+    Findings *found = &search->of[block->index];
+    bool is_unclaimed = !found->is_live && !found->is_kept;
+
+    found->is_kept |= is_unclaimed;
+    return is_unclaimed;
 }
 
 static void keep_continue_target(Search *search, Block *target, const Block *header)
@@ -191,7 +206,7 @@ static void keep_named_blocks(Search *search, const Block *header)
 static void condemn(Search *search, const Block *block)
 {
     Module *module = search->module;
-    bool is_kept = bitset_has(&search->is_kept, block->index);
+    bool is_kept = search->of[block->index].is_kept;
 
     if (!is_kept)
         vec_push(&module->scratch, &search->dead, block->label);
@@ -207,8 +222,8 @@ static void undefine_live_uses(Search *search, const Inst *def)
 
     ir_for_each_use (use, module, def) {
         Inst *user = use->user;
-        if (user->block && bitset_has(&search->is_live, user->block->index) &&
-            ir_use_role(module, use) == ROLE_STRONG)
+        if (ir_function_of(user) == search->structure->function &&
+            search->of[user->block->index].is_live && ir_use_role(module, use) == ROLE_STRONG)
             ir_set_operand(module, user, ir_use_index(use), ir_undef(module, def->type)->id);
     }
 }
@@ -229,25 +244,23 @@ void remove_dead_branches(Structure *structure)
     Module *module = structure->module;
     Arena *arena = &module->scratch;
     uint32_t limit = structure->function->block_limit;
-    Search search = {.structure = structure,
-                     .module = module,
-                     .is_live = bitset_create(arena, limit),
-                     .is_placed = bitset_create(arena, limit),
-                     .is_in_continue = bitset_create(arena, limit),
-                     .is_kept = bitset_create(arena, limit)};
+    Search search = {structure, module, .of = ARENA_ARRAY(arena, Findings, limit)};
 
+    vec_reserve(arena, &search.live, limit);
     reach(&search, structure->function->first_block, false);
     vec_for_each (block, &search.live)
         visit(&search, block);
     vec_for_each (block, &search.live)
         keep_named_blocks(&search, block);
     ir_for_each_block (block, structure->function)
-        if (!bitset_has(&search.is_live, block->index))
+        if (!search.of[block->index].is_live)
             condemn(&search, block);
-    vec_for_each (block, &search.live) {
-        structure_repair_phis(structure, block);
-        if (ir_merge_inst(block))
-            structure_note_merge(structure, ir_merge_inst(block));
+    if (structure->function->has_new_flow) {
+        vec_for_each (block, &search.live) {
+            structure_repair_phis(structure, block);
+            if (ir_merge_inst(block))
+                structure_note_merge(structure, ir_merge_inst(block));
+        }
     }
     vec_for_each (inst, &search.dead)
         if (!ir_is_none(inst->type))

@@ -162,8 +162,20 @@ static void skip_block(Bypass *bypass, Block *empty)
     }
 }
 
+static bool follows_empty_block(const Structure *structure, const Block *target)
+{
+    ir_for_each_use (use, structure->module, target->label)
+        if (use->user->opcode == OpBranch && is_empty(use->user->block) &&
+            !structure_has_role(structure, use->user->block))
+            return true;
+    return false;
+}
+
 void remove_empty_blocks(Structure *structure, Block *target)
 {
+    if (!follows_empty_block(structure, target))
+        return;
+
     Module *module = structure->module;
     Bypass bypass = {.structure = structure, .module = module, .target = target};
     const BlockVec *predecessors = structure_predecessors(structure, target);

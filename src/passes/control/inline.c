@@ -189,8 +189,9 @@ static void splice(Inliner *inliner, Inst *call, Function *function)
     bool has_branches = function->first_block != function->last_block || !leave;
     uint32_t index = FUNCTION_CALL_ARGUMENT_0;
 
-    ir_for_each_in_function (inst, function)
-        inst->location = ir_inlined_location(module, inst->location, call->location);
+    if (ir_attached_markers(module)->count)
+        ir_for_each_in_function (inst, function)
+            inst->location = ir_inlined_location(module, inst->location, call->location);
     if (has_branches && cfg_loop_merge(call->block))
         cfg_open_loop_header(module, call->block);
 

@@ -48,11 +48,9 @@ static void drop_trivial_phis(Module *module, const Block *block)
     }
 }
 
-/* A loop's body stays out of its continue construct: SPIRV-Cross may not get past a store there. */
-static bool can_join(const Structure *structure, const Block *first, const Block *second)
+static bool can_join(const Block *first, const Block *second)
 {
-    if (first == second || first->last->opcode != OpBranch ||
-        structure_has_role(structure, second) || ir_next_phi(second->label))
+    if (first == second || first->last->opcode != OpBranch || ir_next_phi(second->label))
         return false;
     /* A loop header must end in a plain branch. */
     return !ir_merge_inst(first) ||
@@ -60,11 +58,14 @@ static bool can_join(const Structure *structure, const Block *first, const Block
             second->last->opcode != OpSwitch);
 }
 
+/* A loop's body stays out of its continue construct: SPIRV-Cross may not get past a store there. */
 static void join_predecessor(const Structure *structure, Block *block)
 {
-    Block *first = cfg_only_predecessor(structure->module, block);
+    if (structure_has_role(structure, block))
+        return;
 
-    if (first && can_join(structure, first, block))
+    Block *first = cfg_only_predecessor(structure->module, block);
+    if (first && can_join(first, block))
         cfg_join_blocks(structure->module, first, block);
 }
 
@@ -73,6 +74,7 @@ static void sweep(Structure *structure, bool only_joins)
     Module *module = structure->module;
     BlockVec blocks = {0};
 
+    vec_reserve(&module->scratch, &blocks, structure->function->block_limit);
     ir_for_each_block (block, structure->function)
         vec_push(&module->scratch, &blocks, block);
     vec_for_each (block, &blocks) {

@@ -156,11 +156,21 @@ static void bring_handle(Handles *handles, Inst *user, uint32_t index)
     vec_push(&module->scratch, &handles->originals, def);
 }
 
+static bool has_stray_handle(Module *module, const Function *function)
+{
+    ir_for_each_in_function (inst, function)
+        if (type_contains(inst->type, HAS_OPAQUE) && ssa_belongs_with_user(module, inst))
+            ir_for_each_use (use, module, inst)
+                if (use->user->block && use->user->block != inst->block)
+                    return true;
+    return false;
+}
+
 void ssa_rematerialize_handles(Module *module, const Function *function)
 {
     Handles handles = {.module = module};
 
-    if (function->first_block == function->last_block)
+    if (function->first_block == function->last_block || !has_stray_handle(module, function))
         return;
     ir_for_each_in_function (inst, function) {
         if (inst->opcode != OpPhi && !ir_is_debug_info(inst))

@@ -13,11 +13,11 @@ void structure_note_merge(Structure *structure, Inst *merge)
         structure->roles[block->index].as_continue = merge;
 }
 
-static void reach_labels(Structure *structure, const Inst *inst, BlockVec *reached)
+static inline void reach_labels(Structure *structure, const Inst *inst, BlockVec *reached)
 {
     ir_for_each_id_operand (index, inst) {
         Block *target = ir_operand_block(structure->module, inst, index);
-        if (target && bitset_add(&structure->marks, target->index))
+        if (target && structure_mark(structure, target))
             vec_push(&structure->module->scratch, reached, target);
     }
 }
@@ -27,6 +27,7 @@ static void note_merges(Structure *structure)
 {
     BlockVec reached = {0};
 
+    vec_reserve(&structure->module->scratch, &reached, structure->block_limit + 1);
     vec_push(&structure->module->scratch, &reached, structure->function->first_block);
     vec_for_each (block, &reached) {
         Inst *merge = ir_merge_inst(block);
@@ -39,7 +40,7 @@ static void note_merges(Structure *structure)
         }
     }
     vec_for_each (block, &reached)
-        bitset_remove(&structure->marks, block->index);
+        structure->marks[block->index] = false;
 }
 
 void structure_admit_new_blocks(Structure *structure)
@@ -54,7 +55,7 @@ void structure_admit_new_blocks(Structure *structure)
     for (uint32_t i = 0; i < structure->block_limit; i++)
         roles[i] = structure->roles[i];
     structure->roles = roles;
-    structure->marks = bitset_create(arena, limit);
+    structure->marks = ARENA_ARRAY(arena, bool, limit);
     structure->block_limit = limit;
 }
 
@@ -68,22 +69,6 @@ Structure structure_create(Module *module, Function *function, uint32_t nesting_
     structure_admit_new_blocks(&structure);
     note_merges(&structure);
     return structure;
-}
-
-static Inst *if_still_names(Inst *merge, uint32_t index, const Block *block)
-{
-    return merge && !ir_is_erased(merge) && merge->words[index] == block->label->id ? merge : NULL;
-}
-
-Inst *structure_as_merge(const Structure *structure, const Block *block)
-{
-    return if_still_names(structure->roles[block->index].as_merge, MERGE_BLOCK, block);
-}
-
-Inst *structure_as_continue(const Structure *structure, const Block *block)
-{
-    return if_still_names(structure->roles[block->index].as_continue, LOOP_MERGE_CONTINUE_TARGET,
-                          block);
 }
 
 bool structure_is_exit(const Structure *structure, const Block *target)
@@ -112,19 +97,19 @@ const BlockVec *structure_predecessors(Structure *structure, const Block *block)
     found->count = 0;
     ir_for_each_use (use, structure->module, block->label)
         if (opcode_is(use->user->opcode, FAMILY_BRANCH) &&
-            bitset_add(&structure->marks, use->user->block->index))
+            structure_mark(structure, use->user->block))
             vec_push(&structure->module->scratch, found, use->user->block);
     vec_for_each (predecessor, found)
-        bitset_remove(&structure->marks, predecessor->index);
+        structure->marks[predecessor->index] = false;
     return found;
 }
 
 /* Whether the block was marked. It no longer is. */
 static bool take_mark(Structure *structure, const Block *block)
 {
-    bool was_marked = bitset_has(&structure->marks, block->index);
+    bool was_marked = structure->marks[block->index];
 
-    bitset_remove(&structure->marks, block->index);
+    structure->marks[block->index] = false;
     return was_marked;
 }
 
@@ -140,7 +125,7 @@ static void repair_phi(Structure *structure, Inst *phi, const BlockVec *predeces
 
     structure->words.count = 0;
     vec_for_each (predecessor, predecessors)
-        bitset_add(&structure->marks, predecessor->index);
+        structure_mark(structure, predecessor);
     for (uint32_t at = 0; at < phi->count; at += 2)
         if (take_mark(structure, ir_operand_block(module, phi, at + 1)))
             push_pair(structure, phi->words[at], phi->words[at + 1]);

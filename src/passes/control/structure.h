@@ -22,19 +22,41 @@ typedef struct {
     uint32_t block_limit;
     BlockRoles *roles;     /* by block index */
     BlockVec predecessors; /* the latest answer of structure_predecessors */
-    Bitset marks;          /* by block index; empty between calls */
+    bool *marks;           /* by block index; all false between calls */
     WordVec words;         /* for building operands */
 } Structure;
 
 /* The limit may be 0 where no nesting is added. */
 Structure structure_create(Module *module, Function *function, uint32_t nesting_limit);
 
+/* Returns whether it was not marked before. */
+static inline bool structure_mark(Structure *structure, const Block *block)
+{
+    bool is_new = !structure->marks[block->index];
+
+    structure->marks[block->index] = true;
+    return is_new;
+}
+
 /* To be called after blocks were added. */
 void structure_admit_new_blocks(Structure *structure);
 
+static inline Inst *if_still_names(Inst *merge, uint32_t index, const Block *block)
+{
+    return merge && !ir_is_erased(merge) && merge->words[index] == block->label->id ? merge : NULL;
+}
+
 /* The instruction that makes the block a merge block or a continue target, or null. */
-Inst *structure_as_merge(const Structure *structure, const Block *block);
-Inst *structure_as_continue(const Structure *structure, const Block *block);
+static inline Inst *structure_as_merge(const Structure *structure, const Block *block)
+{
+    return if_still_names(structure->roles[block->index].as_merge, MERGE_BLOCK, block);
+}
+
+static inline Inst *structure_as_continue(const Structure *structure, const Block *block)
+{
+    return if_still_names(structure->roles[block->index].as_continue, LOOP_MERGE_CONTINUE_TARGET,
+                          block);
+}
 
 static inline bool structure_has_role(const Structure *structure, const Block *block)
 {

@@ -13,8 +13,9 @@
 
 typedef struct {
     bool is_reached;
-    bool takes_all; /* every edge from it is open */
-    Block *taken;   /* or else this one */
+    bool is_visited; /* until then, no user has seen a value of it */
+    bool takes_all;  /* every edge from it is open */
+    Block *taken;    /* or else this one */
 } Flow;
 
 typedef struct {
@@ -32,16 +33,17 @@ static Inst *value_of(const Propagation *propagation, Inst *inst)
     return ir_is_in_block(inst) ? propagation->values[inst->id] : inst;
 }
 
-static void sink(Propagation *propagation, Inst *inst, Inst *value)
+static inline void sink(Propagation *propagation, Inst *inst, Inst *value)
 {
     Inst **known = &propagation->values[inst->id];
 
     if (!value || *known == value || *known == inst || (*known && value->opcode == OpUndef))
         return;
-    bool is_usable = ir_is_fixed_constant(value) || (value->opcode == OpUndef && !value->block);
+    bool is_usable = !value->block && (ir_is_fixed_constant(value) || value->opcode == OpUndef);
     bool is_first = !*known || ((*known)->opcode == OpUndef && inst->opcode == OpPhi);
     *known = is_usable && is_first ? value : inst;
-    vec_push(&propagation->module->scratch, &propagation->sunk, inst);
+    if (propagation->flows[inst->block->index].is_visited)
+        vec_push(&propagation->module->scratch, &propagation->sunk, inst);
 }
 
 static bool is_open(const Propagation *propagation, const Block *from, const Block *to)
@@ -133,7 +135,7 @@ static void tell_users(Propagation *propagation, const Inst *value)
             continue;
         if (user->opcode == OpPhi)
             meet_input(propagation, user, ir_use_index(use));
-        else
+        else if (propagation->flows[user->block->index].is_visited)
             evaluate(propagation, user);
     }
 }
@@ -150,8 +152,10 @@ static void propagate(Propagation *propagation, Function *function)
             continue;
         }
         const Block *block = vec_pop(&propagation->reached);
-        ir_for_each_in_block (inst, block)
+        for (Inst *inst = block->label->next; inst != block->last; inst = inst->next)
             evaluate(propagation, inst);
+        propagation->flows[block->index].is_visited = true;
+        evaluate_terminator(propagation, block->last);
     }
 }
 

@@ -117,6 +117,10 @@ static void number_value(Numbering *numbering, Inst *inst, Effects effects)
 
 static void visit(Numbering *numbering, Inst *inst)
 {
+    if (opcode_is(inst->opcode, FAMILY_BRANCH | FAMILY_MERGE)) {
+        numbering->stretch++;
+        return;
+    }
     simplify_inst(&numbering->simplifier, inst);
     if (ir_is_erased(inst))
         return;
@@ -157,8 +161,10 @@ static bool settling_made_repeats(Numbering *numbering)
 static bool number_function(Numbering *numbering, Function *function)
 {
     const Cfg *cfg = simplifier_enter(&numbering->simplifier, function);
+    uint32_t length = function->end->order - function->inst->order;
 
     numbering->entries = (HashSet){0};
+    hash_set_reserve(&numbering->module->scratch, &numbering->entries, length / 2);
     memory_enter_function(&numbering->memory);
     vec_for_each (block, &cfg->preorder) {
         memory_enter_block(&numbering->memory, block);
@@ -175,6 +181,7 @@ void pass_gvn(Module *module, const PassOptions *options)
     FunctionVec functions = {0};
 
     (void)options;
+    ir_number_instructions(module);
     ir_for_each_function (function, module)
         if (function->first_block)
             vec_push(&module->scratch, &functions, function);

@@ -148,6 +148,7 @@ void memory_enter_block(Memory *memory, const Block *block)
     const Block *dominator = cfg_immediate_dominator(cfg, block);
 
     memory->block = block;
+    memory->last_exit = ++memory->clock;
     memory->state = dominator ? memory->blocks[dominator->index].at_end : NULL;
     memory->blocks[block->index].at_end = memory->state;
     if (cfg_predecessors(cfg, block).count > 1)

@@ -194,7 +194,15 @@ static uint32_t first_identity(Operation operation)
 /* What an instruction's arguments are, roughly: a row that needs a sign which they lack is out. */
 typedef uint32_t Signs;
 
-enum { SIGN_CONSTANT = 1, SIGN_SAME = 2, FIRST_OPERATION_SIGN = 2, OPERATION_SIGNS = 29 };
+enum {
+    SIGN_CONSTANT = 1 << 0,
+    SIGN_SAME = 1 << 1,
+    SIGN_INNER_CONSTANT = 1 << 2, /* an argument has one */
+    SIGN_INNER_SAME = 1 << 3,     /* an argument has the other */
+    SIGNS_INNER = SIGN_INNER_CONSTANT | SIGN_INNER_SAME,
+    FIRST_OPERATION_SIGN = 4,
+    OPERATION_SIGNS = 27,
+};
 
 static Signs sign_of_operation(Operation operation)
 {
@@ -208,15 +216,46 @@ static Signs sign_of_token(Token token)
     return token ? sign_of_operation(token) : 0;
 }
 
-static Signs sign_of_value(const Inst *value)
+static inline Signs sign_of_value(const Inst *value)
 {
     return value->block ? sign_of_operation(operation_of(value))
                         : SIGN_CONSTANT | sign_of_operation(value->opcode);
 }
 
+static Signs inner_signs_of_values(const Module *module, const Inst *first, const Inst *second)
+{
+    const Inst *pair[] = {first, second};
+    Signs signs = 0;
+
+    for (int side = 0; side < 2; side++) {
+        const Inst *own = pair[side], *other = pair[!side];
+        const Words inner = own->block && own->count <= MOST_TOKENS ? arguments_of(own) : NO_WORDS;
+        vec_for_each (id, &inner) {
+            signs |= ir_def(module, id)->block ? 0 : SIGN_INNER_CONSTANT;
+            signs |= id == other->id ? SIGN_INNER_SAME : 0;
+        }
+    }
+    return signs;
+}
+
+/* Of the expression for one argument, given the token that the other's starts with. */
+static Signs inner_signs_of_pattern(const Token *own, Token other)
+{
+    const Token *inner = own + 1;
+    Signs signs = 0;
+
+    for (uint32_t i = 0; *own && i < token_arity(*own); i++, inner = expression_end(inner)) {
+        if (is_constant_leaf(*inner))
+            signs |= SIGN_INNER_CONSTANT;
+        else if (*inner >= FIRST_LEAF && *inner == other)
+            signs |= SIGN_INNER_SAME;
+    }
+    return signs;
+}
+
 typedef struct {
     const Identity *identity;
-    Token first, second; /* that the pattern's arguments start with */
+    Token literal; /* that one of the first two arguments must be; or 0 */
     Signs needs;
 } Candidate;
 
@@ -235,11 +274,13 @@ static bool is_allowed(const Simplifier *simplifier, const Identity *identity)
 
 static Candidate candidate_for(const Identity *identity)
 {
-    Token first = identity->pattern[1], second = *expression_end(&identity->pattern[1]);
-    bool repeats = first == second && first >= FIRST_LEAF;
+    const Token *first = &identity->pattern[1], *second = expression_end(first);
+    bool repeats = *first == *second && *first >= FIRST_LEAF && !is_constant_leaf(*first);
 
-    return (Candidate){identity, first, second,
-                       sign_of_token(first) | sign_of_token(second) | (repeats ? SIGN_SAME : 0)};
+    return (Candidate){identity, MAX(*first, *second) >= FIRST_LITERAL ? MAX(*first, *second) : 0,
+                       sign_of_token(*first) | sign_of_token(*second) | (repeats ? SIGN_SAME : 0) |
+                           inner_signs_of_pattern(first, *second) |
+                           inner_signs_of_pattern(second, *first)};
 }
 
 static const Candidates *candidates_for(Simplifier *simplifier, Operation operation)
@@ -259,76 +300,43 @@ static const Candidates *candidates_for(Simplifier *simplifier, Operation operat
     return *bucket = found;
 }
 
-/* A closer look at an argument, for the rows that are left. */
-typedef struct {
-    const Inst *value;
-    Operation operation;
-    bool is_splat; /* a constant with `bits` in every lane */
-    uint32_t width;
+/* Many rows want one constant, such as 0, and most constants are others. */
+static bool has_literal(const Module *module, Token literal, const Inst *value)
+{
     uint64_t bits;
-} Glance;
 
-static inline Glance glance_at(const Module *module, const Inst *value)
-{
-    Glance glance = {value, operation_of(value)};
-
-    glance.is_splat = !value->block && constant_splat_bits(module, value, &glance.bits);
-    if (glance.is_splat)
-        glance.width = MAX(type_width(module, value->type), 1);
-    return glance;
+    return !value->block && constant_splat_bits(module, value, &bits) &&
+           bits == literal_bits(literal, MAX(type_width(module, value->type), 1));
 }
 
-static inline bool may_match(Token token, const Glance *argument)
+static bool may_be_rewritten(const Simplifier *simplifier, const Inst *inst)
 {
-    if (token < FIRST_LEAF)
-        return argument->operation == token;
-    if (!is_constant_leaf(token))
-        return true;
-    return argument->is_splat &&
-           (token < FIRST_LITERAL || argument->bits == literal_bits(token, argument->width));
-}
-
-static inline bool may_match_arguments(const Candidate *row, const Glance *first,
-                                       const Glance *second)
-{
-    return may_match(row->first, first) && (!row->second || may_match(row->second, second));
-}
-
-/* `row` is the first that the signs allow. */
-static bool try_candidates(Simplifier *simplifier, Inst *inst, const Candidate *row,
-                           const Candidate *end, Signs signs)
-{
-    Module *module = simplifier->module;
-    uint32_t start = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
-
-    if (!type_is(inst->type, T_SCALAR | T_VECTOR) || type_lanes(module, inst->type) > MOST_LANES ||
-        (!simplifier->folder.knows_floats && type_is(inst->type, T_FLOAT)))
-        return false;
-
-    const Glance first = glance_at(module, ir_operand(module, inst, start));
-    const Glance second = glance_at(module, ir_operand(module, inst, start + 1));
-    bool commutes = operation_commutes(operation_of(inst));
-    for (; row != end; row++)
-        if (!(row->needs & ~signs) &&
-            (may_match_arguments(row, &first, &second) ||
-             (commutes && may_match_arguments(row, &second, &first))) &&
-            try_identity(simplifier, row->identity, inst))
-            return true;
-    return false;
+    return type_is(inst->type, T_SCALAR | T_VECTOR) &&
+           type_lanes(simplifier->module, inst->type) <= MOST_LANES &&
+           (simplifier->folder.knows_floats || !type_is(inst->type, T_FLOAT));
 }
 
 bool simplify_algebra(Simplifier *simplifier, Inst *inst)
 {
+    const Module *module = simplifier->module;
     const Candidates *candidates = candidates_for(simplifier, operation_of(inst));
     uint32_t start = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
-    const Inst *first = ir_operand(simplifier->module, inst, start);
-    const Inst *second = ir_operand(simplifier->module, inst, start + 1);
+    const Inst *first = ir_operand(module, inst, start);
+    const Inst *second = ir_operand(module, inst, start + 1);
     Signs signs = sign_of_value(first) | (second->id ? sign_of_value(second) : 0) |
-                  (first == second ? SIGN_SAME : 0);
-    const Candidate *rows = candidates->rows.items;
+                  (first == second ? SIGN_SAME : 0) | SIGNS_INNER;
+    bool knows_inner = false;
 
-    for (uint32_t i = 0; i < candidates->rows.count; i++)
-        if (!(rows[i].needs & ~signs))
-            return try_candidates(simplifier, inst, &rows[i], rows + candidates->rows.count, signs);
+    vec_for_each (row, &candidates->rows) {
+        if (!(row.needs & ~signs) && (row.needs & SIGNS_INNER) && !knows_inner) {
+            signs &= ~(Signs)SIGNS_INNER | inner_signs_of_values(module, first, second);
+            knows_inner = true;
+        }
+        if ((row.needs & ~signs) || (row.literal && !has_literal(module, row.literal, second) &&
+                                     !has_literal(module, row.literal, first)))
+            continue;
+        if (may_be_rewritten(simplifier, inst) && try_identity(simplifier, row.identity, inst))
+            return true;
+    }
     return false;
 }

@@ -366,11 +366,7 @@ bool simplify_by_opcode(Simplifier *simplifier, Inst *inst)
 {
     switch (inst->opcode) {
     case OpLoad:
-    case OpVariable:
-    case OpBranch:
-    case OpBranchConditional:
-    case OpSelectionMerge:
-    case OpLoopMerge: return false;
+    case OpVariable: return false;
     case OpStore: return simplify_store(simplifier, inst);
     case OpAccessChain:
     case OpInBoundsAccessChain: return simplify_chain(simplifier, inst);
