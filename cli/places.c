@@ -8,6 +8,9 @@
 
 enum { MOST_LINKS = 40 };
 
+/* After so many names in one folder, it pays to ask whether it holds anything. */
+enum { MANY_NAMES = 16 };
+
 typedef struct {
     const char *known; /* the part of the path that exists */
     const char *rest;  /* the part that does not, each name after a slash */
@@ -17,6 +20,8 @@ typedef struct {
 typedef struct {
     const char *path;
     Route route;
+    uint32_t names_sought;
+    bool is_empty; /* false until that has been asked */
 } KnownFolder;
 
 static Route route_of(Arena *arena, const char *path, int links_left);
@@ -83,7 +88,35 @@ static bool has_path(const void *folder, const void *path)
     return strcmp(((const KnownFolder *)folder)->path, path) == 0;
 }
 
-static Route route_of_folder(Atlas *atlas, const char *path)
+static bool is_dot_or_dots(const char *name)
+{
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
+
+static bool is_empty_folder(const char *path)
+{
+    OsFolder *folder;
+    OsEntry entry;
+    int error = os_open_folder(path, &folder);
+
+    if (error)
+        return false;
+    do
+        error = os_read_folder(folder, &entry);
+    while (!error && entry.name && is_dot_or_dots(entry.name));
+    os_close_folder(folder);
+    return !error && !entry.name;
+}
+
+static Route route_through(Arena *arena, KnownFolder *folder, const char *name)
+{
+    if (++folder->names_sought == MANY_NAMES)
+        folder->is_empty = is_empty_folder(folder->path);
+    return folder->is_empty && !is_dot_or_dots(name) ? step_into_nothing(arena, folder->route, name)
+                                                     : step(arena, folder->route, name, MOST_LINKS);
+}
+
+static KnownFolder *find_folder(Atlas *atlas, const char *path)
 {
     uint32_t hash = hash_bytes(path, strlen(path));
     KnownFolder *folder = hash_set_find(&atlas->folders, hash, has_path, path);
@@ -94,7 +127,7 @@ static Route route_of_folder(Atlas *atlas, const char *path)
         folder->route = route_of(&atlas->arena, path, MOST_LINKS);
         hash_set_add(&atlas->arena, &atlas->folders, hash, folder);
     }
-    return folder->route;
+    return folder;
 }
 
 static Place place_of_hard_link(Arena *arena, const char *path, OsStatus status)
@@ -114,8 +147,8 @@ Place find_place(Atlas *atlas, Arena *scratch, const char *path, int stream)
         return (Place){status.id, "", status};
     }
 
-    Route folder = route_of_folder(atlas, folder_of(scratch, path));
-    Route route = step(scratch, folder, path_name(path), MOST_LINKS);
+    KnownFolder *folder = find_folder(atlas, folder_of(scratch, path));
+    Route route = route_through(scratch, folder, path_name(path));
     if (*route.rest)
         return (Place){route.status.id, route.rest, {OS_MISSING}};
     if (route.status.has_hard_links)
