@@ -11,9 +11,11 @@
 #if (defined(__GNUC__) || defined(__clang__)) && !defined(PLAIN_C)
 #define GNU_OR_PLAIN(gnu, plain) gnu
 #define UNROLL_TWICE _Pragma("GCC unroll 2")
+#define UNROLL_TABLE _Pragma("GCC unroll 32") /* its rows become constants */
 #else
 #define GNU_OR_PLAIN(gnu, plain) plain
 #define UNROLL_TWICE
+#define UNROLL_TABLE
 #endif
 
 #define ATTRIBUTES(...) GNU_OR_PLAIN(__attribute__((__VA_ARGS__)), )

@@ -312,6 +312,6 @@ const char *ir_decode_in_full(Module *module, Inst *inst, const IdTranslator *tr
     if (inst->opcode == OpExtInstImport)
         inst->ext_set = ext_set_by_name(ir_string(inst, EXT_INST_IMPORT_NAME));
     else if (inst->sort == SORT_TYPE)
-        inst->traits = ir_compute_type_traits(module, inst);
+        ir_set_type_traits(module, inst);
     return NULL;
 }

@@ -27,6 +27,7 @@ static inline const char *ir_decode(Module *module, Inst *inst, const IdTranslat
     Sort sort = opcode_facts(inst->opcode)->sort;
 
     module->may_copy_memory |= inst->opcode == OpCopyMemory;
+    module->may_hold_lines |= inst->opcode == OpLine || inst->opcode == OpNoLine;
     inst->literal_tail = 0;
     inst->ext_set = ExtSetNone;
     inst->sort = sort == SORT_VALUE && !(info->flags & INSTRUCTION_HAS_TYPE) ? SORT_OTHER : sort;
@@ -69,7 +70,7 @@ static inline uint32_t ir_mark_string(const uint32_t *words, uint8_t *kinds, uin
 /* Keeps module->requirements complete when one word has changed. */
 void ir_note_requirements(Module *module, const Inst *inst, uint32_t index);
 
-uint32_t ir_compute_type_traits(const Module *module, const Inst *type);
+void ir_set_type_traits(Module *module, Inst *type);
 
 /* The list, and the blocks and functions on it. */
 void ir_list_add_boundary(Module *module, Inst *inst);

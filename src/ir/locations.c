@@ -1,6 +1,7 @@
 #include "ir/locations.h"
 
 #include "ir/constants.h"
+#include "ir/debug_info.h"
 #include "ir/edit.h"
 #include "ir/internal.h"
 #include "ir/uses.h"
@@ -119,6 +120,8 @@ static bool is_free_marker(Module *module, const Inst *inst)
 
 static bool has_markers(const Module *module)
 {
+    if (!module->may_hold_lines && !ir_has_debug_info(module))
+        return false;
     for (const Inst *inst = start_of_code(module); inst->section <= SECTION_FUNCTIONS;
          inst = ir_next(inst))
         if (marker_kind(inst) != MARKER_KINDS)

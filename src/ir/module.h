@@ -85,7 +85,7 @@ struct Function {
 typedef struct {
     InstVec insts; /* added, changed or moved; or erased from elsewhere than a block */
 
-    /* A global that was there before has changed or moved, and its users may be anywhere. */
+    /* A global that was there before has moved, or has changed and is no remade constant. */
     bool are_sweeping;
 
     /* Code has left its function. */
@@ -105,6 +105,9 @@ typedef struct {
     bool is_byte_swapped; /* the binary's byte order is not this machine's */
     bool has_unknown;     /* some instruction was read as INST_UNKNOWN */
     bool may_copy_memory; /* false if it has never held an OpCopyMemory */
+    bool may_hold_lines;  /* likewise for OpLine and OpNoLine */
+    uint32_t held_traits; /* of all the types that it has, or once had */
+    uint32_t words_read;  /* a guess at its size */
     uint64_t revision;    /* grows with every edit */
     uint32_t last_order;  /* 0 while the instructions' `order` is out of date */
     Changes changes;
@@ -288,6 +291,13 @@ static inline bool ir_is_non_semantic(const Inst *inst)
 static inline bool ir_is_erased(const Inst *inst)
 {
     return inst->flags & INST_ERASED;
+}
+
+/* As by specializing. Its uses lead to all that it bears on. */
+static inline bool ir_is_remade_constant(const Inst *inst)
+{
+    return (inst->flags & INST_REMADE) && inst->section == SECTION_GLOBALS &&
+           opcode_is(inst->opcode, FAMILY_CONSTANT);
 }
 
 static inline bool ir_is_in_block(const Inst *inst)

@@ -282,6 +282,7 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
             if (inst->opcode == OpLabel && ir_is_in_block(inst))
                 end_at_unknown_terminator(inst->block);
     module->last_order = reader.last->order;
+    module->words_read = (uint32_t)count;
     module->written_bound = bound;
     arena_clear(&module->scratch);
     return module;

@@ -151,6 +151,7 @@ static ALWAYS_INLINE bool take_operand(Attempt *attempt, uint32_t opcode, Operan
     case KindIdResultType: return take_result_type(attempt);
     case KindIdResult: return take_result(attempt, opcode);
     case KindIdRef: return take_ids(attempt, repeats ? attempt->length - attempt->at : 1);
+    case KindPairIdRefIdRef: return take_ids(attempt, (attempt->length - attempt->at) & ~1U);
     case KindLiteralInteger: return repeats ? take_numbers(attempt) : take_number(attempt);
     case KindLiteralString: return take_string(attempt);
     case KindLiteralContextDependentNumber: return take_constant(attempt);
@@ -195,7 +196,7 @@ static ALWAYS_INLINE bool finish(Attempt *attempt)
                    .ext_set = attempt->ext_set,
                    .sort = attempt->sort};
     if (attempt->sort == SORT_TYPE)
-        inst->traits = ir_compute_type_traits(module, inst);
+        ir_set_type_traits(module, inst);
     if (attempt->head != HEAD_ALONE)
         module->defs[attempt->id] = inst;
     attempt->last = last->next = inst;
@@ -248,6 +249,9 @@ static ALWAYS_INLINE bool take_instruction(Attempt *attempt, uint32_t opcode)
         USUAL(OpVectorShuffle);
         USUAL(OpExtInst);
         USUAL(OpSelectionMerge);
+        USUAL(OpLoopMerge);
+        USUAL(OpPhi);
+        USUAL(OpSpecConstant);
     case OpBranch: return precedes_label(attempt) && TAKE(OpBranch);
     case OpBranchConditional: return precedes_label(attempt) && TAKE(OpBranchConditional);
     case OpLabel: return TAKE(OpLabel) && start_block(attempt);

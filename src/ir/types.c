@@ -47,7 +47,7 @@ static uint32_t reshaped(const Module *module, const Inst *type, uint32_t shape)
            shape;
 }
 
-uint32_t ir_compute_type_traits(const Module *module, const Inst *type)
+static uint32_t traits_of(const Module *module, const Inst *type)
 {
     uint32_t traits = 0;
 
@@ -83,6 +83,12 @@ uint32_t ir_compute_type_traits(const Module *module, const Inst *type)
         return traits;
     default: return opcode_is(type->opcode, FAMILY_OPAQUE) ? HAS_OPAQUE : 0;
     }
+}
+
+void ir_set_type_traits(Module *module, Inst *type)
+{
+    type->traits = traits_of(module, type);
+    module->held_traits |= type->traits;
 }
 
 Inst *type_selected_by(const Module *module, const Inst *type, Words indexes)

@@ -71,7 +71,7 @@ static inline void unlink_use(Module *module, Inst *user, uint32_t index)
     use->user = NULL;
 }
 
-static inline void link_all(Module *module, Inst *user)
+static ALWAYS_INLINE void link_all(Module *module, Inst *user)
 {
     uint32_t count = slot_count(user);
     Use *uses = user->uses = arena_allocate(&module->arena, count * sizeof(Use));

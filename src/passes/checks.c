@@ -119,12 +119,6 @@ void check_as_legal(Checker *checker, Module *module)
         checker->trust = TRUST_RULES;
 }
 
-/* Strips seldom touch the interface, so while nothing else has run it is left in the input. */
-static bool has_interface_of_input(const Checker *checker)
-{
-    return !checker->has_transformed && !checker->skips_rules;
-}
-
 void check_before_pass(Checker *checker, Module *module, const Pass *pass)
 {
     if (checker->trust == TRUST_NOTHING && !(pass->traits & PASS_NEEDS_NO_STRUCTURE)) {
@@ -136,16 +130,16 @@ void check_before_pass(Checker *checker, Module *module, const Pass *pass)
     if (checker->is_thorough && !checker->skips_rules)
         checker->forms = forbidden_forms_of(module);
     checker->has_transformed |= !(pass->traits & PASS_STRIPS);
-    if (pass->traits & PASS_CHANGES_INTERFACE)
+    if ((pass->traits & PASS_CHANGES_INTERFACE) || checker->skips_rules)
         checker->interface = NULL;
-    else if (!checker->interface && checker->trust != TRUST_NOTHING &&
-             !has_interface_of_input(checker))
+    else if (!checker->interface && checker->has_transformed)
         checker->interface = ir_remember_interface(module, &module->arena, INTERFACE_IN_FULL);
 }
 
+/* Strips seldom touch the interface, so while nothing else has run it is left in the input. */
 static void require_same_interface(Checker *checker, Module *module)
 {
-    if (!checker->interface && has_interface_of_input(checker)) {
+    if (!checker->interface && !checker->has_transformed) {
         Module *input = ir_view(module->context, checker->input.items, checker->input.count);
         checker->interface = ir_remember_interface(input, &module->arena, INTERFACE_IN_FULL);
         ir_module_destroy(input);
@@ -164,14 +158,15 @@ void check_after_pass(Checker *checker, Module *module, const Pass *pass)
     if (pass->traits & PASS_STORES_RESOURCES)
         checker->trust = MIN(checker->trust, TRUST_STRUCTURE);
     if ((pass->traits & PASS_REVEALS_ERRORS) && checker->trust == TRUST_RULES)
-        require(val_validate, module, &checker->rules, "the module is not valid with this change");
+        require(val_revalidate, module, &checker->rules,
+                "the module is not valid with this change");
     else
         require_as_before(checker, val_revalidate, module, &checker->rules);
     if (checker->is_thorough)
         audit(checker, module);
     if (checker->is_thorough && !checker->skips_rules)
         audit_forbidden_forms(module, checker->forms);
-    if (ir_changes_touch_interface(module))
+    if (!checker->skips_rules && ir_changes_touch_interface(module))
         require_same_interface(checker, module);
     ir_forget_changes(module);
     checker->revision = module->revision;

@@ -103,9 +103,8 @@ static void optimize(Pipeline *pipeline)
 }
 
 /* Unless it follows `optimize`, this only takes away. */
-static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations, bool is_optimized)
+static void clean_up(Pipeline *pipeline, bool is_optimized)
 {
-    pipeline_run(pipeline, merge_declarations);
     pipeline_run(pipeline, pass_adce);
 
     bool has_reshaped = is_optimized && has_control_flow(pipeline->module) &&
@@ -122,9 +121,10 @@ static void clean_up(Pipeline *pipeline, PassFunction *merge_declarations, bool 
 
 void recipe_for_speed(Pipeline *pipeline)
 {
+    pipeline_run(pipeline, pass_unify_constants);
     optimize(pipeline);
     pipeline_run(pipeline, pass_name_buffer_addresses);
-    clean_up(pipeline, pass_unify_constants, true);
+    clean_up(pipeline, true);
 }
 
 static void shrink(void *argument)
@@ -134,7 +134,8 @@ static void shrink(void *argument)
     optimize(pipeline);
     pipeline_run(pipeline, pass_dead_internal_members);
     pipeline_run(pipeline, pass_name_buffer_addresses);
-    clean_up(pipeline, pass_remove_duplicates, true);
+    pipeline_run(pipeline, pass_remove_duplicates);
+    clean_up(pipeline, true);
 }
 
 /* The passes go by estimates, so now and then the module grows, or even passes a limit. Then it is
@@ -154,7 +155,8 @@ void recipe_for_size(Pipeline *pipeline)
     if (failure == FAILURE_LIMIT ||
         (weighs_size && words_that_ship(pipeline->module) > size_before)) {
         pipeline_restore(pipeline, &start);
-        clean_up(pipeline, pass_remove_duplicates, false);
+        pipeline_run(pipeline, pass_remove_duplicates);
+        clean_up(pipeline, false);
     }
     pipeline->options.passes.for_size = false;
 }

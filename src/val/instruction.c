@@ -88,7 +88,7 @@ static ALWAYS_INLINE void check_use(Validator *v, Known known, Inst *value)
             val_check_pointer_operand(v, known.opcode, value);
     } else if (value->opcode == OpSampledImage && is_in_function) {
         val_check_sampled_image_use(v, value);
-    } else if (v->has_storage_only_types) {
+    } else if (v->may_have_storage_only_types) {
         val_check_storage_only_use(v, value);
     }
 }
@@ -107,7 +107,7 @@ static ALWAYS_INLINE void check_meaning(Validator *v, const Inst *inst, Known kn
     if (inst->type->traits & v->restricted_traits) {
         if (inst->type->traits & T_POINTER)
             val_check_pointer_result(v, known.opcode, inst);
-        else if (v->has_storage_only_types)
+        else if (v->may_have_storage_only_types)
             val_check_storage_only_result(v, inst);
     }
     if (v->decorations[inst->id])

@@ -1,10 +1,12 @@
-/* After a pass, only what it touched needs a second look. There are five tiers:
+/* After a pass, only what it touched needs a second look. There are six tiers:
  *
  * - Erasing is harmless for most instructions, because ir_erase has made sure that nothing needs
  *   them, and no rule asks for them to be there.
  * - A new or changed instruction can be wrong itself. Its users can be too, unless it has only
- * taken one value for another. Some rules follow pointers and handles far back, so suspicion always
- *   passes on through those.
+ *   taken one value for another. Some rules follow pointers and handles far back, so suspicion
+ *   always passes on through those.
+ * - A constant with a new value bears on its users. Suspicion passes on through the globals among
+ *   them, and from a type to the users of its values.
  * - After an edit to control flow, anything in the function may be out of place: a deleted edge
  *   breaks phis that nobody touched.
  * - A new call or signature, or code that changes its function, bears on all code.
@@ -31,7 +33,7 @@ typedef struct {
     Bitset whole;    /* by index: the functions that are suspect throughout */
     Bitset rerouted; /* by index */
     InstVec insts;   /* in no order, and some more than once */
-    InstVec sources; /* code whose users are yet to be suspected */
+    InstVec sources; /* whose users are yet to be suspected */
 } Inquiry;
 
 static SuspectExtent suspect_all_of(Inquiry *inquiry, const Function *function)
@@ -116,7 +118,8 @@ static SuspectExtent weigh_decoration(Inquiry *inquiry, const Inst *inst)
     if (ir_is_erased(inst)) {
         bool sized_the_workgroup = ir_word(inst, DECORATE_DECORATION) == DecorationBuiltIn &&
                                    ir_word(inst, DECORATE_PARAMETERS) == BuiltInWorkgroupSize;
-        if ((ir_is_none(target) && !sized_the_workgroup) || ir_baggage(&keep_nothing, inst))
+        if ((ir_is_none(target) && !sized_the_workgroup) || ir_baggage(&keep_nothing, inst) ||
+            ir_word(inst, ir_decoration_index(inst)) == DecorationSpecId)
             return SUSPECT_NOTHING;
     }
     if (!ir_is_in_block(target))
@@ -125,7 +128,14 @@ static SuspectExtent weigh_decoration(Inquiry *inquiry, const Inst *inst)
                                     : suspect_all_of(inquiry, target->block->function);
 }
 
-static SuspectExtent weigh_global(Inquiry *inquiry, const Inst *inst)
+static void note_if_type(Inquiry *inquiry, const Inst *inst)
+{
+    inquiry->some_type |= opcode_is(inst->opcode, FAMILY_TYPE);
+    inquiry->unique_type |=
+        opcode_is(inst->opcode, FAMILY_TYPE) && !val_type_may_repeat(inst->opcode);
+}
+
+static SuspectExtent weigh_global(Inquiry *inquiry, Inst *inst)
 {
     bool stands_alone = inst->id || inst->opcode == OpLine || inst->opcode == OpNoLine;
 
@@ -135,9 +145,9 @@ static SuspectExtent weigh_global(Inquiry *inquiry, const Inst *inst)
         return SUSPECT_EVERYTHING;
     if (ir_is_erased(inst))
         return SUSPECT_NOTHING;
-    inquiry->some_type |= opcode_is(inst->opcode, FAMILY_TYPE);
-    inquiry->unique_type |=
-        opcode_is(inst->opcode, FAMILY_TYPE) && !val_type_may_repeat(inst->opcode);
+    if (ir_is_remade_constant(inst) && !(inst->flags & INST_NEW))
+        vec_push(inquiry->arena, &inquiry->sources, inst);
+    note_if_type(inquiry, inst);
     return SUSPECT_SOME;
 }
 
@@ -168,21 +178,42 @@ static SuspectExtent weigh(Inquiry *inquiry, Inst *inst)
     }
 }
 
-static void suspect_users(Inquiry *inquiry)
+static bool passes_suspicion_on(const Inst *source, const Use *use)
 {
-    Bitset seen = bitset_create(inquiry->arena, inquiry->suspects.listed.size);
+    const Inst *user = use->user;
+
+    if (source->block)
+        return user->block && is_traced(user);
+    return user->id && (!user->block || is_traced(user) || user->type == source);
+}
+
+static SuspectExtent suspect_users(Inquiry *inquiry)
+{
+    Module *module = inquiry->module;
+    Bitset followed = bitset_create(inquiry->arena, inquiry->suspects.listed.size);
 
     vec_for_each (source, &inquiry->sources) {
-        ir_for_each_use (use, inquiry->module, source) {
+        if (!bitset_add(&followed, source->order))
+            continue;
+        if (!source->block) {
+            note_if_type(inquiry, source);
+            inquiry->suspects.entry_points = true;
+        }
+        ir_for_each_use (use, module, source) {
             Inst *user = use->user;
-            if (user->section == SECTION_NAMES || (user->block && inquiry->all_code) ||
-                !bitset_add(&seen, user->order))
+            if (user->section == SECTION_NAMES || (user->block && inquiry->all_code))
                 continue;
+            /* The argument of a decoration is judged with the target. */
+            if (user->section == SECTION_ANNOTATIONS && ir_use_role(module, use) == ROLE_STRONG)
+                return SUSPECT_EVERYTHING;
+            if (user->block && !user->block->label)
+                suspect_all_of(inquiry, user->block->function);
             vec_push(inquiry->arena, &inquiry->insts, user);
-            if (user->block && is_traced(user))
+            if (passes_suspicion_on(source, use))
                 vec_push(inquiry->arena, &inquiry->sources, user);
         }
     }
+    return SUSPECT_SOME;
 }
 
 /* A type is judged by those that the validator has met on its way to it. */
@@ -287,7 +318,8 @@ Suspects val_find_suspects(Module *module, Arena *arena)
     suspects->extent = SUSPECT_SOME;
     suspects->entry_points = module->changes.take_global_variable || inquiry.all_code;
     suspects->listed = bitset_create(arena, ir_number_instructions(module) + 1);
-    suspect_users(&inquiry);
+    if (suspect_users(&inquiry) == SUSPECT_EVERYTHING)
+        return val_suspect_everything(module, arena);
     if (inquiry.some_type)
         summon_witnesses(&inquiry);
     list_in_order(&inquiry);

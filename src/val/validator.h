@@ -36,7 +36,7 @@ typedef struct {
     Bitset broken;               /* ids whose definitions failed, or use one that did */
     Bitset forward_pointers;     /* those that OpTypeForwardPointer has announced so far */
     bool meets_all_requirements; /* so that none needs checking where it arises */
-    bool has_storage_only_types;
+    bool may_have_storage_only_types;
     bool checks_dominance;      /* not before the phases have found the control flow sound */
     uint32_t restricted_traits; /* values of types with one of these may have only some users */
     struct UsedGlobals *used_globals;

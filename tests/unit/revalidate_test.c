@@ -147,6 +147,22 @@ static void decorate(Trials *trials, Inst *inst)
                     NO_WORDS);
 }
 
+static void specialize(Trials *trials, Inst *inst)
+{
+    Module *module = trials->module;
+
+    for (unsigned tries = 16; tries > 0 && !opcode_is(inst->opcode, FAMILY_CONSTANT); tries--)
+        inst = pick_inst(trials);
+    if (!opcode_is(inst->opcode, FAMILY_CONSTANT) || inst->type->opcode != OpTypeInt ||
+        !type_is(inst->type, T_32))
+        return;
+    ir_rewrite(module, inst, pick(trials, 8) ? OpConstant : OpSpecConstant,
+               WORDS(pick(trials, 2) ? pick(trials, 6) : 1U << pick(trials, 32)));
+    ir_for_each_decoration (decor, module, inst, NO_MEMBER)
+        if (decor->kind == DecorationSpecId && pick(trials, 8))
+            ir_erase(module, decor->inst);
+}
+
 static void move_block(Trials *trials, Inst *inst)
 {
     const Inst *other = pick_inst(trials);
@@ -206,7 +222,8 @@ static void edit(Trials *trials)
 {
     static Edit *const edits[] = {set_operand, set_operand, set_type,      replace_uses, move,
                                   copy,        copy,        rewrite,       decorate,     move_block,
-                                  split_block, join_blocks, set_interface, erase,        erase};
+                                  split_block, join_blocks, set_interface, erase,        erase,
+                                  specialize,  specialize};
     Inst *inst = pick_inst(trials);
 
     edits[pick(trials, COUNT_OF(edits))](trials, inst);

@@ -73,6 +73,7 @@ static PipelineNeed need_of(Module *module, const Inst *variable, const Inst *ta
 {
     StorageClass storage = type_storage_class(variable->type);
 
+    UNROLL_TABLE
     for (const Reason *reason = reasons; reason < reasons + COUNT_OF(reasons); reason++)
         if (reason->storage == storage && applies(module, reason, target, member))
             return reason->need;

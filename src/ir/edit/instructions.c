@@ -188,12 +188,12 @@ void ir_move_block(Module *module, Block *block, Block *after)
 static inline void note_new_contents(Module *module, Inst *inst)
 {
     ir_note_change(module, inst);
-    if (!inst->block && !(inst->flags & INST_NEW))
+    if (!inst->block && !(inst->flags & INST_NEW) && !ir_is_remade_constant(inst))
         module->changes.are_sweeping = true;
     if (inst->section != SECTION_GLOBALS)
         return;
     if (opcode_is(inst->opcode, FAMILY_TYPE))
-        inst->traits = ir_compute_type_traits(module, inst);
+        ir_set_type_traits(module, inst);
     ir_index_global(module, inst);
 }
 
@@ -303,5 +303,5 @@ void ir_refresh_types(Module *module)
     }
     ir_for_each_in_section (type, module, SECTION_GLOBALS)
         if (opcode_is(type->opcode, FAMILY_TYPE))
-            type->traits = ir_compute_type_traits(module, type);
+            ir_set_type_traits(module, type);
 }

@@ -13,32 +13,26 @@ static inline uint32_t code_words(const Inst *inst)
     return ir_is_debug_info(inst) ? 0 : ir_word_count(inst);
 }
 
-/* In words, for one pass that aims at speed. */
-static inline int64_t growth_budget(const Module *module)
-{
-    int64_t words = 0;
-
-    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
-        words += code_words(inst);
-    return GROWTH_ALLOWANCE + GROWTH_FACTOR * words;
-}
-
-/* Budgets go by what is expected to be left in the end, so much weighs nothing. This bounds the
- * words that one pass may copy all the same. Only a contrived module comes near it. */
-static inline int64_t copy_budget(const Module *module)
-{
-    int64_t words = 0;
-
-    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
-        words += ir_word_count(inst);
-    return COPY_ALLOWANCE + COPY_FACTOR * words;
-}
-
+/* In words. Growth goes by what is expected to be left in the end, so much weighs nothing. What is
+ * copied has a bound all the same, which only a contrived module comes near. */
 typedef struct {
-    int64_t growth, copied; /* in words, against growth_budget and copy_budget */
+    int64_t growth, copied;
 } Cost;
 
-/* What is left of both. They are measured on first need, so it starts zeroed. */
+/* What one pass may spend. */
+static inline Cost pass_allowance(const Module *module, bool for_size)
+{
+    int64_t code = 0, words = 0;
+
+    ir_for_each_in_section (inst, module, SECTION_FUNCTIONS) {
+        code += code_words(inst);
+        words += ir_word_count(inst);
+    }
+    return (Cost){for_size ? 0 : GROWTH_ALLOWANCE + GROWTH_FACTOR * code,
+                  COPY_ALLOWANCE + COPY_FACTOR * words};
+}
+
+/* What is left of the allowance. That is measured on first need, so it starts zeroed. */
 typedef struct {
     bool is_measured;
     Cost left;
@@ -48,7 +42,7 @@ typedef struct {
 static inline bool budget_spend(Budget *budget, Module *module, bool for_size, Cost cost)
 {
     if (!budget->is_measured)
-        *budget = (Budget){true, {for_size ? 0 : growth_budget(module), copy_budget(module)}};
+        *budget = (Budget){true, pass_allowance(module, for_size)};
     if (cost.growth > budget->left.growth || cost.copied > budget->left.copied)
         return false;
     budget->left.growth -= MAX(cost.growth, 0);

@@ -264,8 +264,7 @@ Bitset inline_choose_callees(Module *module, const CallGraph *calls, InlinePolic
 {
     Planner planner = {module, ARENA_ARRAY(&module->scratch, Weight, module->function_limit),
                        bitset_create(&module->scratch, module->function_limit)};
-    int64_t budget = policy == INLINE_FOR_SIZE ? 0 : growth_budget(module);
-    int64_t may_copy = copy_budget(module);
+    Budget budget = {true, pass_allowance(module, policy == INLINE_FOR_SIZE)};
 
     vec_for_each (caller, &calls->bottom_up)
         vec_for_each (call, &calls->nodes[caller->index].calls)
@@ -278,14 +277,11 @@ Bitset inline_choose_callees(Module *module, const CallGraph *calls, InlinePolic
             continue;
         weigh_body(&planner, function);
         int64_t words = growth(&planner, function, node);
-        if (words > budget)
+        if (words > budget.left.growth)
             words -= weigh_constant_arguments(module, function);
         int64_t copied = planner.weights[function->index].copy * (node->call_sites - 1);
-        if (words <= budget && copied <= may_copy) {
-            may_copy -= copied;
-            budget -= MAX(words, 0);
+        if (budget_spend(&budget, module, policy == INLINE_FOR_SIZE, (Cost){words, copied}))
             bitset_add(&planner.chosen, function->index);
-        }
     }
     return planner.chosen;
 }

@@ -13,7 +13,7 @@
 
 static bool is_live(const Module *module, const DeadCode *dead, Id id)
 {
-    return bitset_has(&dead->live, ir_def(module, id)->order);
+    return dead->live[ir_def(module, id)->order];
 }
 
 static void prune_interface(Module *module, const DeadCode *dead, const EntryPoint *entry)

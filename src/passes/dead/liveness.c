@@ -25,7 +25,7 @@ typedef struct {
     const PassOptions *options;
     unsigned mortal;
     bool decorations_take_ids;
-    Bitset live; /* by order */
+    bool *live; /* by order */
     InstVec pending;
     uint32_t first_ahead, count_ahead; /* the orders that the sweep has yet to come to */
     Waiting **waiting; /* by id: a variable's stores, and the exits of a header's construct */
@@ -34,13 +34,17 @@ typedef struct {
 
 static bool is_live(const Marker *marker, const Inst *inst)
 {
-    return bitset_has(&marker->live, inst->order);
+    return marker->live[inst->order];
 }
 
 static inline void mark(Marker *marker, Inst *inst)
 {
-    if (bitset_add(&marker->live, inst->order) &&
-        inst->order - marker->first_ahead >= marker->count_ahead)
+    uint32_t order = inst->order;
+
+    if (marker->live[order])
+        return;
+    marker->live[order] = true;
+    if (order - marker->first_ahead >= marker->count_ahead)
         vec_push(&marker->module->scratch, &marker->pending, inst);
 }
 
@@ -81,7 +85,7 @@ static void mark_branch_of(Marker *marker, const Block *header)
         mark(marker, header->last);
 }
 
-static inline void mark_control(Marker *marker, const Constructs *constructs, const Inst *inst)
+static NO_INLINE void mark_control(Marker *marker, const Constructs *constructs, const Inst *inst)
 {
     if (inst->opcode == OpLabel) {
         if (cfg_loop_merge(inst->block))
@@ -89,7 +93,6 @@ static inline void mark_control(Marker *marker, const Constructs *constructs, co
         mark_branch_of(marker, controlling_header(constructs, inst->block));
         return;
     }
-    mark(marker, inst->block->label);
     if (inst == inst->block->last)
         wake(marker, inst->block->label->id);
     for (uint32_t i = 1; inst->opcode == OpPhi && i < inst->count; i += 2) {
@@ -202,6 +205,8 @@ static NO_INLINE void mark_any_operands(Marker *marker, const Inst *inst)
 static inline void mark_operands(Marker *marker, const Inst *inst)
 {
     mark(marker, inst->type);
+    if (inst->count == inst->literal_tail)
+        return;
     if (!inst->block || (inst->flags & INST_UNKNOWN) || ir_is_debug_info(inst)) {
         mark_any_operands(marker, inst);
         return;
@@ -231,8 +236,11 @@ static void mark_decoration_arguments(Marker *marker, const Inst *target)
 static ALWAYS_INLINE void propagate(Marker *marker, const Constructs *constructs, const Inst *inst)
 {
     mark_operands(marker, inst);
-    if (constructs && inst->block->label)
-        mark_control(marker, constructs, inst);
+    if (constructs && inst->block->label) {
+        mark(marker, inst->block->label);
+        if (inst->opcode == OpLabel || inst->opcode == OpPhi || inst == inst->block->last)
+            mark_control(marker, constructs, inst);
+    }
     if (inst->opcode == OpVariable)
         wake(marker, inst->id);
     if (marker->decorations_take_ids)
@@ -248,7 +256,7 @@ static void sweep_function(Marker *marker, Function *function)
     for (Inst *inst = function->end; inst != function->inst; inst = inst->prev) {
         marker->count_ahead = inst->order - marker->first_ahead;
         if (is_live(marker, inst) || matters_by_itself(marker, constructs, inst)) {
-            bitset_add(&marker->live, inst->order);
+            marker->live[inst->order] = true;
             propagate(marker, constructs, inst);
         } else if (ir_is_debug_info(inst)) {
             mark_operands(marker, inst);
@@ -304,7 +312,7 @@ static bool interface_variable_matters(const Marker *marker, const Inst *variabl
 
 static void mark_entry_point(Marker *marker, const EntryPoint *entry)
 {
-    bitset_add(&marker->live, entry->inst->order);
+    marker->live[entry->inst->order] = true;
     ir_for_each_id_operand (index, entry->inst) {
         Inst *operand = ir_operand(marker->module, entry->inst, index);
         if (index < entry->first_interface || interface_variable_matters(marker, operand))
@@ -420,12 +428,12 @@ DeadCode find_dead_code(Module *module, const PassOptions *options, unsigned mor
     Marker marker = {.module = module,
                      .options = options,
                      .mortal = mortal,
-                     .live = bitset_create(scratch, ir_number_instructions(module) + 1),
+                     .live = ARENA_ARRAY(scratch, bool, ir_number_instructions(module) + 1),
                      .waiting = ARENA_ARRAY(scratch, Waiting *, module->id_limit),
                      .constructs =
                          ARENA_ARRAY(scratch, const Constructs *, module->function_limit)};
 
-    bitset_add(&marker.live, module->none.order);
+    marker.live[module->none.order] = true;
     mark_roots(&marker);
     propagate_all(&marker);
     ir_for_each_function (function, module)

@@ -14,13 +14,15 @@
 enum { MOST_ROUNDS = 8 };
 
 /* Its arguments are all constants, or one is a constant condition. */
-static bool may_fold(const Module *module, const Inst *inst)
+static inline bool may_fold(const Module *module, const Inst *inst)
 {
+    bool takes_conditions =
+        type_is(inst->type, T_BOOL) || inst->opcode == OpSelect || inst->opcode == OpPhi;
     bool all_are_fixed = true;
 
     for (uint32_t i = inst->opcode == OpExtInst ? EXT_INST_OPERAND_1 : 0;
-         i + inst->literal_tail < inst->count; i++) {
-        const Inst *operand = ir_operand(module, inst, i);
+         i + inst->literal_tail < inst->count && (all_are_fixed || takes_conditions); i++) {
+        const Inst *operand = ir_def(module, inst->words[i]);
         bool is_fixed = !operand->block && ir_is_fixed_constant(operand);
         if (is_fixed && type_is(operand->type, T_BOOL))
             return true;
@@ -38,15 +40,16 @@ static bool has_decided_branch(const Module *module, const Function *function)
     return false;
 }
 
-/* Returns whether a branch went. */
-static bool run_round(Simplifier *simplifier, Function *function)
+/* Returns whether a branch went. After the first round, only what has changed can fold. */
+static bool run_round(Simplifier *simplifier, Function *function, bool is_first)
 {
     Module *module = simplifier->module;
     const Cfg *cfg = simplifier_enter(simplifier, function);
 
     vec_for_each (block, &cfg->forward)
         ir_for_each_in_block (inst, block)
-            if (inst->type->id && may_fold(module, inst))
+            if ((is_first || (inst->flags & INST_CHANGED)) && inst->type->id &&
+                may_fold(module, inst))
                 simplify_inst(simplifier, inst);
     simplifier_settle(simplifier);
 
@@ -63,7 +66,7 @@ void pass_fold_and_prune(Module *module, const PassOptions *options)
     pass_fold_spec_constants(module, options);
     ir_for_each_function (function, module)
         for (int round = 0; function->first_block && round < MOST_ROUNDS; round++)
-            if (!run_round(&simplifier, function))
+            if (!run_round(&simplifier, function, round == 0))
                 break;
     pass_adce(module, options);
 }

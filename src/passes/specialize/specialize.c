@@ -20,6 +20,13 @@ static Opcode frozen_opcode(Opcode opcode)
     }
 }
 
+/* Whether an array's length is fixed is among its traits. */
+static void refresh_sized_types(Module *module)
+{
+    if (module->held_traits & HAS_SPEC_SIZED_ARRAY)
+        ir_refresh_types(module);
+}
+
 static void freeze(Module *module, const InstVec *constants)
 {
     vec_for_each (constant, constants) {
@@ -28,7 +35,7 @@ static void freeze(Module *module, const InstVec *constants)
             if (decor->kind == DecorationSpecId)
                 ir_erase(module, decor->inst);
     }
-    ir_refresh_types(module);
+    refresh_sized_types(module);
 }
 
 static bool has_fixed_operands(const Module *module, const Inst *inst)
@@ -71,14 +78,23 @@ void pass_fold_spec_constants(Module *module, const PassOptions *options)
 {
     const Folder folder = folder_create(module);
     Id first_new = module->id_limit;
+    uint64_t revision = module->revision;
+    bool may_use_later = false;
 
     (void)options;
-    ir_for_each_in_section (global, module, SECTION_GLOBALS)
-        if (opcode_is(global->opcode, FAMILY_SPEC_CONSTANT) && has_fixed_operands(module, global))
+    ir_for_each_in_section (global, module, SECTION_GLOBALS) {
+        if (opcode_is(global->opcode, FAMILY_SPEC_CONSTANT) && has_fixed_operands(module, global)) {
+            bool is_operation = global->opcode == OpSpecConstantOp;
             fold_constant(&folder, global);
+            may_use_later |= is_operation && !type_is(global->type, T_SCALAR);
+        }
+    }
+    if (module->revision == revision)
+        return;
     erase_unused_since(module, first_new);
-    ir_sort_globals(module);
-    ir_refresh_types(module);
+    if (may_use_later)
+        ir_sort_globals(module);
+    refresh_sized_types(module);
 }
 
 void pass_freeze_spec_constants(Module *module, const PassOptions *options)

@@ -8,13 +8,13 @@ typedef struct {
     uint32_t bound;
 } Numbering;
 
-static void mention(const Module *module, Numbering *numbering, Id id)
+static inline void mention(const Module *module, Numbering *numbering, Id id)
 {
     if (id && id < module->id_limit && !numbering->numbers[id])
         numbering->numbers[id] = numbering->bound++;
 }
 
-static void mention_all(const Module *module, Numbering *numbering, const Inst *inst)
+static ALWAYS_INLINE void mention_all(const Module *module, Numbering *numbering, const Inst *inst)
 {
     mention(module, numbering, inst->type->id);
     mention(module, numbering, inst->id);

@@ -482,6 +482,13 @@ static void erase_leftovers(Promoter *promoter)
     leftovers->count = 0;
 }
 
+static void enter_function(Promoter *promoter, Function *function)
+{
+    promoter->cfg = ir_cfg(promoter->module, function);
+    promoter->blocks = ARENA_ARRAY(&promoter->module->scratch, BlockState, function->block_limit);
+    find_frontiers(promoter);
+}
+
 static void promote_in(Promoter *promoter, Function *function)
 {
     Module *module = promoter->module;
@@ -491,13 +498,14 @@ static void promote_in(Promoter *promoter, Function *function)
     find_local_variables(module, function, &variables);
     if (!variables.count)
         return;
-    promoter->cfg = ir_cfg(module, function);
-    promoter->blocks = ARENA_ARRAY(&module->scratch, BlockState, function->block_limit);
-    find_frontiers(promoter);
+    promoter->cfg = NULL;
     vec_for_each (inst, &variables) {
         find_accesses(module, inst, &promoter->accesses);
-        if (is_promotable(promoter, inst))
+        if (is_promotable(promoter, inst)) {
+            if (!promoter->cfg)
+                enter_function(promoter, function);
             adopt(promoter, inst);
+        }
         has_handles |= type_contains(type_pointee(module, inst->type), HAS_OPAQUE);
     }
     if (!promoter->leftovers.count)

@@ -1,12 +1,9 @@
 /* An 8- or 16-bit type that only a storage capability allows may be moved, but not computed on. */
 #include "val/rules.h"
 
-bool val_has_storage_only_types(const Validator *v)
+bool val_may_have_storage_only_types(const Validator *v)
 {
-    ir_for_each_in_section (global, v->module, SECTION_GLOBALS)
-        if (type_contains(global, HAS_SMALL_NUMBER) && type_is_storage_only(v->module, global))
-            return true;
-    return false;
+    return type_is_storage_only(v->module, &(Inst){.traits = v->module->held_traits});
 }
 
 static const char *missing_arithmetic(const Validator *v, const Inst *type)
