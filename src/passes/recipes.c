@@ -31,7 +31,6 @@ static bool run_round(Pipeline *pipeline)
     again |= pipeline_run(pipeline, pass_vector_dce);
     pipeline_run(pipeline, pass_adce);
     if (has_control_flow(pipeline->module)) {
-        again |= pipeline_run(pipeline, pass_simplify_cfg);
         again |= pipeline_run(pipeline, pass_if_conversion);
         again |= pipeline_run(pipeline, pass_unroll_loops_selectively);
     }
@@ -95,9 +94,12 @@ static void optimize(Pipeline *pipeline)
     pipeline_run(pipeline, pass_private_to_local);
     leave_memory(pipeline);
 
-    /* In straight code, value numbering folds all that this would. */
-    if (has_control_flow(pipeline->module))
+    /* In straight code, value numbering folds all that SCCP would. Settling the flow now often
+     * spares a second round. */
+    if (has_control_flow(pipeline->module)) {
         pipeline_run(pipeline, pass_sccp);
+        pipeline_run(pipeline, pass_if_conversion);
+    }
     for (unsigned round = 0; round < MOST_ROUNDS && run_round(pipeline); round++)
         continue;
 }

@@ -5,7 +5,7 @@
  *
  * Both arms then always run, so each of their instructions must be speculatable. The phi gets the
  * same select from both arms, which leaves the branch nothing to decide, and cfg_simplify removes
- * it. */
+ * it. That runs at least once, since it can bring more such selections to light. */
 #include "ir/fold.h"
 #include "passes/control/cfg_edit.h"
 #include "passes/passes.h"
@@ -194,11 +194,15 @@ static bool convert_innermost(Converter *converter, const Function *function)
 void pass_if_conversion(Module *module, const PassOptions *options)
 {
     Converter converter = {module, options};
+    int rounds = ir_has_invariant_output(module) ? 0 : MOST_ROUNDS;
 
-    if (ir_has_invariant_output(module))
-        return;
-    ir_for_each_function (function, module)
-        if (cfg_is_editable(module, function))
-            for (int i = 0; i < MOST_ROUNDS && convert_innermost(&converter, function); i++)
-                cfg_simplify(module, function, options->nesting_limit);
+    ir_for_each_function (function, module) {
+        if (!cfg_is_editable(module, function))
+            continue;
+        if (rounds)
+            convert_innermost(&converter, function);
+        cfg_simplify(module, function, options->nesting_limit);
+        for (int i = 0; i < rounds && convert_innermost(&converter, function); i++)
+            cfg_simplify(module, function, options->nesting_limit);
+    }
 }
