@@ -45,48 +45,58 @@ static NO_INLINE void grow(Arena *arena, Map *map)
            MAX((map->capacity < SMALL_CAPACITY ? 4 : 2) * map->capacity, FIRST_CAPACITY));
 }
 
-static inline MapValue *add(Arena *arena, Map *map, uint64_t key)
+/* The slot that matches, or else the free one where it would go. */
+static ALWAYS_INLINE MapSlot *probe(const Map *map, uint64_t key, HashSetMatch *match,
+                                    const void *wanted)
 {
-    if (map->count >= map->capacity / 2)
+    for (uint32_t i = first_probe(map, key + 1);; i = next_probe(map, i)) {
+        MapSlot *slot = &map->slots[i];
+        if (!slot->key || (slot->key == key + 1 && (!match || match(slot->value.pointer, wanted))))
+            return slot;
+    }
+}
+
+/* `slot` is where the key would go in the table as it is. */
+static inline MapValue *add(Arena *arena, Map *map, MapSlot *slot, uint64_t key)
+{
+    if (map->count >= map->capacity / 2) {
         grow(arena, map);
-    MapSlot *slot = find_free_slot(map, key + 1);
+        slot = find_free_slot(map, key + 1);
+    }
     slot->key = key + 1;
     map->count++;
     return &slot->value;
 }
 
-static ALWAYS_INLINE MapValue *find(const Map *map, uint64_t key, HashSetMatch *match,
-                                    const void *wanted)
+static ALWAYS_INLINE MapValue *find_or_add(Arena *arena, Map *map, uint64_t key,
+                                           HashSetMatch *match, const void *wanted)
 {
-    if (!map->count)
-        return NULL;
-    for (uint32_t i = first_probe(map, key + 1); map->slots[i].key; i = next_probe(map, i)) {
-        MapSlot *slot = &map->slots[i];
-        if (slot->key == key + 1 && (!match || match(slot->value.pointer, wanted)))
-            return &slot->value;
-    }
-    return NULL;
+    if (!map->capacity)
+        grow(arena, map);
+
+    MapSlot *slot = probe(map, key, match, wanted);
+    return slot->key ? &slot->value : add(arena, map, slot, key);
 }
 
 MapValue map_get(const Map *map, uint64_t key)
 {
-    const MapValue *value = find(map, key, NULL, NULL);
-
-    return value ? *value : (MapValue){.number = 0};
+    return map->count ? probe(map, key, NULL, NULL)->value : (MapValue){.number = 0};
 }
 
 MapValue *map_at(Arena *arena, Map *map, uint64_t key)
 {
-    MapValue *value = find(map, key, NULL, NULL);
-
-    return value ? value : add(arena, map, key);
+    return find_or_add(arena, map, key, NULL, NULL);
 }
 
 void *hash_set_find(const HashSet *set, uint32_t hash, HashSetMatch *match, const void *wanted)
 {
-    const MapValue *value = find(&set->by_hash, hash, match, wanted);
+    return set->by_hash.count ? probe(&set->by_hash, hash, match, wanted)->value.pointer : NULL;
+}
 
-    return value ? value->pointer : NULL;
+void **hash_set_at(Arena *arena, HashSet *set, uint32_t hash, HashSetMatch *match,
+                   const void *wanted)
+{
+    return &find_or_add(arena, &set->by_hash, hash, match, wanted)->pointer;
 }
 
 void hash_set_reserve(Arena *arena, HashSet *set, uint32_t count)
@@ -94,9 +104,16 @@ void hash_set_reserve(Arena *arena, HashSet *set, uint32_t count)
     resize(arena, &set->by_hash, 4U << highest_bit(MAX(count, 1)));
 }
 
+static bool matches_nothing(const void *object, const void *wanted)
+{
+    (void)object;
+    (void)wanted;
+    return false;
+}
+
 void hash_set_add(Arena *arena, HashSet *set, uint32_t hash, void *object)
 {
-    add(arena, &set->by_hash, hash)->pointer = object;
+    find_or_add(arena, &set->by_hash, hash, matches_nothing, NULL)->pointer = object;
 }
 
 uint32_t hash_bytes(const void *bytes, size_t count)

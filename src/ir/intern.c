@@ -55,9 +55,10 @@ void ir_index_global(Module *module, Inst *global)
     if (!module->interned || !is_internable || !is_shareable(module, global))
         return;
     const Contents contents = {module, global->opcode, global->type, ir_words(global)};
-    uint32_t hash = hash_contents(&contents);
-    if (!hash_set_find(module->interned, hash, matches, &contents))
-        hash_set_add(&module->arena, module->interned, hash, global);
+    void **first =
+        hash_set_at(&module->arena, module->interned, hash_contents(&contents), matches, &contents);
+    if (!*first)
+        *first = global;
 }
 
 Inst *ir_intern(Module *module, Opcode opcode, Inst *type, Words operands)

@@ -310,6 +310,8 @@ static void check_all(Run *run)
         v->used_globals = ir_used_globals(v->module, v->arena);
     if (val_has_declaration_rules(v))
         check_sections(run, SECTION_GLOBALS, SECTION_FUNCTIONS, val_declaration_rules);
+    if (run->suspects->entry_points && run->suspects->extent == SUSPECT_SOME)
+        used_globals_take_from_uses(v->used_globals);
     if (run->suspects->entry_points)
         run_phase(run, resume_entry_points);
     check_module(run, val_module_rules);

@@ -284,6 +284,7 @@ Suspects val_suspect_everything(Module *module, Arena *arena)
 {
     Suspects suspects = {SUSPECT_EVERYTHING, .entry_points = true};
 
+    vec_reserve(arena, &suspects.ranges, SECTION_END);
     for (const Inst *head = module->heads; head->section < SECTION_END; head++)
         add_range(arena, &suspects, head->next, head + 1);
     return suspects;

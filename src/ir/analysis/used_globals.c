@@ -1,6 +1,7 @@
 #include "ir/analysis/used_globals.h"
 
 #include "ir/analysis/call_graph.h"
+#include "ir/uses.h"
 
 /* Each entry point may reach the whole module, which is quadratic. */
 enum { MOST_VISITS = 1 << 22 };
@@ -44,6 +45,31 @@ void used_globals_adopt(UsedGlobals *used, const Function *function)
 void used_globals_note(UsedGlobals *used, const Function *function, Inst *variable)
 {
     add(used, function->index + 1, &used->by_function[function->index], variable);
+}
+
+static void note_unread_users(UsedGlobals *used, Inst *variable)
+{
+    ir_for_each_use (use, used->module, variable) {
+        const Function *function = ir_function_of(use->user);
+        if (!function || bitset_has(&used->is_read, function->index) || ir_use_is_unknown_word(use))
+            continue;
+        InstVec *found = &used->by_function[function->index];
+        if (!found->count || vec_last(found) != variable)
+            vec_push(used->arena, found, variable);
+    }
+}
+
+void used_globals_take_from_uses(UsedGlobals *used)
+{
+    Module *module = used->module;
+
+    if (!module->first_uses)
+        return;
+    ir_for_each_in_section (global, module, SECTION_GLOBALS)
+        if (opcode_is(global->opcode, FAMILY_VARIABLE))
+            note_unread_users(used, global);
+    ir_for_each_function (function, module)
+        used_globals_adopt(used, function);
 }
 
 static void read_function(UsedGlobals *used, const Function *function)

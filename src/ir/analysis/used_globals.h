@@ -23,6 +23,9 @@ UsedGlobals *ir_used_globals(Module *module, Arena *arena);
 void used_globals_adopt(UsedGlobals *used, const Function *function);
 void used_globals_note(UsedGlobals *used, const Function *function, Inst *variable);
 
+/* Spares all further reading, if the module has its uses. They are then found in no set order. */
+void used_globals_take_from_uses(UsedGlobals *used);
+
 /* Those that the function, its callees or their initializers name: each once, as they are found. */
 InstVec used_globals_of(UsedGlobals *used, Function *root);
 

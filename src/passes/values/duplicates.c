@@ -32,11 +32,11 @@ static void merge_all_but(Module *module, Section section, Filter *is_mergeable,
             continue;
         uint32_t hash = hash_word(inst->opcode + ir_hash_decorations(module, inst), inst->type->id);
         hash = hash_words(hash, inst->words, inst->count);
-        Inst *first = hash_set_find(&seen, hash, is_same, &(Wanted){module, inst});
-        if (!first)
-            hash_set_add(&module->scratch, &seen, hash, inst);
+        void **first = hash_set_at(&module->scratch, &seen, hash, is_same, &(Wanted){module, inst});
+        if (!*first)
+            *first = inst;
         else if (inst->id)
-            ir_replace(module, inst, first);
+            ir_replace(module, inst, *first);
         else
             ir_erase(module, inst);
     }

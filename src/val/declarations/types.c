@@ -295,10 +295,11 @@ static bool is_same_declaration(const void *object, const void *wanted)
 void val_check_unique(Validator *v, const Inst *type)
 {
     uint32_t hash = hash_words(type->opcode, type->words, type->count);
-    const Inst *earlier = hash_set_find(&v->unique_types, hash, is_same_declaration, type);
-    if (!earlier)
-        hash_set_add(v->arena, &v->unique_types, hash, (Inst *)type);
-    else if (earlier != type && !ir_has_extension(v->module, VALIDATOR_ignore_type_decl_unique))
+    void **earlier = hash_set_at(v->arena, &v->unique_types, hash, is_same_declaration, type);
+
+    if (!*earlier)
+        *earlier = (Inst *)type;
+    else if (*earlier != type && !ir_has_extension(v->module, VALIDATOR_ignore_type_decl_unique))
         val_fail(v, NULL, "this type may be declared only once, but the module already has %s",
-                 val_spell_inst(v, earlier));
+                 val_spell_inst(v, *earlier));
 }

@@ -95,15 +95,12 @@ static bool is_available(Numbering *numbering, const Entry *entry, const Inst *i
 static Entry *entry_for(Numbering *numbering, const Inst *inst)
 {
     Arena *arena = &numbering->module->scratch;
-    uint32_t hash = hash_inst(inst);
-    Entry *entry = hash_set_find(&numbering->entries, hash, is_same_value,
-                                 &(Wanted){&numbering->simplifier, inst});
+    void **entry = hash_set_at(arena, &numbering->entries, hash_inst(inst), is_same_value,
+                               &(Wanted){&numbering->simplifier, inst});
 
-    if (!entry) {
-        entry = ARENA_NEW(arena, Entry);
-        hash_set_add(arena, &numbering->entries, hash, entry);
-    }
-    return entry;
+    if (!*entry)
+        *entry = ARENA_NEW(arena, Entry);
+    return *entry;
 }
 
 static void number_value(Numbering *numbering, Inst *inst, Effects effects)
