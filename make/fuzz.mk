@@ -1,7 +1,7 @@
 # `make fuzz` runs libFuzzer on each of FUZZ_TARGETS for FUZZ_SECONDS, and stops at a finding. What
 # it learns stays in $(BUILD)-fuzz/fuzz/corpus for the next run. docs/testing.md has the details.
 
-FUZZ_TARGETS ?= binary hex assembly flags validator pipeline unvalidated
+FUZZ_TARGETS ?= binary hex assembly flags validator pipeline unvalidated linker
 FUZZ_SECONDS ?= 900
 FUZZ_CC ?= clang
 # The mutators know the operands' values, so tracing comparisons would only cost time.

@@ -69,6 +69,12 @@ bool sample_is_valid(const Sample *sample);
 /* Whether passes would work on it with --skip-validation. */
 bool sample_is_sound(const Sample *sample);
 
+typedef enum { HALF_THAT_IMPORTS, HALF_THAT_EXPORTS } Half;
+
+/* The trial's valid module, with all functions but the entry points imported or exported. It has
+ * room to be mutated, and is empty if it cannot be made. */
+Sample half_of(const Trial *trial, Half half);
+
 /* Replaces a run of bytes, unless the result would not fit. */
 void sample_splice(Sample *sample, size_t offset, size_t removed, const void *added, size_t size);
 

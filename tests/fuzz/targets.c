@@ -47,16 +47,19 @@ static bool is_ok(const SpvslimResult *result)
     return spvslim_result_status(result) == SPVSLIM_OK;
 }
 
-static SpvslimResult *finish(Run run, const void *data, size_t size)
+static SpvslimResult *judge(Run run, SpvslimResult *result)
 {
-    SpvslimResult *result = spvslim_run(run.options, "input", data, size);
-
     spvslim_options_destroy(run.options);
     expect(run.trial, is_ok(result) || spvslim_result_diagnostic(result, 0), "a silent failure",
            "");
     expect(run.trial, spvslim_result_status(result) <= SPVSLIM_OVER_LIMIT, "a fault",
            messages_of(result));
     return result;
+}
+
+static SpvslimResult *finish(Run run, const void *data, size_t size)
+{
+    return judge(run, spvslim_run(run.options, "input", data, size));
 }
 
 /* Flags */
@@ -338,6 +341,26 @@ static void check_unvalidated(Trial *trial)
     spvslim_result_destroy(finish(run, trial->data, trial->size));
 }
 
+/* Now and then a module is linked with itself, so that everything clashes. */
+static void check_linker(Trial *trial)
+{
+    const Sample whole = {(uint8_t *)trial->data, trial->size};
+    Sample first = whole, second = whole;
+
+    if (sample_is_valid(&whole) && !random_one_in(&trial->random, 8)) {
+        first = half_of(trial, HALF_THAT_IMPORTS);
+        second = half_of(trial, HALF_THAT_EXPORTS);
+        if (second.size && random_one_in(&trial->random, 2))
+            mutate_valid_module(&second, &trial->random);
+    }
+
+    const SpvslimInput inputs[] = {{"first", first.data, first.size},
+                                   {"second", second.data, second.size}};
+    Run run = run_with_any_flags(trial, SPVSLIM_LINKER);
+    set_environment(run);
+    spvslim_result_destroy(judge(run, spvslim_link(run.options, NULL, inputs, COUNT_OF(inputs))));
+}
+
 const Target *target_by_name(const char *name)
 {
     static const Target targets[] = {
@@ -348,6 +371,7 @@ const Target *target_by_name(const char *name)
         {"validator", check_validator, mutate_module},
         {"pipeline", check_pipeline, mutate_valid_module},
         {"unvalidated", check_unvalidated, mutate_sound_module},
+        {"linker", check_linker, mutate_valid_module},
     };
 
     for (size_t i = 0; name && i < COUNT_OF(targets); i++)

@@ -6,7 +6,7 @@ import pytest
 from harness.fuzz_seeds import write_seeds
 from harness.programs import BUILD, run
 
-TARGETS = ["binary", "hex", "assembly", "flags", "validator", "pipeline", "unvalidated"]
+TARGETS = ["binary", "hex", "assembly", "flags", "validator", "pipeline", "unvalidated", "linker"]
 MUTANTS = int(os.environ.get("SPVSLIM_MUTANTS", "8"))
 
 

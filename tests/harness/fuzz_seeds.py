@@ -9,7 +9,7 @@ from .case_format import Case, read_cases
 from .programs import BUILD, ROOT, product, run
 
 LARGEST_MODULE = 8192
-MODULE_TARGETS = ("binary", "validator", "pipeline", "unvalidated")
+MODULE_TARGETS = ("binary", "validator", "pipeline", "unvalidated", "linker")
 HEX_SEEDS = 30
 
 
