@@ -43,6 +43,7 @@ typedef struct {
 typedef bool HashSetMatch(const void *object, const void *wanted);
 
 void *hash_set_find(const HashSet *set, uint32_t hash, HashSetMatch *match, const void *wanted);
+void hash_set_add(Arena *arena, HashSet *set, uint32_t hash, void *object);
 
 /* Where the matching object is. If that holds null, the caller must put one there at once. */
 void **hash_set_at(Arena *arena, HashSet *set, uint32_t hash, HashSetMatch *match,
@@ -50,7 +51,6 @@ void **hash_set_at(Arena *arena, HashSet *set, uint32_t hash, HashSetMatch *matc
 
 /* Gives an empty set room for so many, to spare it growing step by step. */
 void hash_set_reserve(Arena *arena, HashSet *set, uint32_t count);
-void hash_set_add(Arena *arena, HashSet *set, uint32_t hash, void *object);
 
 static inline uint32_t hash_word(uint32_t hash, uint32_t word)
 {

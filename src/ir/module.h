@@ -35,8 +35,8 @@ enum {
     INST_UNKNOWN = 1 << 2,      /* some of it is newer than our grammar: it has KindUnknown words,
                                    or an opcode, enumerant or extended instruction that we lack */
     INST_CHANGED = 1 << 3,      /* it is in module->changes */
-    INST_NEW = 1 << 4,          /* and did not exist before those */
-    INST_REMADE = 1 << 5,       /* and by more than taking one value for another */
+    INST_NEW = 1 << 4,          /* changed, and did not exist before those */
+    INST_REMADE = 1 << 5,       /* changed, by more than taking one value for another */
 };
 
 struct Inst {
@@ -77,7 +77,7 @@ struct Function {
     uint32_t block_limit;
     bool has_dense_blocks; /* their indexes count them in order */
     bool may_call;         /* false if it surely holds no call */
-    bool has_new_flow;     /* a label, an edge or a merge is among the module's changes */
+    bool has_new_flow;     /* a label, an edge or a merge was edited since ir_forget_changes */
     struct Cfg *cfg;       /* cached: ask ir_cfg */
 };
 

@@ -155,12 +155,22 @@ Inst *type_without_arrays(const Module *module, const Inst *type)
     return element;
 }
 
+static bool are_storage_only(Module *module, uint32_t traits)
+{
+    return (traits & HAS_SMALL_NUMBER) && ir_has_capability(module, CapabilityShader) &&
+           (((traits & HAS_INT8) && !ir_has_capability(module, CapabilityInt8)) ||
+            ((traits & HAS_INT16) && !ir_has_capability(module, CapabilityInt16)) ||
+            ((traits & HAS_FLOAT16) && !ir_has_capability(module, CapabilityFloat16)));
+}
+
 bool type_is_storage_only(Module *module, const Inst *type)
 {
-    return type_contains(type, HAS_SMALL_NUMBER) && ir_has_capability(module, CapabilityShader) &&
-           ((type_contains(type, HAS_INT8) && !ir_has_capability(module, CapabilityInt8)) ||
-            (type_contains(type, HAS_INT16) && !ir_has_capability(module, CapabilityInt16)) ||
-            (type_contains(type, HAS_FLOAT16) && !ir_has_capability(module, CapabilityFloat16)));
+    return are_storage_only(module, type->traits);
+}
+
+bool ir_may_have_storage_only_types(Module *module)
+{
+    return are_storage_only(module, module->held_traits);
 }
 
 Inst *ir_type_bool(Module *module)

@@ -167,6 +167,7 @@ Inst *type_without_arrays(const Module *module, const Inst *type);
 
 /* Whether it holds an 8- or 16-bit type that the module may only load, store, copy and convert. */
 bool type_is_storage_only(Module *module, const Inst *type);
+bool ir_may_have_storage_only_types(Module *module);
 
 /* The undecorated global with this opcode, type and operands, which is declared after all the other
  * globals if there is none. For types, constants and OpUndef. */

@@ -203,7 +203,7 @@ static Validator start_validator(Module *module, const ValOptions *options, Aren
     v.capabilities = ir_features(module)->capabilities;
     v.id_limit = module->id_limit;
     v.meets_all_requirements = val_meets_all_requirements(&v);
-    v.may_have_storage_only_types = val_may_have_storage_only_types(&v);
+    v.may_have_storage_only_types = ir_may_have_storage_only_types(module);
     v.restricted_traits =
         T_POINTER | HAS_OPAQUE | (v.may_have_storage_only_types ? HAS_SMALL_NUMBER : 0);
     return v;

@@ -66,7 +66,6 @@ FunctionRule val_check_rounded_uses;
 FunctionRule val_check_under_fast_math_default;
 FunctionRule val_check_maximal_reconvergence;
 ModuleRule val_check_graphs;
-bool val_may_have_storage_only_types(const Validator *v);
 InstructionRule val_check_storage_only_result;
 void val_check_storage_only_use(Validator *v, const Inst *value);
 

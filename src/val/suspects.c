@@ -6,7 +6,7 @@
  *   taken one value for another. Some rules follow pointers and handles far back, so suspicion
  *   always passes on through those.
  * - A constant with a new value bears on its users. Suspicion passes on through the globals among
- *   them, and from a type to the users of its values.
+ *   them, and from a type to the users of its values and functions.
  * - After an edit to control flow, anything in the function may be out of place: a deleted edge
  *   breaks phis that nobody touched.
  * - A new call or signature, or code that changes its function, bears on all code.
@@ -85,17 +85,17 @@ static SuspectExtent weigh_code(Inquiry *inquiry, Inst *inst)
 {
     const Function *function = inst->block->function;
     bool is_placed_anew = inst->flags & (INST_NEW | INST_REMADE);
+    bool is_of_signature =
+        !inst->block->label && inst->opcode != OpLine && inst->opcode != OpNoLine;
 
     if (ir_is_erased(function->inst))
         return ir_is_erased(function->end) ? SUSPECT_NOTHING : SUSPECT_EVERYTHING;
-    if (!inst->block->label && inst->opcode != OpLine && inst->opcode != OpNoLine) {
+    if (is_of_signature) {
         inquiry->all_code = true;
         vec_push(inquiry->arena, &inquiry->sources, function->inst);
-    } else if (ir_is_erased(inst)) {
-        return SUSPECT_NOTHING;
     }
     if (ir_is_erased(inst))
-        return SUSPECT_SOME;
+        return is_of_signature ? SUSPECT_SOME : SUSPECT_NOTHING;
     if (bears_on_users(inquiry->module, inst))
         vec_push(inquiry->arena, &inquiry->sources, inst);
     inquiry->all_code |= is_placed_anew && opcode_is(inst->opcode, FAMILY_CALL);
@@ -184,7 +184,7 @@ static bool passes_suspicion_on(const Inst *source, const Use *use)
 
     if (source->block)
         return user->block && is_traced(user);
-    return user->id && (!user->block || is_traced(user) || user->type == source);
+    return user->id && (!ir_is_in_block(user) || is_traced(user) || user->type == source);
 }
 
 static SuspectExtent suspect_users(Inquiry *inquiry)

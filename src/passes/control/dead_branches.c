@@ -292,7 +292,7 @@ static bool is_reached_in_order(Module *module, const Function *function)
 
 void order_blocks(Module *module, Function *function)
 {
-    if (!function->has_new_flow || is_reached_in_order(module, function))
+    if (is_reached_in_order(module, function))
         return;
     Blocks forward = ir_structural_cfg(module, function)->forward;
     for (uint32_t i = 1; i < forward.count; i++)

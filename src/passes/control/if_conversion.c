@@ -44,7 +44,7 @@ static Block *beyond(Module *module, const Block *block)
 
 static bool find_fork(Module *module, Block *head, Fork *fork)
 {
-    if (head->last->opcode != OpBranchConditional)
+    if (head->last->opcode != OpBranchConditional || cfg_known_target(module, head))
         return false;
     Block *if_true = ir_operand_block(module, head->last, BRANCH_CONDITIONAL_TRUE_LABEL);
     Block *if_false = ir_operand_block(module, head->last, BRANCH_CONDITIONAL_FALSE_LABEL);

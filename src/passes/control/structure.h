@@ -41,7 +41,7 @@ static inline bool structure_mark(Structure *structure, const Block *block)
 /* To be called after blocks were added. */
 void structure_admit_new_blocks(Structure *structure);
 
-static inline Inst *if_still_names(Inst *merge, uint32_t index, const Block *block)
+static inline Inst *merge_if_it_names(Inst *merge, uint32_t index, const Block *block)
 {
     return merge && !ir_is_erased(merge) && merge->words[index] == block->label->id ? merge : NULL;
 }
@@ -49,13 +49,13 @@ static inline Inst *if_still_names(Inst *merge, uint32_t index, const Block *blo
 /* The instruction that makes the block a merge block or a continue target, or null. */
 static inline Inst *structure_as_merge(const Structure *structure, const Block *block)
 {
-    return if_still_names(structure->roles[block->index].as_merge, MERGE_BLOCK, block);
+    return merge_if_it_names(structure->roles[block->index].as_merge, MERGE_BLOCK, block);
 }
 
 static inline Inst *structure_as_continue(const Structure *structure, const Block *block)
 {
-    return if_still_names(structure->roles[block->index].as_continue, LOOP_MERGE_CONTINUE_TARGET,
-                          block);
+    return merge_if_it_names(structure->roles[block->index].as_continue, LOOP_MERGE_CONTINUE_TARGET,
+                             block);
 }
 
 static inline bool structure_has_role(const Structure *structure, const Block *block)

@@ -18,7 +18,7 @@ enum {
 typedef struct {
     InstVec insts;    /* in the module's order; annotations are left to ir_erase */
     BlockVec headers; /* live blocks whose whole construct is among `insts` */
-    const bool *live; /* by Inst.order */
+    const bool *live; /* by Inst.order, until instructions are added */
 } DeadCode;
 
 /* In scratch memory. */

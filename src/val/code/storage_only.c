@@ -1,11 +1,6 @@
 /* An 8- or 16-bit type that only a storage capability allows may be moved, but not computed on. */
 #include "val/rules.h"
 
-bool val_may_have_storage_only_types(const Validator *v)
-{
-    return type_is_storage_only(v->module, &(Inst){.traits = v->module->held_traits});
-}
-
 static const char *missing_arithmetic(const Validator *v, const Inst *type)
 {
     if (type_contains(type, HAS_INT8) && !val_has(v, CapabilityInt8))
