@@ -112,7 +112,8 @@ static void audit_declarations(Module *module, Module *reread)
     for (uint32_t row = bitset_next(rows, 0); row < rows->size; row = bitset_next(rows, row + 1))
         ir_require(module, bitset_has(&module->requirements, row));
     ir_require(module, module->may_copy_memory || !reread->may_copy_memory);
-    ir_require(module, !(reread->held_traits & ~module->held_traits & HAS_SMALL_NUMBER));
+    ir_require(module,
+               !(reread->held_traits & ~module->held_traits & (HAS_SMALL_NUMBER | HAS_OPAQUE)));
     ir_require(module, module->may_hold_lines || !reread->may_hold_lines);
     if (module->entry_points)
         ir_require(module, module->entry_points->count == ir_entry_points(reread)->count);

@@ -56,10 +56,6 @@ static uint64_t count_code(const Function *function)
 static bool would_copy_much(Module *module)
 {
     enum { MOST_COPIES = 1 << 16 };
-
-    if (module->first_function == module->last_function)
-        return false;
-
     const CallGraph *graph = ir_call_graph(module);
     uint32_t *copies = ARENA_ARRAY(&module->scratch, uint32_t, module->function_limit);
     uint64_t before = 0, after = 0;
@@ -79,16 +75,28 @@ static bool would_copy_much(Module *module)
     return after > 2 * before;
 }
 
-static void optimize(Pipeline *pipeline)
+/* Half of what compilers write is loads and stores, which are not worth moving or copying. And a
+ * callee is cleaned once, rather than each of its copies. */
+static void prepare_for_inlining(Pipeline *pipeline)
 {
-    /* A callee is cleaned once, rather than each of its copies. */
-    if (!pipeline->options.passes.for_size && would_copy_much(pipeline->module) &&
-        !ir_has_invariant_output(pipeline->module)) {
+    bool copies_much = would_copy_much(pipeline->module);
+
+    if (copies_much)
         pipeline_run(pipeline, pass_simplify_parameters);
-        leave_memory(pipeline);
+    leave_memory(pipeline);
+    if (copies_much) {
         pipeline_run(pipeline, pass_gvn);
         pipeline_run(pipeline, pass_adce);
     }
+}
+
+static void optimize(Pipeline *pipeline)
+{
+    Module *module = pipeline->module;
+
+    if (module->first_function != module->last_function && !pipeline->options.passes.for_size &&
+        !ir_has_invariant_output(module))
+        prepare_for_inlining(pipeline);
     pipeline_run(pipeline, pass_inline);
     pipeline_run(pipeline, pass_simplify_parameters);
     pipeline_run(pipeline, pass_private_to_local);

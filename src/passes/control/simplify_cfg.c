@@ -28,9 +28,11 @@ static Inst *sole_value(const Module *module, const Inst *phi)
     return value ? ir_def(module, value) : NULL;
 }
 
-static void drop_trivial_phis(Module *module, const Block *block)
+/* Returns whether there were any. */
+static bool drop_trivial_phis(Module *module, const Block *block)
 {
     InstVec copies = {0};
+    uint64_t revision = module->revision;
 
     ir_for_each_phi (phi, block) {
         Inst *value = sole_value(module, phi);
@@ -40,12 +42,13 @@ static void drop_trivial_phis(Module *module, const Block *block)
             ir_replace(module, phi, value);
     }
     if (!copies.count)
-        return;
+        return module->revision != revision;
     Cursor cursor = ir_after_phis(module, block);
     vec_for_each (copy, &copies) {
         ir_move(&cursor, copy);
         ir_rewrite(module, copy, OpCopyObject, WORDS(sole_value(module, copy)->id));
     }
+    return true;
 }
 
 static bool can_join(const Block *first, const Block *second)
@@ -69,9 +72,12 @@ static void join_predecessor(const Structure *structure, Block *block)
         cfg_join_blocks(structure->module, first, block);
 }
 
-static void sweep(Structure *structure, bool only_joins)
+/* Returns whether it may have uncovered more work. Joining two blocks uncovers no other join. */
+static bool sweep(Structure *structure, bool only_joins)
 {
     Module *module = structure->module;
+    uint64_t revision = module->revision;
+    bool has_dropped_phis = false;
     BlockVec blocks = {0};
 
     vec_reserve(&module->scratch, &blocks, structure->function->block_limit);
@@ -84,9 +90,10 @@ static void sweep(Structure *structure, bool only_joins)
             remove_empty_blocks(structure, block);
             remove_redundant_construct(structure, block);
         }
-        drop_trivial_phis(module, block);
+        has_dropped_phis |= drop_trivial_phis(module, block);
         join_predecessor(structure, block);
     }
+    return only_joins ? has_dropped_phis : module->revision != revision;
 }
 
 static void sweep_until_settled(Module *module, Function *function, bool only_joins,
@@ -97,13 +104,8 @@ static void sweep_until_settled(Module *module, Function *function, bool only_jo
     Structure structure = structure_create(module, function, nesting_limit);
 
     remove_dead_branches(&structure);
-    for (int i = 0; i < MOST_SWEEPS; i++) {
-        uint64_t before = module->revision;
-        sweep(&structure, only_joins);
-        if (module->revision == before)
-            break;
+    for (int i = 0; i < MOST_SWEEPS && sweep(&structure, only_joins); i++)
         remove_dead_branches(&structure);
-    }
     order_blocks(module, function);
 }
 

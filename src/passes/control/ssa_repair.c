@@ -158,6 +158,8 @@ static void bring_handle(Handles *handles, Inst *user, uint32_t index)
 
 static bool has_stray_handle(Module *module, const Function *function)
 {
+    if (!(module->held_traits & HAS_OPAQUE))
+        return false;
     ir_for_each_in_function (inst, function)
         if (type_contains(inst->type, HAS_OPAQUE) && ssa_belongs_with_user(module, inst))
             ir_for_each_use (use, module, inst)

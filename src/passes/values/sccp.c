@@ -21,8 +21,9 @@ typedef struct {
 typedef struct {
     Module *module;
     Folder folder;
-    Inst **values; /* by id: null if unseen, the instruction itself if varying */
-    Flow *flows;   /* by block index */
+    Inst **values;   /* by id: null if unseen, the instruction itself if varying */
+    InstVec hopeful; /* those that were constant at some time */
+    Flow *flows;     /* by block index */
     BlockVec reached;
     InstVec sunk;
     WordVec words;
@@ -42,6 +43,8 @@ static inline void sink(Propagation *propagation, Inst *inst, Inst *value)
     bool is_usable = !value->block && (ir_is_fixed_constant(value) || value->opcode == OpUndef);
     bool is_first = !*known || ((*known)->opcode == OpUndef && inst->opcode == OpPhi);
     *known = is_usable && is_first ? value : inst;
+    if (*known != inst)
+        vec_push(&propagation->module->scratch, &propagation->hopeful, inst);
     if (propagation->flows[inst->block->index].is_visited)
         vec_push(&propagation->module->scratch, &propagation->sunk, inst);
 }
@@ -166,14 +169,12 @@ void pass_sccp(Module *module, const PassOptions *options)
                                .values = ARENA_ARRAY(&module->scratch, Inst *, module->id_limit)};
 
     (void)options;
-    ir_for_each_function (function, module) {
-        if (!function->first_block)
-            continue;
-        propagate(&propagation, function);
-        ir_for_each_in_function (inst, function) {
-            Inst *value = propagation.values[inst->id];
-            if (value && value != inst && ir_is_fixed_constant(value))
-                ir_replace(module, inst, value);
-        }
+    ir_for_each_function (function, module)
+        if (function->first_block)
+            propagate(&propagation, function);
+    vec_for_each (inst, &propagation.hopeful) {
+        Inst *value = propagation.values[inst->id];
+        if (!ir_is_erased(inst) && value != inst && ir_is_fixed_constant(value))
+            ir_replace(module, inst, value);
     }
 }
