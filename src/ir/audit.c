@@ -94,7 +94,7 @@ static void audit_function(Module *module, const Function *function, Module *rer
         }
         twin = twin->next;
     }
-    ir_require(module, !twin);
+    ir_require(module, !twin && function->block_count == fresh->block_count);
     ir_require(module, function->may_call || !fresh->may_call);
     if (module->call_graph) {
         const CallGraph *calls = module->call_graph;

@@ -9,6 +9,7 @@ static void link_block(Block *block, Function *function, Block *prev)
     Block **forward = prev ? &prev->next : &function->first_block;
 
     function->has_dense_blocks &= !*forward;
+    function->block_count++;
     block->prev = prev;
     block->next = *forward;
     *(block->next ? &block->next->prev : &function->last_block) = block;
@@ -21,6 +22,7 @@ static void link_block(Block *block, Function *function, Block *prev)
 static void unlink_block(Block *block)
 {
     block->function->has_dense_blocks = false;
+    block->function->block_count--;
     *(block->prev ? &block->prev->next : &block->function->first_block) = block->next;
     *(block->next ? &block->next->prev : &block->function->last_block) = block->prev;
 }

@@ -74,7 +74,7 @@ struct Function {
     Block *first_block, *last_block; /* null in a declaration */
     Block frame;    /* with no label: it holds what is in the function but in none of its blocks */
     uint32_t index; /* unique in the module, and below function_limit */
-    uint32_t block_limit;
+    uint32_t block_limit, block_count;
     bool has_dense_blocks; /* their indexes count them in order */
     bool may_call;         /* false if it surely holds no call */
     bool has_new_flow;     /* a label, an edge or a merge was edited since ir_forget_changes */

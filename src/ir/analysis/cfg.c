@@ -7,15 +7,21 @@ typedef struct {
         *last_source; /* by target: one more than the index of the last block to branch there */
 } EdgeList;
 
+static inline void add_edge_to(EdgeList *list, const Block *from, uint32_t to)
+{
+    if (list->last_source[to] == from->index + 1)
+        return;
+    list->last_source[to] = from->index + 1;
+    vec_push(&list->module->scratch, &list->edges, (Edge){from->index, to});
+}
+
 static inline void add_edge(EdgeList *list, const Block *from, const Inst *inst, uint32_t index)
 {
     const Block *to = ir_operand_block(list->module, inst, index);
 
     /* A target that is no block of this function is for the validator to report. */
-    if (!to || to->function != from->function || list->last_source[to->index] == from->index + 1)
-        return;
-    list->last_source[to->index] = from->index + 1;
-    vec_push(&list->module->scratch, &list->edges, (Edge){from->index, to->index});
+    if (to && to->function == from->function)
+        add_edge_to(list, from, to->index);
 }
 
 /* What the search takes first comes last in forward order. */
@@ -39,6 +45,15 @@ static void add_branch_edges(EdgeList *list, const Block *block)
             add_edge(list, block, terminator, index);
 }
 
+static void copy_branch_edges(EdgeList *list, const Cfg *real, const Block *block)
+{
+    const Adjacency *successors = &real->graph.successors;
+
+    for (uint32_t i = successors->starts[block->index]; i < successors->starts[block->index + 1];
+         i++)
+        add_edge_to(list, block, successors->targets[i]);
+}
+
 static Block **blocks_at(Arena *arena, const Cfg *cfg, const uint32_t *indexes, uint32_t count)
 {
     Block **blocks = arena_allocate(arena, count * sizeof(Block *));
@@ -48,7 +63,8 @@ static Block **blocks_at(Arena *arena, const Cfg *cfg, const uint32_t *indexes, 
     return blocks;
 }
 
-static Cfg *build(Module *module, Function *function, bool is_structural)
+/* The structural one, if the real one is given. */
+static Cfg *build(Module *module, Function *function, const Cfg *real)
 {
     Arena *arena = &module->analyses;
     ArenaMark mark = arena_mark(&module->scratch);
@@ -60,9 +76,12 @@ static Cfg *build(Module *module, Function *function, bool is_structural)
     cfg->blocks = ARENA_ARRAY(arena, Block *, function->block_limit);
     ir_for_each_block (block, function) {
         cfg->blocks[block->index] = block;
-        if (is_structural)
+        if (real) {
             add_structural_edges(&list, block);
-        add_branch_edges(&list, block);
+            copy_branch_edges(&list, real, block);
+        } else {
+            add_branch_edges(&list, block);
+        }
     }
     uint32_t root = function->first_block ? function->first_block->index : NO_NODE;
     cfg->graph = graph_create(arena, function->block_limit, &list.edges);
@@ -80,7 +99,7 @@ static Cfg *build(Module *module, Function *function, bool is_structural)
 const Cfg *ir_cfg(Module *module, Function *function)
 {
     if (!function->cfg)
-        function->cfg = build(module, function, false);
+        function->cfg = build(module, function, NULL);
     return function->cfg;
 }
 
@@ -98,6 +117,6 @@ const Cfg *ir_structural_cfg(Module *module, Function *function)
 
     Cfg *cfg = function->cfg;
     if (!cfg->structural)
-        cfg->structural = has_header(function) ? build(module, function, true) : cfg;
+        cfg->structural = has_header(function) ? build(module, function, cfg) : cfg;
     return cfg->structural;
 }

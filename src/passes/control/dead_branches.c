@@ -216,6 +216,15 @@ static void condemn(Search *search, const Block *block)
         ir_erase(module, block->last);
 }
 
+static void condemn_the_rest(Search *search)
+{
+    vec_for_each (block, &search->live)
+        keep_named_blocks(search, block);
+    ir_for_each_block (block, search->structure->function)
+        if (!search->of[block->index].is_live)
+            condemn(search, block);
+}
+
 static void undefine_live_uses(Search *search, const Inst *def)
 {
     Module *module = search->module;
@@ -250,11 +259,8 @@ void remove_dead_branches(Structure *structure)
     reach(&search, structure->function->first_block, false);
     vec_for_each (block, &search.live)
         visit(&search, block);
-    vec_for_each (block, &search.live)
-        keep_named_blocks(&search, block);
-    ir_for_each_block (block, structure->function)
-        if (!search.of[block->index].is_live)
-            condemn(&search, block);
+    if (search.live.count < structure->function->block_count)
+        condemn_the_rest(&search);
     if (structure->function->has_new_flow) {
         vec_for_each (block, &search.live) {
             structure_repair_phis(structure, block);

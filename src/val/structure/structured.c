@@ -18,6 +18,7 @@ typedef struct {
     const Cfg *cfg; /* the structural one */
     const Constructs *constructs;
     BlockFacts *facts; /* by block index */
+    BlockVec loop_headers;
 } Flow;
 
 static const char construct_names[][20] = {
@@ -37,12 +38,6 @@ static Block *target_at(const Flow *flow, const Inst *inst, uint32_t index)
 {
     return val_operand(flow->v, inst, index)->block;
 }
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name being declared. */
-#define for_each_target_index(index, terminator)                                                   \
-    ir_for_each_id_operand (index, terminator)                                                     \
-        if (index >= ir_first_target_index(terminator))
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void check_merge_block(const Flow *flow, const Block *header, const Inst *merge)
 {
@@ -77,7 +72,7 @@ static void check_header(const Flow *flow, const Block *header, const Inst *merg
         require_dominated(flow, merge, target_at(flow, merge, LOOP_MERGE_CONTINUE_TARGET),
                           "continue target");
     if (header->last->opcode == OpSwitch)
-        for_each_target_index (index, header->last)
+        ir_for_each_target (index, header->last)
             require_dominated(flow, header->last, target_at(flow, header->last, index), "case");
 }
 
@@ -93,7 +88,7 @@ static void check_choice(const Flow *flow, const Block *block)
             flow->facts[target_at(flow, merge, index)->index].is_announced = true;
     if (branch->opcode == OpBranch)
         return;
-    for_each_target_index (index, branch) {
+    ir_for_each_target (index, branch) {
         BlockFacts *facts = &flow->facts[target_at(flow, branch, index)->index];
         new_targets += !facts->is_announced;
         facts->is_announced = true;
@@ -201,7 +196,7 @@ static void check_edges(const Flow *flow, const Block *from)
 {
     const DominatorNode *nodes = flow->cfg->dominators.nodes;
 
-    for_each_target_index (index, from->last) {
+    ir_for_each_target (index, from->last) {
         const Block *to = target_at(flow, from->last, index);
         if (nodes[to->index].rank <= nodes[from->index].rank)
             check_back_edge(flow, from, to);
@@ -219,7 +214,7 @@ static void check_continue_block(const Flow *flow, const Block *block, const Con
     bool is_last = flow->facts[loop->entry->index].back_edge == block;
     bool escapes = cfg_successors(flow->cfg, block).count == 0;
 
-    for_each_target_index (index, block->last) {
+    ir_for_each_target (index, block->last) {
         const Block *to = target_at(flow, block->last, index);
         if (is_in_own && (is_last ? to != loop->merge && to != loop->entry : to == loop->merge))
             escapes = true;
@@ -239,10 +234,10 @@ static void check_case_order(const Flow *flow, const Inst *branch)
     const Block *previous = NULL;
     const Block *expected = NULL;
 
-    for_each_target_index (index, branch)
+    ir_for_each_target (index, branch)
         if (index > SWITCH_DEFAULT && target_at(flow, branch, index) == unlisted)
             unlisted = NULL;
-    for_each_target_index (index, branch) {
+    ir_for_each_target (index, branch) {
         const Block *current = target_at(flow, branch, index);
         if (index == SWITCH_DEFAULT || current == previous)
             continue;
@@ -298,14 +293,12 @@ static DominatorTree order_without_loops(const Flow *flow)
  * loop header. */
 static void check_unreachable(const Flow *flow)
 {
-    const DominatorNode *nodes = NULL;
+    const DominatorNode *nodes = order_without_loops(flow).nodes;
 
     ir_for_each_block (block, flow->cfg->function) {
         if (cfg_is_reachable(flow->cfg, block))
             continue;
-        if (!nodes)
-            nodes = order_without_loops(flow).nodes;
-        for_each_target_index (index, block->last) {
+        ir_for_each_target (index, block->last) {
             const Block *to = target_at(flow, block->last, index);
             if (nodes[to->index].rank <= nodes[block->index].rank)
                 require_loop_header(flow, block, to);
@@ -315,9 +308,8 @@ static void check_unreachable(const Flow *flow)
 
 static void check_loops_close(const Flow *flow)
 {
-    ir_for_each_block (block, flow->cfg->function)
-        if (is_loop_header(block) &&
-            cfg_is_reachable(flow->cfg,
+    vec_for_each (block, &flow->loop_headers)
+        if (cfg_is_reachable(flow->cfg,
                              target_at(flow, ir_merge_inst(block), LOOP_MERGE_CONTINUE_TARGET)) &&
             !flow->facts[block->index].back_edge)
             val_fail_at(flow->v, ir_merge_inst(block), NULL, "the loop %s has no back edge",
@@ -328,9 +320,12 @@ void val_check_structured_flow(Validator *v, Function *function)
 {
     Flow flow = {v, .facts = ARENA_ARRAY(v->arena, BlockFacts, function->block_limit)};
 
-    ir_for_each_block (block, function)
+    ir_for_each_block (block, function) {
         if (ir_merge_inst(block))
             check_merge_block(&flow, block, ir_merge_inst(block));
+        if (is_loop_header(block))
+            vec_push(v->arena, &flow.loop_headers, block);
+    }
     if (!val_has(v, CapabilityShader))
         return;
 
@@ -346,6 +341,7 @@ void val_check_structured_flow(Validator *v, Function *function)
     vec_for_each (block, &flow.cfg->forward)
         if (constructs_innermost(flow.constructs, block))
             check_in_construct(&flow, block, constructs_innermost(flow.constructs, block));
-    check_unreachable(&flow);
+    if (flow.cfg->forward.count < function->block_count)
+        check_unreachable(&flow);
     check_loops_close(&flow);
 }
