@@ -207,7 +207,9 @@ static bool does_nothing(const Inst *inst)
     case OpLifetimeStart:
     case OpLifetimeStop:
     case OpAssumeTrueKHR: return true;
-    default: return ir_is_non_semantic(inst) || ir_is_debug_info(inst);
+    default: /* a name can stray into a block */
+        return ir_is_non_semantic(inst) || ir_is_debug_info(inst) ||
+               opcode_home(inst->opcode) < SECTION_GLOBALS;
     }
 }
 

@@ -75,6 +75,14 @@ unsigned ir_classify_baggage(const Keep *keep, const Inst *inst)
     return 0;
 }
 
+Section ir_end_of_baggage(const Module *module)
+{
+    ir_for_each_in_section (import, module, SECTION_IMPORTS)
+        if (ext_set_baggage(&(Keep){0}, import->ext_set))
+            return SECTION_END;
+    return module->may_hold_lines || module->has_strays ? SECTION_END : SECTION_GLOBALS;
+}
+
 static bool lists_extension(const Module *module, uint16_t requirement, Extension extension)
 {
     const Requirement *needs = &grammar_requirements[requirement];

@@ -39,6 +39,9 @@ static inline unsigned ir_baggage(const Keep *keep, const Inst *inst)
     return inst->id && inst->ext_set == ExtSetNone ? 0 : ir_classify_baggage(keep, inst);
 }
 
+/* The first section from which on nothing is baggage. */
+Section ir_end_of_baggage(const Module *module);
+
 /* The kinds of baggage that an OpExtension served, if nothing needs it any more; otherwise 0. */
 unsigned ir_extension_baggage(const Module *module, const Inst *declaration);
 

@@ -104,6 +104,7 @@ typedef struct {
     uint32_t version, generator, schema;
     bool is_byte_swapped; /* the binary's byte order is not this machine's */
     bool has_unknown;     /* some instruction was read as INST_UNKNOWN */
+    bool has_strays;      /* what belongs before the globals was read after its section */
     bool may_copy_memory; /* false if it has never held an OpCopyMemory */
     bool may_hold_lines;  /* likewise for OpLine and OpNoLine */
     uint32_t held_traits; /* of all the types that it has, or once had */

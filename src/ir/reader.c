@@ -148,6 +148,7 @@ static void append(Reader *reader, Inst *inst)
         append_to_function(reader->module, last, inst);
     else
         append_outside_functions(reader->module, last, inst);
+    reader->module->has_strays |= opcode_home(inst->opcode) < MIN(inst->section, SECTION_GLOBALS);
 }
 
 static void read_instruction(Reader *reader, uint32_t length)

@@ -24,12 +24,13 @@ typedef struct {
     ExtSet ext_set;
 } Attempt;
 
-/* A run in the functions is within a block, which holds whatever comes. */
+/* A run in the functions is within a block, which holds whatever comes but for strays. */
 static ALWAYS_INLINE bool stays_in_section(const Attempt *attempt, uint32_t opcode)
 {
     Section section = attempt->last->section;
 
-    return section == SECTION_FUNCTIONS || section == opcode_home(opcode);
+    return section == opcode_home(opcode) ||
+           (section == SECTION_FUNCTIONS && opcode_home(opcode) >= SECTION_GLOBALS);
 }
 
 static ALWAYS_INLINE bool is_done(const Attempt *attempt)

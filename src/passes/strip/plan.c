@@ -116,8 +116,9 @@ StripPlan plan_strip(Module *module, unsigned keep_flags, unsigned kinds)
                       .keep = ir_keep(module, keep_flags),
                       .kinds = kinds,
                       .doomed_ids = bitset_create(&module->scratch, module->id_limit)};
+    Section end = ir_end_of_baggage(module);
 
-    ir_for_each_inst (inst, module)
+    for (Inst *inst = ir_next(module->heads); inst->section < end; inst = ir_next(inst))
         if ((ir_baggage(&plan.keep, inst) & kinds) ||
             (inst->opcode == OpString && (kinds & BAGGAGE_DEBUG) && !count_uses(module, inst)))
             doom(&plan, inst);
