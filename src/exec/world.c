@@ -106,9 +106,10 @@ Lore lore_of_module(Module *module, Arena *arena)
 
 void world_apply(World *world, Arena *arena, const Settings *settings)
 {
-    for (Setting *setting = settings->items; setting != settings->items + settings->count;
-         setting++)
+    for (uint32_t i = 0; i < settings->count; i++) {
+        Setting *setting = &settings->items[i];
         map_at(arena, &world->settings, map_key(address_key(&setting->address)))->pointer = setting;
+    }
 }
 
 const Setting *world_setting(const World *world, const Address *address)

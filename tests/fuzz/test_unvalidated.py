@@ -55,6 +55,7 @@ def test_a_pass_copes(flag, edit):
     ("flag", "edit"),
     [
         ("-O", "OpDot %float => OpDot %uint"),
+        ("-O", "OpDot %float => OpMatrixTimesScalar %pointer"),
         ("-O", "OpTypeVector %float 2 => OpTypeVector %float 0"),
         ("-O", "OpTypeVector %float 2 => OpTypeVector %Pair 2"),
         ("-O", "OpCompositeConstruct %vec2 => OpCompositeConstruct %vec2" + " %one" * 40),

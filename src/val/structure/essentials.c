@@ -34,6 +34,16 @@ static bool computes_value(const Inst *inst)
     }
 }
 
+/* HLSL that is not legal yet moves pointers and handles around under the wrong types. */
+static bool moves_handle(const Inst *inst)
+{
+    OpcodeClass class = opcode_info(inst->opcode)->opcode_class;
+
+    return type_contains(inst->type, HAS_POINTER | HAS_OPAQUE) &&
+           (class == ClassComposite || class == ClassConversion || inst->opcode == OpSelect ||
+            opcode_is(inst->opcode, FAMILY_CONSTANT));
+}
+
 void val_check_essentials(Validator *v, const Inst *inst)
 {
     val_require(v, inst->section != SECTION_ENTRY_POINTS || !(inst->flags & INST_UNKNOWN), NULL,
@@ -48,9 +58,7 @@ void val_check_essentials(Validator *v, const Inst *inst)
                 val_operand(v, val_operand(v, inst, FUNCTION_CALL_FUNCTION), FUNCTION_TYPE)->count,
             NULL, "the call has the wrong number of arguments");
     val_require(v, has_shape(v, inst), NULL, "this is no type that numbers can have");
-
-    /* HLSL that is not legal yet moves pointers and handles around under the wrong types. */
-    if ((inst->flags & INST_UNKNOWN) || type_contains(inst->type, HAS_POINTER | HAS_OPAQUE))
+    if ((inst->flags & INST_UNKNOWN) || moves_handle(inst))
         return;
     if (computes_value(inst))
         val_check_row(v, inst);

@@ -311,6 +311,7 @@ static bool simplify_scaling(Simplifier *simplifier, Inst *product)
     uint64_t bits;
 
     return simplifier->folder.may_keep_denormals && simplifier->folder.knows_floats &&
+           type_is(scalar->type, T_IEEE_FLOAT) &&
            constant_splat_bits(simplifier->module, scalar, &bits) &&
            bits == float_one(ir_word(scalar->type, TYPE_FLOAT_WIDTH)) &&
            simplifier_replace(simplifier, product,
