@@ -63,6 +63,22 @@ bool ir_pointer_is_safe(Module *module, const Inst *pointer)
     return pointer->opcode == OpVariable && is_always_there(module, pointer);
 }
 
+Inst *ir_parameter_type_for(const Module *module, const Inst *call, uint32_t index)
+{
+    const Inst *callee = ir_operand(module, call, FUNCTION_CALL_FUNCTION);
+
+    return ir_operand(module, ir_operand(module, callee, FUNCTION_TYPE),
+                      TYPE_FUNCTION_PARAMETER_0_TYPE + index - FUNCTION_CALL_ARGUMENT_0);
+}
+
+bool ir_argument_types_agree(const Module *module, const Inst *call)
+{
+    for (uint32_t index = FUNCTION_CALL_ARGUMENT_0; index < call->count; index++)
+        if (ir_operand_type(module, call, index) != ir_parameter_type_for(module, call, index))
+            return false;
+    return true;
+}
+
 bool ir_store_types_agree(const Module *module, const Inst *store)
 {
     return type_pointee(module, ir_operand_type(module, store, STORE_POINTER)) ==

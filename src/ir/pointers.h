@@ -88,6 +88,12 @@ bool ir_pointer_is_safe(Module *module, const Inst *pointer);
 /* Whether the value has the very type that is pointed to. --relax-struct-store waives that. */
 bool ir_store_types_agree(const Module *module, const Inst *store);
 
+/* Likewise for the parameters. HLSL that is not legal yet may pass a pointer of another type. */
+bool ir_argument_types_agree(const Module *module, const Inst *call);
+
+/* The type that the callee declares for the call's operand at this index. */
+Inst *ir_parameter_type_for(const Module *module, const Inst *call, uint32_t index);
+
 /* Whether it loads an image or a sampler from its descriptor. */
 bool ir_loads_handle(const Module *module, const Inst *inst);
 

@@ -101,17 +101,6 @@ static bool tightens_access(Module *module, const Function *function, const Inst
     return false;
 }
 
-/* HLSL that is not legal yet may pass a pointer of another type. */
-static bool has_mistyped_argument(const Module *module, const Function *function, const Inst *call)
-{
-    uint32_t index = FUNCTION_CALL_ARGUMENT_0;
-
-    ir_for_each_parameter (parameter, function)
-        if (ir_operand_type(module, call, index++) != parameter->type)
-            return true;
-    return false;
-}
-
 /* All of a continue construct must lead to the back edge, so nothing in it may kill. */
 static bool fits(const Inliner *inliner, const Callee *callee, Site site)
 {
@@ -219,7 +208,7 @@ static void inline_site(Inliner *inliner, Site site)
     Callee *callee = prepare(inliner, function);
 
     if (!fits(inliner, callee, site) || tightens_access(module, function, site.call) ||
-        (!inliner->options->legalizes && has_mistyped_argument(module, function, site.call)))
+        (!inliner->options->legalizes && !ir_argument_types_agree(module, site.call)))
         return;
     bool is_copied = !is_last_call(module, function);
     if (is_copied)

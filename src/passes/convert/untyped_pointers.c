@@ -48,9 +48,24 @@ static bool takes_untyped(const Module *module, const Inst *inst)
            inst->opcode == OpUntypedArrayLengthKHR;
 }
 
+/* Only typed pointers may stand for each other in HLSL that is not legal yet. */
+static bool passes_mistyped(const Module *module, const Inst *call, StorageClass storage)
+{
+    for (uint32_t index = FUNCTION_CALL_ARGUMENT_0; index < call->count; index++) {
+        const Inst *given = ir_operand_type(module, call, index);
+        const Inst *wanted = ir_parameter_type_for(module, call, index);
+        if (given != wanted &&
+            (is_typed_pointer(given, storage) || is_typed_pointer(wanted, storage)))
+            return true;
+    }
+    return false;
+}
+
 static const Inst *find_obstacle(Module *module, StorageClass storage)
 {
     ir_for_each_in_section (inst, module, SECTION_FUNCTIONS) {
+        if (inst->opcode == OpFunctionCall && passes_mistyped(module, inst, storage))
+            return inst;
         if (takes_untyped(module, inst))
             continue;
         if (is_typed_pointer(inst->type, storage))

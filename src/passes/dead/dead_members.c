@@ -158,11 +158,11 @@ static bool is_indifferent(Members *members, const Inst *inst)
     case OpVariable:
     case OpFunction:
     case OpFunctionParameter:
-    case OpFunctionCall:
     case OpReturnValue:
     case OpCopyObject:
     case OpSelect:
     case OpPhi: return true;
+    case OpFunctionCall: return ir_argument_types_agree(module, inst);
     case OpTypePointer: return may_reshape_through(members, inst);
     case OpLoad: return !(ir_effects(module, inst) & EFFECT_VOLATILE);
     case OpStore:
@@ -192,6 +192,8 @@ static void find_used_members(Members *members, Inst *inst)
     keep_whole(members, inst->type);
     ir_for_each_id_operand (index, inst) {
         Inst *operand = ir_operand(module, inst, index);
+        if (operand->opcode == OpFunction)
+            operand = ir_operand(module, operand, FUNCTION_TYPE);
         keep_whole(members, opcode_is(operand->opcode, FAMILY_TYPE) ? operand : operand->type);
     }
 }
