@@ -278,10 +278,12 @@ static Module *read_module(Context *context, const uint32_t *words, size_t count
     module->schema = reader.words[HEADER_SCHEMA];
     read_instructions(&reader, purpose != READ_WITHOUT_SHORTCUTS);
     resolve_late_types(&reader);
-    if (module->has_unknown)
+    if (module->has_unknown) {
+        ir_settle_inferred_types(module);
         ir_for_each_in_section (inst, module, SECTION_FUNCTIONS)
             if (inst->opcode == OpLabel && ir_is_in_block(inst))
                 end_at_unknown_terminator(inst->block);
+    }
     module->last_order = reader.last->order;
     module->words_read = (uint32_t)count;
     module->written_bound = bound;

@@ -25,4 +25,7 @@ void ir_read_usual(Reader *reader);
 /* For an instruction of an unknown opcode that has just been appended. */
 void ir_infer_result(Reader *reader, Inst *inst);
 
+/* For what took its type from an unknown instruction whose id has since gone to another. */
+void ir_settle_inferred_types(Module *module);
+
 #endif

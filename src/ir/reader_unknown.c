@@ -24,12 +24,17 @@ static const Map *known_results(Reader *reader)
     return results;
 }
 
+static Id inferred_id(const Inst *inst, bool is_value)
+{
+    return ir_word(inst, is_value ? 1 : 0);
+}
+
 void ir_infer_result(Reader *reader, Inst *inst)
 {
     Module *module = reader->module;
     Inst *type = ir_operand(module, inst, 0);
     bool is_value = type->sort == SORT_TYPE;
-    Id id = ir_word(inst, is_value ? 1 : 0);
+    Id id = inferred_id(inst, is_value);
     uint32_t number = ir_written_id(module, id);
     Inst *rival = ir_def(module, id);
 
@@ -47,4 +52,11 @@ void ir_infer_result(Reader *reader, Inst *inst)
     inst->type = is_value ? type : inst->type;
     inst->traits = is_value ? 0 : HAS_OPAQUE;
     module->defs[id] = inst;
+}
+
+void ir_settle_inferred_types(Module *module)
+{
+    ir_for_each_inst (inst, module)
+        if (!inst->type->id && (inst->type->flags & INST_UNKNOWN))
+            inst->type = ir_def(module, inferred_id(inst->type, inst->type->sort == SORT_VALUE));
 }

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from pathlib import Path
 
 import pytest
 from harness.programs import product, run, succeed
@@ -279,3 +280,13 @@ def test_what_is_known_of_the_next_stage_is_validated(tmp_path):
     producer = put(tmp_path / "vertex.spv", shader(PRODUCER, "vulkan1.1"))
     result = optimize(producer, f"--next-stage={following}")
     assert result.returncode == 1 and "OpIMul" in result.stderr
+
+
+def test_a_type_that_two_unknown_instructions_may_define_is_written_as_it_was_read():
+    header = [0x07230203, 0x10000, 0, 9, 0]
+    unknown = [2 << 16 | 65001, 3]
+    null_of_that_type = [3 << 16 | 46, 3, 4]
+    words = header + unknown + null_of_that_type + unknown
+    put("a.spv", struct.pack(f"<{len(words)}I", *words))
+    succeed(product("spvslim"), "--skip-validation", "a.spv", "-o", "b.spv")
+    assert Path("b.spv").read_bytes() == Path("a.spv").read_bytes()
