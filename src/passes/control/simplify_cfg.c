@@ -7,6 +7,7 @@
  * A sweep takes the blocks in order and looks back from each: at the empty blocks that lead to it,
  * its phis, the construct that ends at it, and the predecessor that it might join. Inner constructs
  * end before outer ones, so a nest collapses in one sweep, and no instruction moves twice. */
+#include "passes/control/ssa_repair.h"
 #include "passes/control/structure.h"
 #include "passes/passes.h"
 
@@ -29,13 +30,15 @@ static Inst *sole_value(const Module *module, const Inst *phi)
 }
 
 /* Returns whether there were any. */
-static bool drop_trivial_phis(Module *module, const Block *block)
+static bool drop_trivial_phis(Structure *structure, const Block *block)
 {
+    Module *module = structure->module;
     InstVec copies = {0};
     uint64_t revision = module->revision;
 
     ir_for_each_phi (phi, block) {
         Inst *value = sole_value(module, phi);
+        structure->strands_handles |= value && value->opcode == OpSampledImage;
         if (value && ir_loses_non_uniform(module, phi, value))
             vec_push(&module->scratch, &copies, phi);
         else if (value)
@@ -90,7 +93,7 @@ static bool sweep(Structure *structure, bool only_joins)
             remove_empty_blocks(structure, block);
             remove_redundant_construct(structure, block);
         }
-        has_dropped_phis |= drop_trivial_phis(module, block);
+        has_dropped_phis |= drop_trivial_phis(structure, block);
         join_predecessor(structure, block);
     }
     return only_joins ? has_dropped_phis : module->revision != revision;
@@ -107,6 +110,8 @@ static void sweep_until_settled(Module *module, Function *function, bool only_jo
     for (int i = 0; i < MOST_SWEEPS && sweep(&structure, only_joins); i++)
         remove_dead_branches(&structure);
     order_blocks(module, function);
+    if (structure.strands_handles)
+        ssa_rematerialize_handles(module, function);
 }
 
 void cfg_merge_blocks(Module *module, Function *function)

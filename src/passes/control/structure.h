@@ -18,6 +18,7 @@ typedef struct {
     Function *function;
     bool is_structured;
     bool has_loose_merges;  /* merge instructions in a kernel, which follow no rules */
+    bool strands_handles;   /* a phi of a sampled image went, as illegal HLSL has them */
     uint32_t spare_nesting; /* at least so many levels may be added to any construct */
     uint32_t block_limit;
     BlockRoles *roles;     /* by block index */

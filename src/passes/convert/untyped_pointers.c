@@ -61,10 +61,26 @@ static bool passes_mistyped(const Module *module, const Inst *call, StorageClass
     return false;
 }
 
+/* An untyped chain can select from an array of blocks only at the variable itself. */
+static bool selects_block_indirectly(Module *module, const Inst *inst, StorageClass storage)
+{
+    const Inst *base = ir_operand(module, inst, ACCESS_CHAIN_BASE);
+
+    if (untyped_form(inst->opcode) == OpNop || !is_typed_pointer(base->type, storage))
+        return false;
+
+    const Inst *held = type_pointee(module, base->type);
+    if (base->opcode == OpCopyObject)
+        base = ir_operand(module, base, COPY_OBJECT_OPERAND);
+    return type_is_array(held) && ir_is_block_type(module, type_element(module, held, 0)) &&
+           base->opcode != OpVariable;
+}
+
 static const Inst *find_obstacle(Module *module, StorageClass storage)
 {
     ir_for_each_in_section (inst, module, SECTION_FUNCTIONS) {
-        if (inst->opcode == OpFunctionCall && passes_mistyped(module, inst, storage))
+        if ((inst->opcode == OpFunctionCall && passes_mistyped(module, inst, storage)) ||
+            selects_block_indirectly(module, inst, storage))
             return inst;
         if (takes_untyped(module, inst))
             continue;
