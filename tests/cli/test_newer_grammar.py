@@ -284,7 +284,7 @@ def test_what_is_known_of_the_next_stage_is_validated(tmp_path):
 
 def test_a_type_that_two_unknown_instructions_may_define_is_written_as_it_was_read():
     header = [0x07230203, 0x10000, 0, 9, 0]
-    unknown = [2 << 16 | 65001, 3]
+    unknown = [3 << 16 | 65001, 3, 3]
     null_of_that_type = [3 << 16 | 46, 3, 4]
     words = header + unknown + null_of_that_type + unknown
     put("a.spv", struct.pack(f"<{len(words)}I", *words))
