@@ -303,17 +303,15 @@ static void check_validator(Trial *trial)
     check_shortcuts(trial);
 }
 
-/* Two outputs in one place have no meaning, nor has a write to a uniform buffer, but only Vulkan's
- * rules say so. */
-static bool has_no_meaning(Trial *trial)
+/* Two outputs in one place have no meaning, but only Vulkan's rules say so. */
+static bool has_overlapping_outputs(Trial *trial)
 {
     Run run = {trial, spvslim_options_create(SPVSLIM_VALIDATOR, NULL)};
 
     spvslim_options_set(run.options, "--target-env=vulkan1.3");
     SpvslimResult *result = finish(run, trial->data, trial->size);
     bool has = !is_ok(result) && (strstr(messages_of(result), "OpEntryPoint-08722") ||
-                                  strstr(messages_of(result), "OpEntryPoint-09659") ||
-                                  strstr(messages_of(result), "Uniform-06925"));
+                                  strstr(messages_of(result), "OpEntryPoint-09659"));
     spvslim_result_destroy(result);
     return has;
 }
@@ -327,7 +325,8 @@ static void check_pipeline(Trial *trial)
     add_passes(run);
     set(run, "--verify");
     SpvslimResult *result = finish(run, trial->data, trial->size);
-    expect(trial, spvslim_result_verdict(result) != SPVSLIM_DIFFERENT || has_no_meaning(trial),
+    expect(trial,
+           spvslim_result_verdict(result) != SPVSLIM_DIFFERENT || has_overlapping_outputs(trial),
            "a wrong result", messages_of(result));
     spvslim_result_destroy(result);
 }
